@@ -1,0 +1,1 @@
+"""Keeps the container images of a GPU benchmark repository current."""

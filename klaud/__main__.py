@@ -1,0 +1,3 @@
+from klaud.cli import main
+
+main()

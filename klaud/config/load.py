@@ -1,0 +1,123 @@
+"""Reads .github/klaud.yml, and explains its first mistake by file and line."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from klaud.config.settings import Settings
+from klaud.errors import InputError
+
+CONFIG_PATH = ".github/klaud.yml"
+MAX_BYTES = 1_000_000
+
+
+def load_settings(repo: Path) -> Settings:
+    path = repo / CONFIG_PATH
+    if not path.is_file():
+        raise InputError(f"{path}: no such file. Run `klaud init`, or pass --repo.")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
+    return parse_settings(path.read_bytes(), str(path))
+
+
+def parse_settings(source: bytes | str, name: str = CONFIG_PATH) -> Settings:
+    try:
+        root = yaml.compose(source, yaml.SafeLoader)
+        written = yaml.safe_load(source)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{name}:{line}: bad YAML: {error.problem}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{name}: bad YAML: {str(error).splitlines()[0]}") from None
+    if root is None or not isinstance(written, dict):
+        raise InputError(f"{name}:1: expected keys and values, such as `preset: inferencex`")
+    for key in _repeated_keys(root, set()):
+        raise InputError(f"{name}:{key.start_mark.line + 1}: `{key.value}` is set twice")
+    try:
+        return Settings.model_validate(merged(_preset(written.get("preset")), written))
+    except ValidationError as error:
+        # A misspelt key also makes its rightful key missing; the spelling is the cause.
+        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+        raise InputError(f"{name}:{_line(root, first['loc'])}: {_explain(first)}") from None
+
+
+def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    result = dict(base)
+    for key, value in over.items():
+        both = isinstance(value, dict) and isinstance(base.get(key), dict)
+        result[key] = merged(base[key], value) if both else value
+    return result
+
+
+def _preset(name: object) -> dict[str, Any]:
+    for file in (files("klaud.config") / "presets").iterdir():
+        if file.name == f"{name}.yml":
+            return dict(yaml.load(file.read_bytes(), yaml.CSafeLoader))
+    return {}
+
+
+def _repeated_keys(node: yaml.Node, visited: set[yaml.Node]) -> Iterator[yaml.Node]:
+    if node in visited:
+        return
+    visited.add(node)
+    if isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            yield from _repeated_keys(item, visited)
+    elif isinstance(node, yaml.MappingNode):
+        seen = set()
+        for key, value in node.value:
+            if key.value in seen:
+                yield key
+            seen.add(key.value)
+            yield from _repeated_keys(value, visited)
+
+
+def _line(node: yaml.Node, location: Sequence[str | int]) -> int:
+    """The line of the deepest part of `location` that the file spells out."""
+    line = node.start_mark.line
+    for part in location:
+        if isinstance(node, yaml.MappingNode):
+            for key, value in node.value:
+                if key.value == str(part):
+                    line, node = key.start_mark.line, value
+        elif isinstance(node, yaml.SequenceNode) and isinstance(part, int):
+            node = node.value[part]
+            line = node.start_mark.line
+    return int(line) + 1
+
+
+def _explain(error: ErrorDetails) -> str:
+    path = ".".join(map(str, error["loc"]))
+    if error["type"] == "extra_forbidden":
+        valid = _keys_at(error["loc"][:-1])
+        nearest = get_close_matches(str(error["loc"][-1]), valid, n=1, cutoff=0)[0]
+        return f"unknown key `{path}`. The nearest valid key is `{nearest}`."
+    if error["type"] == "missing":
+        return f"`{path}` is required"
+    if error["type"] == "model_type":
+        return f"`{path}`: expected keys such as `{_keys_at(error['loc'])[0]}`"
+    problem = error["msg"].removeprefix("Value error, ")
+    return f"`{path}`: {problem[0].lower()}{problem[1:]}; found {str(error['input'])[:80]!r}"
+
+
+def _keys_at(location: Sequence[str | int]) -> list[str]:
+    model: type[BaseModel] = Settings
+    for part in location:
+        # Parts that name no field are list positions and the user's own keys.
+        for field in model.model_fields.values():
+            if field.alias == part:
+                model = next(_models_in(field.annotation), model)
+    return [field.alias or name for name, field in model.model_fields.items()]
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)

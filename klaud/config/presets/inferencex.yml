@@ -1,0 +1,57 @@
+# The conventions of SemiAnalysisAI/InferenceX.
+layout: inferencex
+
+smoke:
+  workflow: e2e-tests.yml
+  ref: default
+  inputs:
+    ref: "{sha}"
+    generate-cli-command: test-config --config-files {file} --config-keys {family} --conc {concurrencies}
+    test-name: "{token}"
+    fail-fast: "true"
+    klaud-run: "true"
+
+sweep:
+  workflow: run-sweep.yml
+  label: full-sweep-fail-fast
+  other-labels:
+    - full-sweep-enabled
+    - non-canary-full-sweep-enabled
+    - full-sweep-fail-fast-no-canary
+    - sweep-enabled
+  drafts: skipped
+  skip-marker: "[skip-sweep]"
+
+jobs:
+  benchmark: '\bp\d+ \|'
+  evals: '\| eval(-only)?\s*$'
+
+changelog:
+  file: perf-changelog.yaml
+  entry: |
+    - config-keys:
+        - {family}
+      description:
+        - "{description}"
+      pr-link: {url}
+
+baseline:
+  source: dashboard
+  url: https://inferencex.semianalysis.com/api/v1
+  models:
+    dsr1: DeepSeek-R1-0528
+    dsv4: DeepSeek-V4-Pro
+    dsv41flash: DeepSeek-V4.1-Flash
+    glm5: GLM-5
+    glm5.1: GLM-5
+    glm5.2: GLM-5.2
+    glm5.3: GLM-5.2
+    kimik2.5: Kimi-K2.5
+    kimik2.6: Kimi-K2.5
+    kimik3: Kimi-K3
+    minimaxm3: MiniMax-M3
+    qwen3.5: Qwen-3.5-397B-A17B
+    qwen3.8next: Qwen3.8-Flash-Next
+
+triage:
+  log-artifacts: server_logs_

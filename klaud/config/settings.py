@@ -1,0 +1,49 @@
+"""The whole of .github/klaud.yml."""
+
+from fnmatch import fnmatchcase
+from typing import Any, Literal
+
+from pydantic import Field
+
+from klaud.config.images import FamilyRules, Images
+from klaud.config.lifecycle import Budgets, Holds, Labels, Limits, Waits
+from klaud.config.repair import Repairs
+from klaud.config.report import Report
+from klaud.config.results import BaselineSource, Regression
+from klaud.config.section import Section
+from klaud.config.triage import Triage
+from klaud.config.workflows import Changelog, Jobs, Smoke, Sweep
+
+
+class Settings(Section):
+    preset: Literal["inferencex"] | None = None
+    """A set of defaults for a known repository. Your keys are merged over it."""
+    layout: Literal["inferencex"] | None = None
+    """How families, recipes and pins are found."""
+    branch_prefix: str = "klaud/bump-"
+    """Starts the name of each bump's branch."""
+    families: dict[str, FamilyRules] = {}
+    """Rules by family name or glob. Later entries override earlier ones."""
+    images: Images = Field(default_factory=Images)
+    smoke: Smoke = Field(default_factory=Smoke)
+    sweep: Sweep = Field(default_factory=Sweep)
+    jobs: Jobs = Field(default_factory=Jobs)
+    changelog: Changelog | None = None
+    """The entry to append once smoke has passed."""
+    baseline: BaselineSource = Field(default_factory=BaselineSource)
+    regression: Regression = Field(default_factory=Regression)
+    triage: Triage = Field(default_factory=Triage)
+    repair: Repairs = Field(default_factory=Repairs)
+    report: Report = Field(default_factory=Report)
+    budgets: Budgets = Field(default_factory=Budgets)
+    waits: Waits = Field(default_factory=Waits)
+    holds: Holds = Field(default_factory=Holds)
+    limits: Limits = Field(default_factory=Limits)
+    labels: Labels = Field(default_factory=Labels)
+
+    def rules_for(self, family: str) -> FamilyRules:
+        merged: dict[str, Any] = {}
+        for glob, rules in self.families.items():
+            if fnmatchcase(family, glob):
+                merged |= {name: getattr(rules, name) for name in rules.model_fields_set}
+        return FamilyRules().model_copy(update=merged)

@@ -1,0 +1,1 @@
+"""Messages, posts and workflows, installed as klaud.templates."""
