@@ -1,0 +1,1 @@
+"""A typed GitHub client."""

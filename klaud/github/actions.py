@@ -1,0 +1,164 @@
+"""Workflow runs, with their jobs, logs and artifacts."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import IO, Any
+from urllib.parse import quote
+
+from klaud.github.errors import Refused
+from klaud.github.transport import Transport, unless
+from klaud.values import Value
+
+FAILED = frozenset({"failure", "timed_out", "startup_failure"})
+
+
+class Run(Value):
+    id: int
+    attempt: int
+    workflow: str
+    """The workflow's file name."""
+    title: str
+    event: str
+    branch: str
+    head: str
+    completed: bool
+    conclusion: str | None
+    url: str
+    created_at: datetime
+    updated_at: datetime
+
+    @classmethod
+    def parse(cls, raw: dict[str, Any]) -> "Run":
+        return cls(
+            id=raw["id"],
+            attempt=raw.get("run_attempt", 1),
+            workflow=raw["path"].partition("@")[0].rpartition("/")[2],
+            title=raw["display_title"],
+            event=raw["event"],
+            branch=raw["head_branch"] or "",
+            head=raw["head_sha"],
+            completed=raw["status"] == "completed",
+            conclusion=raw["conclusion"],
+            url=raw["html_url"],
+            created_at=raw["created_at"],
+            updated_at=raw["updated_at"],
+        )
+
+
+class Job(Value):
+    id: int
+    attempt: int
+    name: str
+    status: str
+    conclusion: str | None
+    failed_step: str | None
+    runner: str | None
+    url: str
+    started_at: datetime | None
+    completed_at: datetime | None
+
+    @property
+    def completed(self) -> bool:
+        return self.status == "completed"
+
+    @property
+    def failed(self) -> bool:
+        return self.conclusion in FAILED
+
+    @classmethod
+    def parse(cls, raw: dict[str, Any]) -> "Job":
+        failed = [step["name"] for step in raw.get("steps", []) if step["conclusion"] in FAILED]
+        return cls(
+            id=raw["id"],
+            attempt=raw.get("run_attempt", 1),
+            name=raw["name"],
+            status=raw["status"],
+            conclusion=raw["conclusion"],
+            failed_step=failed[0] if failed else None,
+            runner=raw["runner_name"] or None,
+            url=raw["html_url"] or "",
+            started_at=raw["started_at"],
+            completed_at=raw["completed_at"],
+        )
+
+
+class Artifact(Value):
+    id: int
+    name: str
+    size: int
+    expired: bool
+    created_at: datetime
+
+    @classmethod
+    def parse(cls, raw: dict[str, Any]) -> "Artifact":
+        return cls(size=raw["size_in_bytes"], **raw)
+
+
+def latest(jobs: list[Job]) -> list[Job]:
+    """Each job as of the last attempt that ran it."""
+    last = {job.name: job.attempt for job in sorted(jobs, key=lambda job: job.attempt)}
+    return [job for job in jobs if job.attempt == last[job.name]]
+
+
+class Actions:
+    def __init__(self, transport: Transport) -> None:
+        self._http = transport
+        self._repo = f"/repos/{transport.access.repository}"
+        self._base = f"{self._repo}/actions"
+
+    async def dispatch(self, workflow: str, ref: str, inputs: Mapping[str, str]) -> int | None:
+        """The new run's id, on servers that give it."""
+        path = f"{self._base}/workflows/{quote(workflow)}/dispatches"
+        data = {"ref": ref, "inputs": dict(inputs)}
+        try:
+            reply = await self._http.write("POST", path, data | {"return_run_details": True})
+        except Refused as refusal:
+            if refusal.status != 422:
+                raise
+            # Enterprise Server may not know the parameter.
+            reply = await self._http.write("POST", path, data)
+        return int(reply["workflow_run_id"]) if reply else None
+
+    async def run(self, run_id: int) -> Run | None:
+        raw = await unless(self._http.get(f"{self._base}/runs/{run_id}"), 404)
+        return Run.parse(raw) if raw else None
+
+    async def runs(self, workflow: str, **filters: str) -> list[Run]:
+        """Oldest first."""
+        path = f"{self._base}/workflows/{quote(workflow)}/runs"
+        found = await self._http.items(path, "workflow_runs", **filters)
+        return sorted(map(Run.parse, found), key=lambda run: (run.created_at, run.id))
+
+    async def jobs(self, run_id: int) -> list[Job]:
+        """The jobs of every attempt: GitHub's own `latest` has lost carried-over ones before."""
+        found = await self._http.items(f"{self._base}/runs/{run_id}/jobs", "jobs", filter="all")
+        return [Job.parse(raw) for raw in found]
+
+    async def annotations(self, job_id: int) -> list[str]:
+        """Why a job was cancelled or lost. Empty without the `checks: read` permission."""
+        path = f"{self._repo}/check-runs/{job_id}/annotations"
+        found = await unless(self._http.items(path), 403, 404)
+        return [raw["message"] or "" for raw in found or []]
+
+    async def artifacts(self, run_id: int) -> list[Artifact]:
+        """Oldest first. Reruns can leave several with one name."""
+        found = await self._http.items(f"{self._base}/runs/{run_id}/artifacts", "artifacts")
+        return sorted(map(Artifact.parse, found), key=lambda one: (one.created_at, one.id))
+
+    async def download_log(self, job_id: int, into: IO[bytes], limit: int) -> bool | None:
+        """True if whole, False if cut at the limit, None if there is no log."""
+        path = f"{self._base}/jobs/{job_id}/logs"
+        return await unless(self._http.download(path, into, limit), 404, 410)
+
+    async def download_artifact(self, artifact_id: int, into: IO[bytes], limit: int) -> bool | None:
+        """True if whole, False if cut at the limit, None if it has expired."""
+        path = f"{self._base}/artifacts/{artifact_id}/zip"
+        return await unless(self._http.download(path, into, limit), 404, 410)
+
+    async def rerun_failed(self, run_id: int) -> None:
+        await self._http.write("POST", f"{self._base}/runs/{run_id}/rerun-failed-jobs", {})
+
+    async def cancel(self, run_id: int, *, force: bool = False) -> None:
+        """Only asks. Read the run again to learn that it has ended."""
+        verb = "force-cancel" if force else "cancel"
+        await unless(self._http.write("POST", f"{self._base}/runs/{run_id}/{verb}"), 409)

@@ -1,0 +1,111 @@
+"""Refs, commits, trees and files."""
+
+import base64
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+from urllib.parse import quote
+
+from klaud.errors import KlaudError
+from klaud.github.errors import Refused
+from klaud.github.transport import Transport, unless
+from klaud.values import Value
+
+
+class Entry(Value):
+    sha: str
+    mode: str
+
+
+def blob_id(content: bytes) -> str:
+    """The id that git gives these bytes."""
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+
+
+class Git:
+    def __init__(self, transport: Transport) -> None:
+        self._http = transport
+        self._repo = f"/repos/{transport.access.repository}"
+
+    async def head(self, branch: str) -> str | None:
+        raw = await unless(self._http.get(f"{self._repo}/git/ref/heads/{quote(branch)}"), 404)
+        return str(raw["object"]["sha"]) if raw else None
+
+    async def entries(self, commit: str) -> dict[str, Entry]:
+        """Every file of a commit, by path."""
+        raw = await self._http.get(f"{self._repo}/git/trees/{commit}", recursive=1)
+        if raw["truncated"]:
+            raise KlaudError("The repository has more files than GitHub lists (100,000).")
+        return {one["path"]: Entry(**one) for one in raw["tree"] if one["type"] == "blob"}
+
+    async def blob(self, sha: str) -> bytes:
+        raw = await self._http.get(f"{self._repo}/git/blobs/{sha}")
+        return base64.b64decode(raw["content"])
+
+    async def commit(
+        self,
+        message: str,
+        files: Mapping[str, str],
+        parents: Sequence[str] = (),
+        on: str | None = None,
+        modes: Mapping[str, str] | None = None,
+    ) -> str:
+        """A commit that holds the files of commit `on` with `files` written over them."""
+        tree: dict[str, Any] = {
+            "tree": [
+                {
+                    "path": path,
+                    "mode": (modes or {}).get(path, "100644"),
+                    "type": "blob",
+                    "content": text,
+                }
+                for path, text in files.items()
+            ]
+        }
+        if on:
+            base = await self._http.get(f"{self._repo}/git/commits/{on}")
+            tree["base_tree"] = base["tree"]["sha"]
+        made = await self._http.write("POST", f"{self._repo}/git/trees", tree)
+        data = {"message": message, "tree": made["sha"], "parents": list(parents)}
+        return str((await self._http.write("POST", f"{self._repo}/git/commits", data))["sha"])
+
+    async def create_branch(self, branch: str, commit: str) -> bool:
+        """False if the branch exists already."""
+        data = {"ref": f"refs/heads/{branch}", "sha": commit}
+        try:
+            await self._http.write("POST", f"{self._repo}/git/refs", data)
+        except Refused:
+            # Other faults share the status of "already exists".
+            if await self.head(branch) is None:
+                raise
+            return False
+        return True
+
+    async def fast_forward(self, branch: str, commit: str) -> None:
+        path = f"{self._repo}/git/refs/heads/{quote(branch)}"
+        await self._http.write("PATCH", path, {"sha": commit, "force": False})
+
+    async def delete_branch(self, branch: str, heads: Sequence[str]) -> None:
+        """Deletes the branch only if it is at one of these commits."""
+        if await self.head(branch) in heads:
+            path = f"{self._repo}/git/refs/heads/{quote(branch)}"
+            await unless(self._http.write("DELETE", path), 404, 422)
+
+    async def folder(self, path: str, ref: str) -> dict[str, str] | None:
+        """The blob id of each file in a folder, by path. None if there is no such folder."""
+        raw = await unless(self._http.get(f"{self._repo}/contents/{quote(path)}", ref=ref), 404)
+        return raw and {one["path"]: one["sha"] for one in raw if one["type"] == "file"}
+
+    async def put(
+        self, branch: str, path: str, content: bytes, message: str, replacing: str | None
+    ) -> None:
+        """Refused unless the file's blob is `replacing`, or it is absent and that is None."""
+        encoded = base64.b64encode(content).decode()
+        data = {"branch": branch, "message": message, "content": encoded}
+        if replacing:
+            data["sha"] = replacing
+        await self._http.write("PUT", f"{self._repo}/contents/{quote(path)}", data)
+
+    async def remove(self, branch: str, path: str, message: str, replacing: str) -> None:
+        data = {"branch": branch, "message": message, "sha": replacing}
+        await self._http.write("DELETE", f"{self._repo}/contents/{quote(path)}", data)

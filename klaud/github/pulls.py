@@ -1,0 +1,121 @@
+"""Pull requests, with their labels and comments."""
+
+from datetime import datetime
+from typing import Any
+from urllib.parse import quote
+
+from klaud.github.transport import Transport, unless
+from klaud.values import Value
+
+
+class PullRequest(Value):
+    number: int
+    node_id: str
+    url: str
+    author: str
+    title: str
+    is_open: bool
+    merged: bool
+    draft: bool
+    mergeable: bool | None
+    """None while GitHub computes it, and in listings."""
+    branch: str
+    head: str
+    from_fork: bool
+    labels: frozenset[str]
+    updated_at: datetime
+
+    @classmethod
+    def parse(cls, raw: dict[str, Any]) -> "PullRequest":
+        return cls(
+            number=raw["number"],
+            node_id=raw["node_id"],
+            url=raw["html_url"],
+            author=_login(raw["user"]),
+            title=raw["title"],
+            is_open=raw["state"] == "open",
+            merged=raw["merged_at"] is not None,
+            draft=raw.get("draft", False),
+            mergeable=raw.get("mergeable"),
+            branch=raw["head"]["ref"],
+            head=raw["head"]["sha"],
+            from_fork=(raw["head"]["repo"] or {}).get("id") != raw["base"]["repo"]["id"],
+            labels=frozenset(label["name"] for label in raw["labels"]),
+            updated_at=raw["updated_at"],
+        )
+
+
+class Comment(Value):
+    id: int
+    url: str
+    author: str
+    body: str
+    created_at: datetime
+
+    @classmethod
+    def parse(cls, raw: dict[str, Any]) -> "Comment":
+        return cls(
+            id=raw["id"],
+            url=raw["html_url"],
+            author=_login(raw["user"]),
+            body=raw.get("body") or "",
+            created_at=raw["created_at"],
+        )
+
+
+def _login(user: dict[str, Any] | None) -> str:
+    return str(user["login"]) if user else "ghost"
+
+
+class Pulls:
+    def __init__(self, transport: Transport) -> None:
+        self._http = transport
+        self._repo = f"/repos/{transport.access.repository}"
+
+    async def get(self, number: int) -> PullRequest:
+        return PullRequest.parse(await self._http.get(f"{self._repo}/pulls/{number}"))
+
+    async def all_open(self) -> list[PullRequest]:
+        found = await self._http.items(f"{self._repo}/pulls", state="open")
+        return [PullRequest.parse(raw) for raw in found]
+
+    async def from_branch(self, branch: str) -> PullRequest | None:
+        head = f"{self._http.access.repository.partition('/')[0]}:{branch}"
+        found = await self._http.items(f"{self._repo}/pulls", head=head, state="all")
+        return PullRequest.parse(found[0]) if found else None
+
+    async def open_draft(self, branch: str, base: str, title: str, body: str) -> PullRequest:
+        data = {"head": branch, "base": base, "title": title, "body": body, "draft": True}
+        return PullRequest.parse(await self._http.write("POST", f"{self._repo}/pulls", data))
+
+    async def describe(self, number: int, title: str, body: str) -> None:
+        data = {"title": title, "body": body}
+        await self._http.write("PATCH", f"{self._repo}/pulls/{number}", data)
+
+    async def close(self, number: int) -> None:
+        await self._http.write("PATCH", f"{self._repo}/pulls/{number}", {"state": "closed"})
+
+    async def set_draft(self, pull: PullRequest, draft: bool) -> None:
+        name = "convertPullRequestToDraft" if draft else "markPullRequestReadyForReview"
+        call = f"{name}(input: {{pullRequestId: $id}}) {{ pullRequest {{ isDraft }} }}"
+        await self._http.graphql(f"mutation($id: ID!) {{ {call} }}", id=pull.node_id)
+
+    async def add_label(self, number: int, label: str) -> None:
+        await self._http.write("POST", f"{self._repo}/issues/{number}/labels", {"labels": [label]})
+
+    async def remove_label(self, number: int, label: str) -> None:
+        path = f"{self._repo}/issues/{number}/labels/{quote(label, safe='')}"
+        await unless(self._http.write("DELETE", path), 404)
+
+    async def comments(self, number: int) -> list[Comment]:
+        found = await self._http.items(f"{self._repo}/issues/{number}/comments")
+        return [Comment.parse(raw) for raw in found]
+
+    async def comment(self, number: int, body: str) -> Comment:
+        path = f"{self._repo}/issues/{number}/comments"
+        return Comment.parse(await self._http.write("POST", path, {"body": body}))
+
+    async def edit_comment(self, comment_id: int, body: str) -> None:
+        """A comment that someone deleted stays deleted."""
+        path = f"{self._repo}/issues/comments/{comment_id}"
+        await unless(self._http.write("PATCH", path, {"body": body}), 404)

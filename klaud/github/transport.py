@@ -1,0 +1,260 @@
+"""One request to GitHub: credentials, limits, retries and the clock, handled once."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, MutableMapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from email.utils import parsedate_to_datetime
+from typing import IO, Any, TypeVar
+from urllib.parse import urlencode, urlsplit
+
+import aiohttp
+import gidgethub
+import gidgethub.aiohttp
+import gidgethub.apps
+import jwt
+import tenacity
+from yarl import URL
+
+from klaud.errors import InputError
+from klaud.github.access import Access, App
+from klaud.github.errors import RateLimited, Refused, Unanswered
+
+T = TypeVar("T")
+
+API_VERSION = "2022-11-28"
+TRIES = 4
+# All of one write's waits must fit well inside the lease on its intent.
+LONGEST_WAIT = 75.0
+# One write a second after a short burst stays under GitHub's 80 a minute.
+WRITE_BURST = 15
+CACHED_REPLIES = 500
+REQUEST_TIMEOUT = aiohttp.ClientTimeout(total=45)
+DOWNLOAD_TIMEOUT = aiohttp.ClientTimeout(total=None, connect=30, sock_read=60)
+
+
+@dataclass(frozen=True)
+class Pace:
+    """The runner's own time, used for pauses only. Decisions use GitHub's."""
+
+    sleep: Callable[[float], Awaitable[None]] = asyncio.sleep
+    monotonic: Callable[[], float] = time.monotonic
+
+
+class _Api(gidgethub.aiohttp.GitHubAPI):
+    """Pins the API version, notes each reply's date and sorts out what gidgethub does not."""
+
+    date: datetime | None = None
+
+    async def _request(
+        self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
+    ) -> tuple[int, Mapping[str, str], bytes]:
+        headers = {**headers, "x-github-api-version": API_VERSION}
+        async with self._session.request(
+            method, url, headers=headers, data=body, timeout=REQUEST_TIMEOUT
+        ) as reply:
+            content = await reply.read()
+        if "date" in reply.headers:
+            self.date = parsedate_to_datetime(reply.headers["date"])
+        _raise_if_transient(reply, content, self.date)
+        return reply.status, reply.headers, content
+
+
+def _raise_if_transient(reply: aiohttp.ClientResponse, body: bytes, now: datetime | None) -> None:
+    if reply.status >= 500:
+        raise Unanswered(f"GitHub answered {reply.status}")
+    if reply.status not in (403, 429):
+        return
+    if "retry-after" in reply.headers:
+        raise RateLimited(float(reply.headers["retry-after"]))
+    if reply.headers.get("x-ratelimit-remaining") == "0" and now:
+        raise RateLimited(float(reply.headers["x-ratelimit-reset"]) - now.timestamp() + 1)
+    if reply.status == 429 or b"rate limit" in body.lower():
+        raise RateLimited(60)
+
+
+class Transport:
+    def __init__(self, session: aiohttp.ClientSession, access: Access, pace: Pace) -> None:
+        self.access = access
+        self._session = session
+        self._pace = pace
+        self._cache: MutableMapping[str, Any] = {}
+        self._api = _Api(
+            session,
+            "klaud",
+            oauth_token=access.token or None,
+            cache=self._cache,
+            base_url=access.api_url,
+        )
+        self._token_expires: datetime | None = None
+        self._next_write = float("-inf")
+        self._limited_until = float("-inf")
+
+    @property
+    def now(self) -> datetime:
+        """GitHub's time at its latest reply."""
+        if self._api.date is None:
+            raise Unanswered("GitHub has not said what time it is")
+        return self._api.date
+
+    async def get(self, path: str, **query: str | int) -> Any:
+        url = f"{path}?{urlencode(query)}" if query else path
+        return await self._read(f"GET {path}", lambda: self._api.getitem(url))
+
+    async def items(self, path: str, key: str = "items", **query: str | int) -> list[Any]:
+        """Every page of a listing. `key` names the list in replies that wrap it."""
+        url = f"{path}?{urlencode({'per_page': 100, **query})}"
+
+        async def pages() -> list[Any]:
+            listing: AsyncIterator[Any] = self._api.getiter(url, iterable_key=key)
+            return [item async for item in listing]
+
+        return await self._read(f"GET {path}", pages)
+
+    async def write(self, method: str, path: str, data: Any = b"") -> Any:
+        """Sent again only after a rate limit, when it surely had no effect."""
+        send = getattr(self._api, method.lower())
+        return await self._write(f"{method} {path}", lambda: send(path, data=data))
+
+    async def graphql(self, query: str, **variables: Any) -> Any:
+        endpoint = self.access.graphql_url
+        return await self._write(
+            "GraphQL", lambda: self._api.graphql(query, endpoint=endpoint, **variables)
+        )
+
+    async def download(self, path: str, into: IO[bytes], limit: int) -> bool:
+        """Streams a log or an archive into a file. False if it was cut off at `limit` bytes."""
+
+        async def fetch() -> bool:
+            into.seek(0)
+            into.truncate()
+            headers = {
+                "authorization": f"Bearer {self._api.oauth_token}",
+                "x-github-api-version": API_VERSION,
+            }
+            url = self.access.api_url + path
+            async with self._session.get(
+                url, headers=headers, allow_redirects=False, timeout=DOWNLOAD_TIMEOUT
+            ) as reply:
+                if reply.status >= 400:
+                    _raise_if_transient(reply, await reply.read(), self._api.date)
+                    raise Refused(reply.status, f"GitHub answered {reply.status} to GET {path}")
+                if "location" not in reply.headers:
+                    return await _copy(reply, into, limit)
+                # The link is signed: it must stay as spelled, and go without our token.
+                link = URL(reply.headers["location"], encoded=True)
+            async with self._session.get(link, timeout=DOWNLOAD_TIMEOUT) as reply:
+                if reply.status in (404, 410):
+                    raise Refused(reply.status, f"The download of {path} is gone")
+                if reply.status >= 400:
+                    raise Unanswered(f"The download of {path} answered {reply.status}")
+                return await _copy(reply, into, limit)
+
+        whole = await self._read(f"GET {path}", fetch)
+        into.seek(0)
+        return whole
+
+    async def app_login(self, app: App) -> str:
+        found = await self._read("GET /app", lambda: self._api.getitem("/app", jwt=_sign(app)))
+        return f"{found['slug']}[bot]"
+
+    async def _read(self, what: str, request: Callable[[], Awaitable[T]]) -> T:
+        # Replies about ended bumps would otherwise pile up in a long watch.
+        while len(self._cache) > CACHED_REPLIES:
+            del self._cache[next(iter(self._cache))]
+        return await self._retrying(what, request, Unanswered)
+
+    async def _write(self, what: str, request: Callable[[], Awaitable[T]]) -> T:
+        now = self._pace.monotonic()
+        self._next_write = max(self._next_write, now - WRITE_BURST) + 1
+        if self._next_write > now:
+            await self._pace.sleep(self._next_write - now)
+        return await self._retrying(what, request)
+
+    async def _retrying(
+        self, what: str, request: Callable[[], Awaitable[T]], *also: type[Exception]
+    ) -> T:
+        def worth_retrying(error: BaseException) -> bool:
+            if isinstance(error, RateLimited):
+                return error.seconds <= LONGEST_WAIT
+            return isinstance(error, also)
+
+        def pause(state: tenacity.RetryCallState) -> float:
+            error = state.outcome.exception() if state.outcome else None
+            if isinstance(error, RateLimited):
+                return max(error.seconds, 1)
+            return float(2 ** (state.attempt_number - 1))
+
+        # Asking again during a long limit can get the token banned.
+        if (left := self._limited_until - self._pace.monotonic()) > 0:
+            raise RateLimited(left)
+        retrying = tenacity.AsyncRetrying(
+            sleep=self._pace.sleep,
+            stop=tenacity.stop_after_attempt(TRIES),
+            wait=pause,
+            retry=tenacity.retry_if_exception(worth_retrying),
+            reraise=True,
+        )
+        try:
+            return await retrying(self._once, what, request)
+        except RateLimited as limit:
+            self._limited_until = self._pace.monotonic() + limit.seconds
+            raise
+
+    async def _once(self, what: str, request: Callable[[], Awaitable[T]]) -> T:
+        try:
+            await self._renew_token()
+            return await request()
+        except gidgethub.HTTPException as error:
+            status = int(error.status_code)
+            if status == 401:
+                self._token_expires = None
+            raise Refused(status, f"GitHub answered {status} to {what}: {error}") from None
+        except gidgethub.GraphQLException as error:
+            raise Refused(422, f"GitHub refused {what}: {error}") from None
+        except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+            # The error's own text could hold a signed link.
+            host = urlsplit(self.access.api_url).hostname
+            raise Unanswered(f"No answer from {host} to {what}: {type(error).__name__}") from None
+
+    async def _renew_token(self) -> None:
+        """An App's installation token lasts an hour, and a watch lasts six."""
+        app = self.access.app
+        if not app or (self._token_expires and self.now < self._token_expires):
+            return
+        path = f"/repos/{self.access.repository}/installation"
+        installation = await self._api.getitem(path, jwt=_sign(app))
+        granted = await gidgethub.apps.get_installation_access_token(
+            self._api,
+            installation_id=str(installation["id"]),
+            app_id=app.id,
+            private_key=app.private_key,
+        )
+        self._api.oauth_token = granted["token"]
+        self._token_expires = datetime.fromisoformat(granted["expires_at"]) - timedelta(minutes=20)
+
+
+def _sign(app: App) -> str:
+    try:
+        return gidgethub.apps.get_jwt(app_id=app.id, private_key=app.private_key)
+    except jwt.InvalidKeyError:
+        raise InputError("KLAUD_APP_PRIVATE_KEY is not a PEM private key.") from None
+
+
+async def _copy(reply: aiohttp.ClientResponse, into: IO[bytes], limit: int) -> bool:
+    async for chunk in reply.content.iter_chunked(1 << 20):
+        into.write(chunk)
+        if into.tell() > limit:
+            return False
+    return True
+
+
+async def unless(request: Awaitable[T], *statuses: int) -> T | None:
+    """The reply, or None if GitHub refuses with one of these statuses."""
+    try:
+        return await request
+    except Refused as refusal:
+        if refusal.status in statuses:
+            return None
+        raise

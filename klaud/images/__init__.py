@@ -1,0 +1,1 @@
+"""Image references, tag order and the registry client."""
