@@ -1,0 +1,1 @@
+"""Flags, variables and companion pins, read from source."""

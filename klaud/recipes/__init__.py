@@ -1,0 +1,1 @@
+"""Families, layouts, edits, the gate and the changelog."""

@@ -1,0 +1,67 @@
+"""A repository's text files, wherever they are kept."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from klaud.errors import InputError
+
+
+class Files(Protocol):
+    def exists(self, path: str) -> bool: ...
+
+    def read(self, path: str) -> str:
+        """The exact text: line ends and a byte-order mark are kept."""
+        ...
+
+
+def decoded(path: str, content: bytes) -> str:
+    try:
+        return content.decode()
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 at byte {error.start}. Save it as UTF-8.") from None
+
+
+@dataclass(frozen=True)
+class Checkout:
+    root: Path
+
+    def exists(self, path: str) -> bool:
+        file = (self.root / path).resolve()
+        return file.is_relative_to(self.root.resolve()) and file.is_file()
+
+    def read(self, path: str) -> str:
+        if not self.exists(path):
+            raise InputError(f"{self.root / path}: no such file")
+        return decoded(path, (self.root / path).read_bytes())
+
+
+@dataclass(frozen=True)
+class Fetched:
+    """A commit's listing, and those of its files that were fetched."""
+
+    paths: Collection[str]
+    contents: Mapping[str, bytes]
+
+    def exists(self, path: str) -> bool:
+        return path in self.paths
+
+    def read(self, path: str) -> str:
+        if not self.exists(path):
+            raise InputError(f"{path}: no such file")
+        return decoded(path, self.contents[path])
+
+
+@dataclass(frozen=True)
+class Edited:
+    """Some files with changed texts laid over them."""
+
+    base: Files
+    changes: Mapping[str, str]
+
+    def exists(self, path: str) -> bool:
+        return path in self.changes or self.base.exists(path)
+
+    def read(self, path: str) -> str:
+        return self.changes[path] if path in self.changes else self.base.read(path)

@@ -1,0 +1,113 @@
+"""InferenceX's points: what identifies one, and how a config entry lists them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from klaud.recipes.family import Identity, Point
+
+DASHBOARD_FRAMEWORKS = {"sglang-disagg": "mori-sglang", "atom-disagg": "mooncake-atom"}
+
+
+@dataclass(frozen=True)
+class Role:
+    tp: int
+    ep: int = 1
+    dp_attention: bool = False
+    workers: int = 0
+    """0 on a single node."""
+
+    def __str__(self) -> str:
+        parts = [f"TP{self.tp}", f"EP{self.ep}" * (self.ep > 1), "DPA" * self.dp_attention]
+        return f"{self.workers}x" * bool(self.workers) + "/".join(filter(None, parts))
+
+    @classmethod
+    def parse(cls, text: str) -> "Role":
+        workers, _, shape = text.rpartition("x")
+        tp, *rest = shape.split("/")
+        ep = next((int(part[2:]) for part in rest if part.startswith("EP")), 1)
+        return cls(int(tp[2:]), ep, "DPA" in rest, int(workers or 0))
+
+
+def hardware_of(runner: str) -> str:
+    return runner.lower().removeprefix("cluster:").partition("-")[0]
+
+
+def identity(
+    *,
+    model: str,
+    runner: str,
+    framework: str,
+    precision: str,
+    speculation: str,
+    disagg: bool,
+    lengths: tuple[int, int] | None,
+    offload: bool,
+    prefill: Role,
+    decode: Role,
+    concurrency: int,
+) -> Identity:
+    """The fields on which config, artifacts and dashboard agree. No lengths means AgentX."""
+    return {
+        "model": model,
+        "hardware": hardware_of(runner),
+        "framework": DASHBOARD_FRAMEWORKS.get(framework, framework),
+        "precision": precision,
+        "speculation": speculation,
+        "disagg": str(disagg).lower(),
+        "workload": f"{lengths[0]}/{lengths[1]}" if lengths else "agentic",
+        "offload": "on" if offload else "off",
+        "prefill": str(prefill),
+        "decode": str(decode),
+        "conc": str(concurrency),
+    }
+
+
+def rows_of(entry: dict[str, Any]) -> Iterator[tuple[tuple[int, int] | None, dict[str, Any]]]:
+    """Each search-space row, with its sequence lengths."""
+    for kind, scenarios in entry["scenarios"].items():
+        for scenario in scenarios or []:
+            lengths = (scenario["isl"], scenario["osl"]) if kind == "fixed-seq-len" else None
+            for row in scenario["search-space"]:
+                yield lengths, row
+
+
+def points_of(
+    entry: dict[str, Any], lengths: tuple[int, int] | None, row: dict[str, Any], recipe: str | None
+) -> Iterator[Point]:
+    first = row.get("prefill") or row.get("worker") or row
+    prefill, decode = _role(first), _role(row.get("decode") or first)
+    shape = f"{prefill.workers}P{decode.workers}D" if entry.get("disagg") else str(prefill)
+    workload = "".join(f"{length // 1024}k" for length in lengths or ())
+    for concurrency in _concurrencies(row):
+        yield Point(
+            identity=identity(
+                model=entry["model-prefix"],
+                runner=entry["runner"],
+                framework=entry["framework"],
+                precision=entry["precision"],
+                speculation=row.get("spec-decoding", "none"),
+                disagg=entry.get("disagg", False),
+                lengths=lengths,
+                offload=row.get("kv-offloading", "none") != "none",
+                prefill=prefill,
+                decode=decode,
+                concurrency=concurrency,
+            ),
+            label=f"{workload} {shape} c{concurrency}".strip(),
+            concurrency=concurrency,
+            recipe=recipe,
+        )
+
+
+def _role(block: dict[str, Any]) -> Role:
+    workers = block.get("num-worker", 0)
+    return Role(block["tp"], block.get("ep") or 1, bool(block.get("dp-attn")), workers)
+
+
+def _concurrencies(row: dict[str, Any]) -> list[int]:
+    if "conc-list" in row:
+        return list(row["conc-list"])
+    start, end = max(row["conc-start"], 1), row["conc-end"]
+    doubled = (start << step for step in range(end.bit_length()))
+    return [*(value for value in doubled if value < end), end]

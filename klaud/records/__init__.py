@@ -1,0 +1,1 @@
+"""What klaud stores: values only."""

@@ -1,0 +1,171 @@
+"""The record of one bump, and the pure steps from one version of it to the next."""
+
+import hashlib
+import re
+from datetime import datetime
+from typing import Any, Self
+
+from klaud.images.reference import Image
+from klaud.messages import Message
+from klaud.recipes.edits import Edit
+from klaud.recipes.family import Family
+from klaud.records.attempt import Attempt
+from klaud.records.stages import ORDER, Outcome, Stage, Visit
+from klaud.results.measurements import Baseline
+from klaud.triage.failure import Failure
+from klaud.values import Value
+
+FORMAT = 1
+
+
+class Wait(Value):
+    reason: Message
+    since: datetime
+    deadline: datetime | None
+    """None only while a maintainer has the next move."""
+
+
+class Intent(Value):
+    """An effect that is unsafe to repeat, stored before it is tried."""
+
+    effect: str
+    key: str = ""
+    at: datetime
+    expires: datetime
+    holder: str
+
+
+class Ending(Value):
+    outcome: Outcome
+    cause: Message
+    at: datetime
+    failures: tuple[Failure, ...] = ()
+    announced: bool = False
+    cleaned: bool = False
+
+
+class Post(Value):
+    id: int
+    fingerprint: str
+
+    @classmethod
+    def of(cls, post_id: int, text: str) -> "Post":
+        return cls(id=post_id, fingerprint=hashlib.sha256(text.encode()).hexdigest()[:16])
+
+
+class Candidate(Value):
+    format: int = FORMAT
+    id: str
+    family: Family
+    """As it was when the bump began, so `family.image` is the old pin."""
+    target: str
+    digest: str | None = None
+    timeline: tuple[Visit, ...]
+    edits: tuple[Edit, ...] = ()
+    files: tuple[str, ...] = ()
+    baseline: Baseline | None = None
+
+    branch: str
+    commits: tuple[str, ...] = ()
+    """Every commit that klaud made for the branch. Any other head is a person's."""
+    base: str | None = None
+    derived: int = 0
+    """How many of the edits the last commit holds."""
+    pushed: str | None = None
+    pr: int | None = None
+    pr_url: str | None = None
+    triggered_at: datetime | None = None
+    """When klaud last did something that may start a run. GitHub lists runs late."""
+
+    attempts: tuple[Attempt, ...] = ()
+    cancelled: dict[int, datetime] = {}
+    """When each run was last asked to stop."""
+    posts: dict[str, Post] = {}
+    intent: Intent | None = None
+    wait: Wait | None = None
+    error: str | None = None
+    ending: Ending | None = None
+
+    @classmethod
+    def select(cls, family: Family, target: Image, prefix: str, now: datetime) -> "Candidate":
+        unique = hashlib.sha256(f"{family.name} {target} {now}".encode()).hexdigest()[:8]
+        name = f"{slug(family.name)}-{unique}"
+        selected = Visit(stage=Stage.SELECTED, began=now, facts={"target": str(target)})
+        return cls(
+            id=name, family=family, target=str(target), branch=prefix + name, timeline=(selected,)
+        )
+
+    @property
+    def stage(self) -> Stage:
+        return self.timeline[-1].stage
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.ending.outcome if self.ending else None
+
+    @property
+    def image(self) -> Image:
+        return Image.parse(self.target)
+
+    @property
+    def head(self) -> str | None:
+        return self.commits[-1] if self.commits else None
+
+    @property
+    def attempt(self) -> Attempt:
+        return self.attempts[-1]
+
+    @property
+    def token(self) -> str:
+        """Names the current attempt's dispatch, so that its run can be found by title."""
+        return f"klaud-{self.id}-{len(self.attempts):02}"
+
+    @property
+    def repairs(self) -> int:
+        return sum(attempt.repair is not None for attempt in self.attempts)
+
+    @property
+    def retries(self) -> int:
+        return sum(attempt.retries for attempt in self.attempts)
+
+    @property
+    def node_hours(self) -> float:
+        return sum(attempt.node_hours for attempt in self.attempts)
+
+    def noting(self, **facts: str) -> Self:
+        *past, visit = self.timeline
+        return self.but(timeline=(*past, visit.but(facts=visit.facts | facts)))
+
+    def entering(self, stage: Stage, now: datetime) -> Self:
+        *past, visit = self.timeline
+        timeline = (*past, visit.but(ended=visit.ended or now), Visit(stage=stage, began=now))
+        return self.but(timeline=timeline, wait=None)
+
+    def advanced(self, now: datetime, **facts: str) -> Self:
+        """The current stage is done."""
+        return self.noting(**facts).entering(ORDER[ORDER.index(self.stage) + 1], now)
+
+    def attempting(self, attempt: Attempt) -> Self:
+        return self.but(attempts=(*self.attempts, attempt))
+
+    def with_attempt(self, **changes: Any) -> Self:
+        return self.but(attempts=(*self.attempts[:-1], self.attempt.but(**changes)))
+
+    def ended(
+        self, outcome: Outcome, cause: Message, now: datetime, failures: tuple[Failure, ...] = ()
+    ) -> Self:
+        *past, visit = self.timeline
+        return self.but(
+            timeline=(*past, visit.but(ended=visit.ended or now)),
+            ending=Ending(outcome=outcome, cause=cause, at=now, failures=failures),
+            wait=None,
+        )
+
+    def with_ending(self, **changes: Any) -> Self:
+        return self.but(ending=self.ending and self.ending.but(**changes))
+
+
+def slug(name: str) -> str:
+    """A family's name, safe in a path and a ref. Distinct names stay distinct."""
+    safe = re.sub(r"[^A-Za-z0-9_.-]+|\.{2,}|^\.", "-", name)[:100]
+    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"

@@ -1,0 +1,110 @@
+"""What outlives a bump: holds, and the latest outcomes."""
+
+from datetime import datetime
+from typing import Self
+
+from klaud.config.lifecycle import Holds
+from klaud.images.reference import same_image
+from klaud.messages import Message
+from klaud.records.candidate import FORMAT, Candidate, Ending
+from klaud.records.stages import FAULT_OF_BUMP, FAULT_OF_INFRA, Outcome, Stage
+from klaud.values import Value
+
+RECENT = 50
+MOST_DOUBLINGS = 5
+
+
+class Hold(Value):
+    family: str
+    target: str
+    outcome: Outcome
+    cause: Message
+    until: datetime | None
+    """None holds until a maintainer releases it."""
+    strikes: int = 1
+    pr: int | None = None
+    branch: str | None = None
+    """Kept for a maintainer to look at until the hold ends."""
+    head: str | None = None
+
+    def active(self, now: datetime) -> bool:
+        return self.until is None or now < self.until
+
+    def covers(self, family: str, target: str) -> bool:
+        """Another image would meet the same broken infrastructure."""
+        any_image = self.outcome in FAULT_OF_INFRA
+        return family == self.family and (any_image or same_image(target, self.target))
+
+
+class Summary(Value):
+    id: str
+    family: str
+    target: str
+    stage: Stage
+    outcome: Outcome | None
+    pr: int | None
+    repairs: int
+    retries: int
+    node_hours: float
+    ended_at: datetime | None
+    reason: Message | None
+    """Why it ended, or what it waits for."""
+
+    @classmethod
+    def of(cls, candidate: Candidate) -> "Summary":
+        ending, wait = candidate.ending, candidate.wait
+        return cls(
+            id=candidate.id,
+            family=candidate.family.name,
+            target=candidate.target,
+            stage=candidate.stage,
+            outcome=candidate.outcome,
+            pr=candidate.pr,
+            repairs=candidate.repairs,
+            retries=candidate.retries,
+            node_hours=round(candidate.node_hours, 1),
+            ended_at=ending.at if ending else None,
+            reason=ending.cause if ending else wait.reason if wait else None,
+        )
+
+
+class Ledger(Value):
+    format: int = FORMAT
+    holds: tuple[Hold, ...] = ()
+    recent: tuple[Summary, ...] = ()
+
+    def hold_on(self, family: str, target: str, now: datetime) -> Hold | None:
+        return next((h for h in self.holds if h.covers(family, target) and h.active(now)), None)
+
+    def closing(self, candidate: Candidate, ending: Ending, lengths: Holds) -> Self:
+        """With this ended bump entered. Entering it twice changes nothing."""
+        if any(summary.id == candidate.id for summary in self.recent):
+            return self
+        name = candidate.family.name
+        replaced = [hold for hold in self.holds if hold.covers(name, candidate.target)]
+        strikes = 1 + sum(hold.strikes for hold in replaced if hold.outcome in FAULT_OF_INFRA)
+        kept = [hold for hold in self.holds if hold not in replaced]
+        if hold := _hold(candidate, ending, strikes, lengths):
+            kept.append(hold)
+        return self.but(holds=tuple(kept), recent=(*self.recent, Summary.of(candidate))[-RECENT:])
+
+    def without(self, hold: Hold) -> Self:
+        return self.but(holds=tuple(other for other in self.holds if other != hold))
+
+
+def _hold(candidate: Candidate, ending: Ending, strikes: int, lengths: Holds) -> Hold | None:
+    hold = Hold(
+        family=candidate.family.name,
+        target=candidate.target,
+        outcome=ending.outcome,
+        cause=ending.cause,
+        until=None,
+        pr=candidate.pr,
+    )
+    if ending.outcome in FAULT_OF_BUMP:
+        branch = candidate.branch if candidate.head else None
+        return hold.but(until=ending.at + lengths.code, branch=branch, head=candidate.head)
+    if ending.outcome in FAULT_OF_INFRA:
+        length = lengths.infra * 2 ** min(strikes - 1, MOST_DOUBLINGS)
+        return hold.but(until=ending.at + length, strikes=strikes)
+    return hold if ending.outcome in (Outcome.CLOSED, Outcome.HANDED_OFF) else None

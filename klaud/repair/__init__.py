@@ -1,0 +1,1 @@
+"""From a diagnosis to edits."""
