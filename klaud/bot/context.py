@@ -1,0 +1,71 @@
+"""What a pass works with."""
+
+import uuid
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+import aiohttp
+
+from klaud.bot.source import Base, Source
+from klaud.bot.store import State, Store
+from klaud.config.settings import Settings
+from klaud.github.access import Access
+from klaud.github.client import GitHub, Repository
+from klaud.github.transport import Pace
+from klaud.images.registry import Registry
+from klaud.recipes.family import Family
+from klaud.recipes.files import Files
+
+
+class Services:
+    """The clients of one process. They hold caches, and nothing that a restart would miss."""
+
+    def __init__(
+        self,
+        session: aiohttp.ClientSession,
+        access: Access,
+        settings: Settings,
+        checkout: Path,
+        pace: Pace,
+    ) -> None:
+        self.session = session
+        self.settings = settings
+        self.pace = pace
+        self.github = GitHub(session, access, pace)
+        self.registry = Registry(session, settings.images.mirrors, pace.sleep)
+        self.store = Store(self.github.git)
+        self.source = Source(self.github.git, settings, checkout)
+        self.holder = uuid.uuid4().hex[:12]
+
+
+@dataclass
+class Context:
+    """One pass."""
+
+    services: Services
+    repository: Repository
+    base: Base
+    state: State
+    dry_run: bool = False
+    github: GitHub = field(init=False)
+    settings: Settings = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.github, self.settings = self.services.github, self.services.settings
+
+    @classmethod
+    async def open(cls, services: Services, dry_run: bool = False) -> "Context":
+        repository = await services.github.repository()
+        base = await services.source.latest(repository.default_branch)
+        return cls(services, repository, base, await services.store.load(), dry_run)
+
+    @property
+    def now(self) -> datetime:
+        return self.github.now
+
+    async def files(self, family: Family, *more: str) -> Files:
+        return await self.services.source.files(self.base, family, *more)
+
+    async def refresh_base(self) -> None:
+        self.base = await self.services.source.latest(self.repository.default_branch)

@@ -1,0 +1,152 @@
+"""Effects that are unsafe to repeat. Each can be performed, and looked for afterwards.
+
+Both give the record as it stands once the effect has happened, so a pass that finds an
+interrupted pass's effect ends up where that pass would have.
+"""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from klaud.bot.context import Context
+from klaud.bot.observe import dispatched_run
+from klaud.bot.snapshot import workflow_of
+from klaud.github.pulls import PullRequest
+from klaud.recipes.workflows import dispatch_inputs
+from klaud.records.attempt import Attempt, Rerun, RunRef
+from klaud.records.candidate import Candidate, Intent, Post
+from klaud.report import posts
+from klaud.triage.failure import RunTriage
+
+
+@dataclass(frozen=True)
+class Effect:
+    perform: Callable[[Context, Candidate, Intent], Awaitable[Candidate]]
+    find: Callable[[Context, Candidate, Intent], Awaitable[Candidate | None]]
+
+
+async def _open_pull(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
+    pull = await context.github.pulls.open_draft(
+        candidate.branch,
+        context.repository.default_branch,
+        posts.title(candidate, context.settings),
+        posts.body(candidate, context.settings),
+    )
+    return _opened(candidate, pull, intent)
+
+
+async def _find_pull(context: Context, candidate: Candidate, intent: Intent) -> Candidate | None:
+    pull = await context.github.pulls.from_branch(candidate.branch)
+    return _opened(candidate, pull, intent) if pull else None
+
+
+def _opened(candidate: Candidate, pull: PullRequest, intent: Intent) -> Candidate:
+    opened = candidate.but(pr=pull.number, pr_url=pull.url).advanced(intent.at, pr=str(pull.number))
+    return opened.attempting(Attempt(phase="smoke"))
+
+
+async def _dispatch(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
+    family, attempt = candidate.family, candidate.attempt
+    how = workflow_of(attempt, context.settings)
+    points = family.smoke_points if attempt.phase == "smoke" else family.points
+    values = {
+        "sha": candidate.commits[-1],
+        "base": candidate.base or "",
+        "branch": candidate.branch,
+        "pr": str(candidate.pr),
+        "family": family.name,
+        "file": family.file.removeprefix(context.base.layout.root),
+        "image": candidate.target,
+        "concurrencies": " ".join(map(str, sorted({point.concurrency for point in points}))),
+        "token": candidate.token,
+    }
+    inputs = dispatch_inputs(how, await context.files(family), values)
+    ref = context.repository.default_branch if how.ref == "default" else candidate.branch
+    run_id = await context.github.actions.dispatch(how.workflow, ref, inputs)
+    url = f"{context.repository.html_url}/actions/runs/{run_id}"
+    run = RunRef(id=run_id, attempt=1, url=url) if run_id else None
+    return _launched(candidate, intent).with_attempt(run=run)
+
+
+async def _find_dispatch(
+    context: Context, candidate: Candidate, intent: Intent
+) -> Candidate | None:
+    if run := await dispatched_run(context, candidate, intent.at):
+        ref = RunRef(id=run.id, attempt=1, url=run.url)
+        return _launched(candidate, intent).with_attempt(run=ref)
+    return None
+
+
+async def _add_label(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
+    await context.github.pulls.add_label(_pr(candidate), context.settings.sweep.label)
+    return _launched(candidate, intent)
+
+
+async def _find_label(context: Context, candidate: Candidate, intent: Intent) -> Candidate | None:
+    pull = await context.github.pulls.get(_pr(candidate))
+    return _launched(candidate, intent) if context.settings.sweep.label in pull.labels else None
+
+
+def _launched(candidate: Candidate, intent: Intent) -> Candidate:
+    launched = candidate.with_attempt(launched_at=intent.at, head=candidate.head)
+    return launched.but(triggered_at=intent.at, wait=None)
+
+
+async def _rerun(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
+    await context.github.actions.rerun_failed(_run(candidate).id)
+    return _ran_again(candidate, intent)
+
+
+async def _find_rerun(context: Context, candidate: Candidate, intent: Intent) -> Candidate | None:
+    run = await context.github.actions.run(_run(candidate).id)
+    return _ran_again(candidate, intent) if run and run.attempt > _run(candidate).attempt else None
+
+
+def _ran_again(candidate: Candidate, intent: Intent) -> Candidate:
+    attempt, run = candidate.attempt, _run(candidate)
+    again = candidate.with_attempt(
+        reruns=(*attempt.reruns, Rerun(at=intent.at, failures=attempt.triage.failures)),
+        run=run.but(attempt=run.attempt + 1),
+        examined="",
+        triage=RunTriage(),
+    )
+    return again.noting(attempt=str(run.attempt + 1)).but(triggered_at=intent.at, wait=None)
+
+
+async def _comment(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
+    text = posts.comments(candidate, context.settings)[intent.key]
+    comment = await context.github.pulls.comment(_pr(candidate), text)
+    return posted(candidate, intent.key, comment.id, text)
+
+
+async def _find_comment(context: Context, candidate: Candidate, intent: Intent) -> Candidate | None:
+    """Anyone can copy a marker, so the author must match too."""
+    wanted = posts.comments(candidate, context.settings).get(intent.key)
+    marker = posts.marker(candidate, intent.key)
+    for comment in await context.github.pulls.comments(_pr(candidate)):
+        same = comment.body.startswith(marker) or comment.body == wanted
+        if same and comment.author == await context.github.login():
+            return posted(candidate, intent.key, comment.id, comment.body)
+    return None
+
+
+def posted(candidate: Candidate, key: str, post_id: int, text: str) -> Candidate:
+    return candidate.but(posts=candidate.posts | {key: Post.of(post_id, text)})
+
+
+def _pr(candidate: Candidate) -> int:
+    assert candidate.pr, "only a bump with a pull request gets here"
+    return candidate.pr
+
+
+def _run(candidate: Candidate) -> RunRef:
+    assert candidate.attempt.run, "only a followed run is run again"
+    return candidate.attempt.run
+
+
+EFFECTS = {
+    "pull": Effect(_open_pull, _find_pull),
+    "dispatch": Effect(_dispatch, _find_dispatch),
+    "label": Effect(_add_label, _find_label),
+    "rerun": Effect(_rerun, _find_rerun),
+    "comment": Effect(_comment, _find_comment),
+}

@@ -1,0 +1,123 @@
+"""What a run's state means for its attempt: wait, pass, retry, repair or end."""
+
+from datetime import datetime
+
+from klaud.bot.snapshot import Snapshot, uses_gpus
+from klaud.bot.steps import Step, Verb, end, note, wait, wait_at_most
+from klaud.config.settings import Settings
+from klaud.github.actions import Run
+from klaud.messages import Message, say
+from klaud.records.attempt import Attempt, RunRef
+from klaud.records.candidate import Candidate
+from klaud.records.stages import Outcome
+from klaud.triage.failure import Failure, RunTriage
+
+
+def judge(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -> Step:
+    attempt = candidate.attempt
+    if attempt.run and attempt.run.id == run.id and run.attempt < attempt.run.attempt:
+        then = Outcome.INFRA_FAILED, say("end.no-rerun", run=run.id)
+        return wait_at_most(candidate, say("wait.start"), seen.now, settings.waits.start, then)
+    if attempt.run != (ref := RunRef(id=run.id, attempt=run.attempt, url=run.url)):
+        following = candidate.with_attempt(
+            run=ref, examined="", triage=RunTriage(), comparison=None
+        )
+        facts = {"run": str(run.id), "attempt": str(run.attempt), "commit": attempt.head or ""}
+        return note(following.noting(**facts), say("step.follow", run=run.id))
+    if attempt.examined != seen.run_state:
+        return Step(Verb.EXAMINE, say("step.examine", run=run.id))
+    if attempt.triage.cancelled_by == "person":
+        return end(candidate, Outcome.HANDED_OFF, say("end.cancelled", run=run.id), seen.now)
+    # The commit must change, so whatever still runs on it is wasted.
+    if needs_repair(attempt):
+        return note(candidate.with_attempt(state="failed"), say("step.code-failure"))
+    if not seen.run_ended:
+        return _await_end(candidate, seen, run, settings)
+    if attempt.triage.failures:
+        return _retry(candidate, seen, run, settings)
+    if attempt.triage.cancelled_by == "preemption":
+        return _resume(candidate, seen, run, settings)
+    if not attempt.comparison:
+        cause = say("end.no-jobs", run=run.id, conclusion=str(run.conclusion))
+        return end(candidate, Outcome.BLOCKED, cause, seen.now)
+    if attempt.comparison.gaps:
+        return _await_results(candidate, seen, run, settings, attempt.comparison.gaps[0])
+    passed = candidate.with_attempt(state="passed").advanced(seen.now)
+    return note(passed, say("step.passed", run=run.id))
+
+
+def needs_repair(attempt: Attempt) -> tuple[Failure, ...]:
+    """The `code` failures, then unexplained ones that a rerun has already met."""
+    failures = attempt.triage.failures
+    before = {failure.signature for rerun in attempt.reruns for failure in rerun.failures}
+    repeated = [f for f in failures if f.verdict == "unknown" and f.signature in before]
+    return (*(f for f in failures if f.verdict == "code"), *repeated)
+
+
+def summary(failure: Failure) -> Message:
+    quote = failure.evidence[0].text[:200] if failure.evidence else failure.job
+    return say("end.failure", category=failure.category, quote=quote)
+
+
+def without_remedy(candidate: Candidate, now: datetime) -> Candidate:
+    """Only `code` evidence may call an image incompatible."""
+    failures = needs_repair(candidate.attempt)
+    outcome = Outcome.INCOMPATIBLE if failures[0].verdict == "code" else Outcome.INCONCLUSIVE
+    cause = say(f"end.{outcome}", failure=summary(failures[0]))
+    return candidate.ended(outcome, cause, now, failures)
+
+
+def out_of_repairs(candidate: Candidate, now: datetime) -> Candidate:
+    failures = needs_repair(candidate.attempt)
+    cause = say("end.repairs-exhausted", repairs=candidate.repairs, failure=summary(failures[0]))
+    return candidate.ended(Outcome.REPAIRS_EXHAUSTED, cause, now, failures)
+
+
+def _await_end(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -> Step:
+    jobs = [job for job in seen.jobs if uses_gpus(job, settings)]
+    statuses = {job.status for job in jobs}
+    if "queued" in statuses and "in_progress" not in statuses:
+        then = Outcome.NO_CAPACITY, say("end.no-runner", run=run.id)
+        reason = say("wait.runner", run=run.id)
+        return wait_at_most(candidate, reason, seen.now, settings.waits.capacity, then)
+    then = Outcome.INFRA_FAILED, say("end.run-too-long", run=run.id)
+    return wait_at_most(candidate, say("wait.run", run=run.id), seen.now, settings.waits.run, then)
+
+
+def _retry(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -> Step:
+    attempt, failures = candidate.attempt, candidate.attempt.triage.failures
+    if lasting := tuple(failure for failure in failures if not failure.retry):
+        cause = say("end.blocked", failure=summary(lasting[0]))
+        return end(candidate, Outcome.BLOCKED, cause, seen.now, lasting)
+    if attempt.retries >= settings.budgets.retries:
+        # No verdict on the image: an unexplained failure seen once may be infrastructure too.
+        cause = say("end.infra-failed", retries=attempt.retries, failure=summary(failures[0]))
+        return end(candidate, Outcome.INFRA_FAILED, cause, seen.now, failures)
+    due = run.updated_at + settings.waits.retry * 2**attempt.retries
+    if seen.now < due:
+        return wait(candidate, say("wait.retry", run=run.id), seen.now, due)
+    return Step(Verb.RERUN, say("step.retry", failure=summary(failures[0])), subject=run.id)
+
+
+def _resume(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -> Step:
+    count = candidate.attempt.preemptions
+    if count >= settings.budgets.preemptions:
+        return end(candidate, Outcome.NO_CAPACITY, say("end.preempted", count=count), seen.now)
+    due = run.updated_at + settings.waits.preemption
+    if seen.now < due:
+        return wait(candidate, say("wait.preempted", run=run.id), seen.now, due)
+    return Step(Verb.RERUN, say("step.resume", run=run.id), subject=run.id)
+
+
+def _await_results(
+    candidate: Candidate, seen: Snapshot, run: Run, settings: Settings, gap: Message
+) -> Step:
+    """Artifacts can be listed late, so they are read once more before a green run is doubted."""
+    due = run.updated_at + settings.waits.start
+    if seen.now < due:
+        return wait(candidate, say("wait.results", gap=gap), seen.now, due)
+    if candidate.wait and candidate.wait.reason.key == "wait.results":
+        again = candidate.with_attempt(examined="").but(wait=None)
+        return note(again, say("step.examine", run=run.id))
+    unproven = candidate.with_attempt(state="failed")
+    return end(unproven, Outcome.INCONCLUSIVE, say("end.unproven", gap=gap), seen.now)

@@ -1,0 +1,68 @@
+"""Reads GitHub into a snapshot, asking only for what the bump's stage needs."""
+
+from datetime import UTC, datetime, timedelta
+
+from klaud.bot.context import Context
+from klaud.bot.snapshot import Snapshot, by_label, uses_gpus, workflow_of
+from klaud.github.actions import Job, Run
+from klaud.records.candidate import Candidate
+from klaud.records.stages import AWAITS_MAINTAINER, Outcome
+
+
+async def observe(context: Context, candidate: Candidate) -> Snapshot:
+    pull = await context.github.pulls.get(candidate.pr) if candidate.pr else None
+    runs: list[Run] = []
+    run, jobs = None, list[Job]()
+    resting = candidate.outcome in (*AWAITS_MAINTAINER, Outcome.HANDED_OFF)
+    if candidate.attempts and not resting:
+        attempt = candidate.attempt
+        stopping = candidate.ending is not None or attempt.state == "failed"
+        if by_label(attempt, context.settings) or stopping:
+            runs = await _label_runs(context, candidate)
+        if attempt.launched_at and by_label(attempt, context.settings):
+            run, jobs = await _sweep_among(context, [r for r in runs if r.head == attempt.head])
+        elif attempt.launched_at:
+            run = await dispatched_run(context, candidate, attempt.launched_at)
+            if run:
+                runs.append(run)
+                jobs = await context.github.actions.jobs(run.id)
+    return Snapshot(
+        now=context.now,
+        pin_moved=not context.base.still_pins(candidate.family),
+        pull=pull,
+        runs=tuple(runs),
+        run=run,
+        all_jobs=tuple(jobs),
+    )
+
+
+async def dispatched_run(context: Context, candidate: Candidate, since: datetime) -> Run | None:
+    """By its id, or else by the token in its title: its head may be the default branch's."""
+    attempt = candidate.attempt
+    if attempt.run:
+        return await context.github.actions.run(attempt.run.id)
+    earliest = (since - timedelta(minutes=5)).astimezone(UTC)
+    runs = await context.github.actions.runs(
+        workflow_of(attempt, context.settings).workflow,
+        event="workflow_dispatch",
+        created=f">={earliest:%Y-%m-%dT%H:%M:%SZ}",
+    )
+    return next((run for run in runs if candidate.token in run.title), None)
+
+
+async def _label_runs(context: Context, candidate: Candidate) -> list[Run]:
+    sweep = context.settings.sweep
+    if sweep.trigger != "label":
+        return []
+    runs = await context.github.actions.runs(sweep.workflow, branch=candidate.branch)
+    return [run for run in runs if run.head in candidate.commits]
+
+
+async def _sweep_among(context: Context, runs: list[Run]) -> tuple[Run | None, list[Job]]:
+    """The newest run that did real work: one head also has skipped, idle and cancelled twins."""
+    for run in reversed(runs):
+        if run.conclusion != "skipped":
+            jobs = await context.github.actions.jobs(run.id)
+            if run.conclusion != "success" or any(uses_gpus(j, context.settings) for j in jobs):
+                return run, jobs
+    return None, []

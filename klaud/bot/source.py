@@ -1,0 +1,75 @@
+"""The default branch's files, fetched as they are needed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from klaud.config.settings import Settings
+from klaud.errors import KlaudError
+from klaud.github.git import Entry, Git, blob_id
+from klaud.recipes.changelog import changelog_path
+from klaud.recipes.family import Family
+from klaud.recipes.files import Fetched, Files
+from klaud.recipes.layout import Layout, layout_for
+from klaud.recipes.workflows import workflow_path
+
+
+@dataclass(frozen=True)
+class Base:
+    """One commit of the default branch."""
+
+    commit: str
+    entries: dict[str, Entry]
+    layout: Layout
+    families: dict[str, Family]
+
+    def still_pins(self, family: Family) -> bool:
+        current = self.families.get(family.name)
+        return current is not None and current.image == family.image
+
+
+class Source:
+    def __init__(self, git: Git, settings: Settings, checkout: Path) -> None:
+        self._git = git
+        self._settings = settings
+        self._checkout = checkout
+        self._base: Base | None = None
+        self._blobs: dict[str, bytes] = {}
+
+    async def latest(self, branch: str) -> Base:
+        commit = await self._git.head(branch)
+        if commit is None:
+            raise KlaudError(f"The repository has no branch {branch}.")
+        if not self._base or self._base.commit != commit:
+            entries = await self._git.entries(commit)
+            current = {entry.sha for entry in entries.values()}
+            self._blobs = {sha: blob for sha, blob in self._blobs.items() if sha in current}
+            layout = layout_for(self._settings, Fetched(entries, {}))
+            families = layout.families(await self._fetch(entries, layout.config_paths()))
+            self._base = Base(commit, entries, layout, families)
+        return self._base
+
+    async def files(self, base: Base, family: Family, *more: str) -> Files:
+        """The config, the workflows, the changelog and this family's recipes."""
+        paths = [
+            *base.layout.config_paths(),
+            *family.recipes,
+            *family.shared_recipes,
+            workflow_path(self._settings.smoke.workflow),
+            workflow_path(self._settings.sweep.workflow),
+            changelog_path(self._settings, base.layout),
+            *more,
+        ]
+        return await self._fetch(base.entries, filter(None, paths))
+
+    async def _fetch(self, entries: dict[str, Entry], paths: Iterable[str]) -> Files:
+        contents = {p: await self._blob(p, entries[p].sha) for p in paths if p in entries}
+        return Fetched(entries, contents)
+
+    async def _blob(self, path: str, sha: str) -> bytes:
+        if sha not in self._blobs:
+            # The job's own checkout usually holds the very bytes, which saves a request.
+            local = self._checkout / path
+            content = local.read_bytes() if local.is_file() else b""
+            self._blobs[sha] = content if blob_id(content) == sha else await self._git.blob(sha)
+        return self._blobs[sha]

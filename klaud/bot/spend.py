@@ -1,0 +1,30 @@
+"""Node-hours, from job times and each point's node count."""
+
+import re
+from collections.abc import Iterable
+
+from klaud.bot.snapshot import uses_gpus
+from klaud.config.settings import Settings
+from klaud.github.actions import Job
+from klaud.recipes.family import Family, Point
+
+
+def points_in(job_name: str, family: Family) -> list[Point]:
+    """The points that a job may be running, going by the `c4x8x16` in its name. Else all."""
+    lists = re.findall(r"\bc(\d+(?:x\d+)*)\b", job_name)
+    named = {int(value) for found in lists for value in found.split("x")}
+    return [point for point in family.points if point.concurrency in named] or list(family.points)
+
+
+def node_hours(jobs: Iterable[Job], family: Family, settings: Settings) -> float:
+    """A job carried over to a later attempt is listed again with its old times: count it once."""
+    spans = {
+        (job.name, job.started_at, job.completed_at)
+        for job in jobs
+        if uses_gpus(job, settings) and job.runner and job.started_at and job.completed_at
+    }
+    seconds = sum(
+        (ended - began).total_seconds() * max((p.nodes for p in points_in(name, family)), default=1)
+        for name, began, ended in spans
+    )
+    return round(seconds / 3600, 2)

@@ -1,0 +1,167 @@
+"""The state branch: one JSON file per live bump, and the ledger, each written by compare-and-swap.
+
+A write names the blob that it replaces, so of two passes that read one record only one can change
+it. Ended records move to `archive/`, which no pass lists.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from klaud.errors import KlaudError
+from klaud.github.errors import Refused, Unanswered
+from klaud.github.git import Git, blob_id
+from klaud.records.candidate import FORMAT, Candidate, slug
+from klaud.records.ledger import Ledger
+from klaud.values import Value
+
+BRANCH = "klaud/state"
+LIVE = "live"
+LEDGER = f"{LIVE}/ledger.json"
+TRIES = 5
+NOTICE = "klaud keeps its records on this branch. Do not merge it.\n"
+
+V = TypeVar("V", bound=Value)
+
+
+class Stale(KlaudError):
+    """Another pass changed the record first."""
+
+
+class Unreadable(KlaudError):
+    """The record is damaged, or a newer klaud wrote it. It is left as it is."""
+
+
+@dataclass
+class State:
+    candidates: list[Candidate] = field(default_factory=list)
+    ledger: Ledger = field(default_factory=Ledger)
+    unreadable: dict[str, str] = field(default_factory=dict)
+    """Why each such record could not be opened, by path."""
+
+    def is_busy(self, family: str) -> bool:
+        live = any(candidate.family.name == family for candidate in self.candidates)
+        return live or path_of(family) in self.unreadable
+
+
+def path_of(family: str) -> str:
+    """One path per family: creating the file is the claim on it."""
+    return f"{LIVE}/bump-{slug(family)}.json"
+
+
+def encode(record: Value) -> bytes:
+    return record.model_dump_json(indent=1).encode() + b"\n"
+
+
+def decode(model: type[V], path: str, content: bytes) -> V:
+    try:
+        raw = json.loads(content)
+        if raw["format"] > FORMAT:
+            raise Unreadable(f"{path} has format {raw['format']}, from a newer klaud. Upgrade.")
+        return model.model_validate(raw)
+    except (ValueError, TypeError, KeyError) as error:
+        detail = error.errors()[0]["loc"] if isinstance(error, ValidationError) else error
+        raise Unreadable(f"{path} on {BRANCH} is damaged ({detail}). Restore it.") from None
+
+
+class Store:
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._blobs: dict[str, str] = {}
+        self._contents: dict[str, bytes] = {}
+        self._has_branch = False
+
+    async def load(self) -> State:
+        listing = await self._git.folder(LIVE, BRANCH)
+        self._has_branch = listing is not None
+        self._blobs = dict(listing or {})
+        self._contents = {sha: await self._content(sha) for sha in self._blobs.values()}
+        state = State()
+        for path, sha in self._blobs.items():
+            try:
+                if path == LEDGER:
+                    state.ledger = decode(Ledger, path, self._contents[sha])
+                else:
+                    state.candidates.append(decode(Candidate, path, self._contents[sha]))
+            except Unreadable as error:
+                state.unreadable[path] = str(error)
+        return state
+
+    async def save(self, candidate: Candidate) -> None:
+        message = f"{candidate.family.name}: {candidate.outcome or candidate.stage}"
+        await self._swap(path_of(candidate.family.name), encode(candidate), message)
+
+    async def archive(self, candidate: Candidate) -> None:
+        path = f"archive/{candidate.timeline[0].began:%Y-%m}/{candidate.id}.json"
+        message = f"{candidate.family.name}: archive"
+        await self.keep(path, encode(candidate), message)
+        await self._swap(path_of(candidate.family.name), None, message)
+
+    async def keep(self, path: str, content: bytes, message: str) -> None:
+        """Stores a file that never changes. If it exists, an earlier pass stored it."""
+        try:
+            await self._swap(path, content, message)
+        except Stale:
+            return
+
+    async def update_ledger(self, change: Callable[[Ledger], Ledger]) -> Ledger:
+        """Applies `change` to the newest ledger. It may be called more than once."""
+        for _ in range(TRIES):
+            sha = self._blobs.get(LEDGER)
+            before = decode(Ledger, LEDGER, await self._content(sha)) if sha else Ledger()
+            after = change(before)
+            try:
+                if after != before:
+                    await self._swap(LEDGER, encode(after), "Update the ledger")
+            except Stale:
+                self._remember(LEDGER, await self._current(LEDGER))
+            else:
+                return after
+        raise Stale(f"{LEDGER} keeps changing")
+
+    async def _swap(self, path: str, content: bytes | None, message: str) -> None:
+        """Replaces the file as last read with `content`, or deletes it."""
+        await self._ensure_branch()
+        expected = self._blobs.get(path)
+        wanted = None if content is None else blob_id(content)
+        for tries_left in reversed(range(TRIES)):
+            try:
+                if content is not None:
+                    await self._git.put(BRANCH, path, content, message, expected)
+                elif expected:
+                    await self._git.remove(BRANCH, path, message, expected)
+                break
+            except (Refused, Unanswered) as error:
+                if isinstance(error, Refused) and error.status not in (404, 409, 422):
+                    raise
+                # 409 also means that some other file changed at the same moment.
+                current = await self._current(path)
+                if current == wanted:
+                    break
+                if current != expected:
+                    raise Stale(f"Another pass changed {path}") from None
+                if not tries_left:
+                    raise
+        self._remember(path, wanted)
+        if wanted and content:
+            self._contents[wanted] = content
+
+    def _remember(self, path: str, sha: str | None) -> None:
+        self._blobs.pop(path, None)
+        if sha:
+            self._blobs[path] = sha
+
+    async def _current(self, path: str) -> str | None:
+        return (await self._git.folder(path.rpartition("/")[0], BRANCH) or {}).get(path)
+
+    async def _content(self, sha: str) -> bytes:
+        return self._contents.get(sha) or await self._git.blob(sha)
+
+    async def _ensure_branch(self) -> None:
+        if not self._has_branch and not await self._git.head(BRANCH):
+            root = await self._git.commit("Start klaud's state", {"README.md": NOTICE})
+            await self._git.create_branch(BRANCH, root)
+        self._has_branch = True

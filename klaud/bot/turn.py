@@ -1,0 +1,103 @@
+"""One bump's turn in a pass: observe, decide and apply until it has to wait."""
+
+from dataclasses import dataclass, field
+
+import structlog
+
+from klaud.bot.apply import apply
+from klaud.bot.context import Context
+from klaud.bot.decide import decide
+from klaud.bot.gates import held_back
+from klaud.bot.journal import Journal
+from klaud.bot.observe import observe
+from klaud.bot.publish import publish
+from klaud.bot.steps import SPENDS_GPUS, WRITES, Step, Verb
+from klaud.bot.store import Stale
+from klaud.errors import KlaudError, ServiceError
+from klaud.messages import say
+from klaud.records.candidate import Candidate
+
+# Far more than the longest turn. It ends one in which GitHub keeps showing an old state.
+MOST_STEPS = 60
+
+log = structlog.get_logger()
+
+
+@dataclass
+class Turn:
+    record: Candidate
+    steps: list[Step] = field(default_factory=list)
+    """What was done, or in a dry run what would be."""
+    archived: bool = False
+    error: Exception | None = None
+
+
+async def take_turn(context: Context, candidate: Candidate, *, stored: bool = True) -> Turn:
+    """Never raises: one bump's trouble must not stop the others, nor close its pull request."""
+    journal, turn = Journal(context, candidate, stored), Turn(candidate)
+    try:
+        if await journal.settle():
+            await _advance(journal, turn)
+            if not turn.archived:
+                journal.record = journal.record.but(error=None)
+                await publish(journal)
+                await journal.save()
+        else:
+            turn.steps.append(Step(Verb.WAIT, say("wait.lease")))
+    except Stale:
+        turn.steps.append(Step(Verb.WAIT, say("wait.other-pass")))
+    except Exception as error:
+        turn.error = error
+        await _record_error(journal, error, seen=bool(turn.steps))
+    turn.record = journal.record
+    return turn
+
+
+async def _advance(journal: Journal, turn: Turn) -> None:
+    context = journal.context
+    seen = await observe(context, journal.record)
+    for _ in range(MOST_STEPS):
+        before = journal.record
+        step = decide(before, seen, context.settings)
+        if step.verb in WRITES and turn.steps[-1:] == [step]:
+            # GitHub does not show the last write yet.
+            return
+        turn.steps.append(step)
+        if step.verb in SPENDS_GPUS:
+            step = await held_back(context, before) or step
+        if step.verb in WRITES:
+            if context.dry_run:
+                return
+            # Whoever reads the record after a crash must know why the write was made.
+            await journal.save()
+        turn.steps[-1] = result = await apply(step, journal, seen)
+        if result.verb in (Verb.WAIT, Verb.FINISH):
+            turn.archived = result.verb == Verb.FINISH
+            return
+        if step.verb in WRITES or _asks_more(before, journal.record):
+            seen = await observe(context, journal.record)
+    raise KlaudError(f"No progress after {MOST_STEPS} steps; the last was: {turn.steps[-1].reason}")
+
+
+def _asks_more(before: Candidate, after: Candidate) -> bool:
+    """Whether the snapshot was taken for another phase of the record."""
+
+    def phase(record: Candidate) -> object:
+        return record.outcome, [attempt.state for attempt in record.attempts]
+
+    return phase(before) != phase(after)
+
+
+async def _record_error(journal: Journal, error: Exception, *, seen: bool) -> None:
+    expected = isinstance(error, KlaudError)
+    text = str(error) if expected else f"{type(error).__name__}: {error}"
+    log.warning("turn failed", family=journal.record.family.name, error=text, exc_info=not expected)
+    journal.record = journal.record.but(error=text[:300])
+    try:
+        await journal.save()
+        # Without a look at the pull request, it may have been handed off meanwhile.
+        if seen and not isinstance(error, ServiceError):
+            await publish(journal)
+            await journal.save()
+    except Exception as second:
+        log.warning("error not recorded", error=str(second))
