@@ -1,0 +1,82 @@
+"""Routes for what is not GitHub: the registry, the dashboard and the clock."""
+
+import json
+
+from aiohttp import web
+
+from klaud.sandbox.api.http import found, invalid, stamp, world_of
+from klaud.sandbox.catalogue import INDEX
+
+routes = web.RouteTableDef()
+
+
+def _require_up(request: web.Request, service: str) -> None:
+    if service in world_of(request).down:
+        raise web.HTTPServiceUnavailable
+
+
+def _repository(request: web.Request) -> str:
+    """The name asked for, once the request bears a token for it."""
+    _require_up(request, "registry")
+    name = request.match_info["name"]
+    scope = f"repository:{name}:pull"
+    if request.headers.get("authorization") != f"Bearer {scope}":
+        realm = f"{world_of(request).url}/v2/token"
+        challenge = f'Bearer realm="{realm}",service=sandbox,scope="{scope}"'
+        raise web.HTTPUnauthorized(headers={"www-authenticate": challenge})
+    return name
+
+
+@routes.get("/v2/token")
+async def get_token(request: web.Request) -> web.Response:
+    return web.json_response({"token": request.query["scope"]})
+
+
+@routes.get("/v2/{name:.+}/tags/list")
+async def list_tags(request: web.Request) -> web.Response:
+    world, name = world_of(request), _repository(request)
+    last = request.query.get("last", "")
+    tags = sorted(tag for tag in found(world.catalogue.builds.get(name)) if tag > last)
+    page = tags[: min(int(request.query.get("n", 100)), world.quirks.page_size)]
+    reply = web.json_response({"name": name, "tags": page})
+    if len(page) < len(tags):
+        reply.headers["link"] = f'<{request.rel_url.update_query(last=page[-1])}>; rel="next"'
+    return reply
+
+
+@routes.get("/v2/{name:.+}/{kind:manifests|blobs}/{reference}")
+async def get_document(request: web.Request) -> web.Response:
+    catalogue, name = world_of(request).catalogue, _repository(request)
+    digest = request.match_info["reference"]
+    if not digest.startswith("sha256:"):
+        found(INDEX if INDEX in request.headers.get("accept", "") else None)
+        digest = catalogue.digest(digest, found(catalogue.builds.get(name, {}).get(digest)))
+    content = found(catalogue.documents.get(digest))
+    kind = json.loads(content).get("mediaType", "application/octet-stream")
+    return web.Response(body=content, content_type=kind, headers={"docker-content-digest": digest})
+
+
+@routes.get("/dashboard/{route:benchmarks|evaluations}")
+async def list_published(request: web.Request) -> web.Response:
+    _require_up(request, "dashboard")
+    world = world_of(request)
+    if request.match_info["route"] == "evaluations":
+        return web.json_response(world.published(evals=True))
+    names, wanted = world.settings.baseline.models, request.query.get("model")
+    if wanted not in names.values():
+        return web.json_response({"error": "Unknown model"}, status=400)
+    rows = [row for row in world.published(evals=False) if names.get(row["model"]) == wanted]
+    return web.json_response(rows)
+
+
+@routes.post("/_sandbox/advance")
+async def advance(request: web.Request) -> web.Response:
+    clock = world_of(request).clock
+    try:
+        minutes = float((await request.json())["minutes"])
+    except (ValueError, KeyError, TypeError):
+        minutes = -1
+    if not 0 <= minutes <= 10_000_000:
+        raise invalid('Send {"minutes": N}, with N from 0 to 10,000,000')
+    clock.advance(minutes)
+    return web.json_response({"now": stamp(clock.now)})

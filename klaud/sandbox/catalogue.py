@@ -1,0 +1,67 @@
+"""The images in the sandbox's registry, and how the engine in each behaves."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from klaud.images.reference import Image
+
+INDEX = "application/vnd.oci.image.index.v1+json"
+MANIFEST = "application/vnd.oci.image.manifest.v1+json"
+
+
+@dataclass
+class Build:
+    created: datetime
+    architectures: tuple[str, ...] = ("amd64", "arm64")
+    labels: dict[str, str] = field(default_factory=dict)
+    environment: dict[str, str] = field(default_factory=dict)
+
+    removed_flags: frozenset[str] = frozenset()
+    most_memory: float = 1
+    """A recipe with a higher memory fraction runs out of GPU memory."""
+    crashes: bool = False
+    """In a kernel, whatever the recipe says."""
+    speed: float = 1
+
+
+class Catalogue:
+    def __init__(self) -> None:
+        self.builds: dict[str, dict[str, Build]] = {}
+        """By the name within the registry, then by tag."""
+        self.documents: dict[str, bytes] = {}
+        """Manifests and config blobs, by digest."""
+
+    def publish(self, reference: str, build: Build) -> Build:
+        image = Image.parse(reference)
+        self.builds.setdefault(image.path, {})[image.tag] = build
+        return build
+
+    def withdraw(self, reference: str) -> None:
+        image = Image.parse(reference)
+        del self.builds[image.path][image.tag]
+
+    def find(self, reference: str) -> Build | None:
+        image = Image.find(reference)
+        return self.builds.get(image.path, {}).get(image.tag) if image else None
+
+    def digest(self, tag: str, build: Build) -> str:
+        """Of the build's index, whose documents are then on hand."""
+        manifests = []
+        for architecture in build.architectures:
+            platform = {"architecture": architecture, "os": "linux"}
+            variables = [f"{name}={value}" for name, value in build.environment.items()]
+            runtime = {"Labels": {"version": tag, **build.labels}, "Env": variables}
+            config = platform | {"created": build.created.isoformat(), "config": runtime}
+            manifest = {"schemaVersion": 2, "mediaType": MANIFEST, "config": self._keep(config)}
+            manifests.append(self._keep(manifest) | {"mediaType": MANIFEST, "platform": platform})
+        index = {"schemaVersion": 2, "mediaType": INDEX, "manifests": manifests}
+        return str(self._keep(index)["digest"])
+
+    def _keep(self, document: dict[str, Any]) -> dict[str, Any]:
+        content = json.dumps(document).encode()
+        digest = f"sha256:{hashlib.sha256(content).hexdigest()}"
+        self.documents[digest] = content
+        return {"digest": digest, "size": len(content)}

@@ -1,0 +1,162 @@
+"""Scripted measurements, in the row formats of InferenceX's artifacts and dashboard."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from klaud.recipes.family import Point
+from klaud.recipes.points import Role
+
+SAMPLES = 1319
+
+
+@dataclass(frozen=True)
+class Numbers:
+    output: float
+    total: float
+    interactivity: float
+    ttft: float
+    tpot: float
+    gsm8k: float
+
+    def scaled(self, speed: float) -> "Numbers":
+        faster = self.output * speed, self.total * speed, self.interactivity * speed
+        return Numbers(*faster, self.ttft / speed, self.tpot / speed, self.gsm8k)
+
+
+# Old and new, by concurrency: the published figures of one real AgentX bump. Of the new evals
+# only the one at 48 was published; the other two repeat their baseline.
+AGENTIC = {
+    45: (
+        Numbers(56.96, 8901.6, 225.2, 3.346, 0.00472, 0.9568),
+        Numbers(56.80, 8800.9, 238.6, 3.721, 0.00446, 0.9568),
+    ),
+    48: (
+        Numbers(73.10, 10499.0, 204.9, 6.815, 0.00522, 0.9545),
+        Numbers(75.01, 10603.5, 214.8, 6.558, 0.00497, 0.9719),
+    ),
+    128: (
+        Numbers(137.32, 16607.7, 102.8, 7.095, 0.01018, 0.9401),
+        Numbers(141.57, 17459.1, 105.8, 5.939, 0.00971, 0.9401),
+    ),
+}
+
+
+def numbers_for(point: Point, *, new: bool) -> Numbers:
+    if is_agentic(point) and point.concurrency in AGENTIC:
+        return AGENTIC[point.concurrency][new]
+    interactivity = 240 / point.concurrency**0.35
+    output = interactivity * point.concurrency / 8
+    ttft = 0.2 + point.concurrency / 100
+    old = Numbers(output, output * 9, interactivity, ttft, 1 / interactivity, 0.955)
+    return old.scaled(1.02) if new else old
+
+
+def is_agentic(point: Point) -> bool:
+    return point.identity["workload"] == "agentic"
+
+
+def is_multinode(point: Point) -> bool:
+    return Role.parse(point.identity["prefill"]).workers > 0
+
+
+def result_row(point: Point, image: str, numbers: Numbers) -> dict[str, Any]:
+    fields = point.identity
+    row = _artifact_fields(point) | {
+        "hw": fields["hardware"],
+        "image": image,
+        "infmax_model_prefix": fields["model"],
+        "disagg": fields["disagg"] == "true",
+        "is_multinode": is_multinode(point),
+    }
+    if not is_agentic(point):
+        return row | _lengths(point, None) | _flat_metrics(numbers)
+    per_gpu = {"output_tput_tps": numbers.output, "total_tput_tps": numbers.total}
+    latency = {
+        "ttft": {"mean": numbers.ttft},
+        "tpot": {"mean": numbers.tpot},
+        "intvty": {"p50": numbers.interactivity},
+    }
+    return row | {
+        "scenario_type": "agentic-coding",
+        "kv_offloading": "dram" if fields["offload"] == "on" else "none",
+        "request_metrics": {"throughput": {"per_gpu": per_gpu}, "latency": latency},
+    }
+
+
+def eval_row(point: Point, numbers: Numbers) -> dict[str, Any]:
+    names = {"hw": point.identity["hardware"].upper(), "model_prefix": point.identity["model"]}
+    score = {"task": "gsm8k", "em_strict": numbers.gsm8k, "score": numbers.gsm8k, "n_eff": SAMPLES}
+    return _artifact_fields(point) | _lengths(point, 0) | names | score
+
+
+def dashboard_row(point: Point, image: str) -> dict[str, Any]:
+    return (
+        _dashboard_fields(point)
+        | _lengths(point, None)
+        | {
+            "benchmark_type": "agentic_traces" if is_agentic(point) else "single_turn",
+            "offload_mode": point.identity["offload"],
+            "image": image,
+            "metrics": _flat_metrics(numbers_for(point, new=False)),
+        }
+    )
+
+
+def dashboard_eval_row(point: Point) -> dict[str, Any]:
+    metrics = {"em_strict": numbers_for(point, new=False).gsm8k, "n_eff": SAMPLES}
+    return _dashboard_fields(point) | {"task": "gsm8k", "metrics": metrics}
+
+
+def _flat_metrics(numbers: Numbers) -> dict[str, float]:
+    return {
+        "output_tput_per_gpu": numbers.output,
+        "tput_per_gpu": numbers.total,
+        "median_intvty": numbers.interactivity,
+        "mean_ttft": numbers.ttft,
+        "mean_tpot": numbers.tpot,
+    }
+
+
+def _lengths(point: Point, agentic: int | None) -> dict[str, Any]:
+    if is_agentic(point):
+        return {"isl": agentic, "osl": agentic}
+    isl, osl = map(int, point.identity["workload"].split("/"))
+    return {"isl": isl, "osl": osl}
+
+
+def _artifact_fields(point: Point) -> dict[str, Any]:
+    fields = point.identity
+    row: dict[str, Any] = {
+        "framework": fields["framework"],
+        "precision": fields["precision"],
+        "spec_decoding": fields["speculation"],
+        "conc": point.concurrency,
+    }
+    for name in ("prefill", "decode") if is_multinode(point) else ("",):
+        role, prefix = Role.parse(fields[name or "prefill"]), f"{name}_" if name else ""
+        attention = str(role.dp_attention).lower()
+        row |= {f"{prefix}tp": role.tp, f"{prefix}ep": role.ep, f"{prefix}dp_attention": attention}
+        if name:
+            row |= {f"{name}_num_workers": role.workers, f"num_{name}_gpu": role.tp * role.workers}
+    return row
+
+
+def _dashboard_fields(point: Point) -> dict[str, Any]:
+    fields = point.identity
+    row: dict[str, Any] = {name: fields[name] for name in ("model", "hardware", "framework")}
+    for name in ("prefill", "decode"):
+        role = Role.parse(fields[name])
+        row |= {
+            f"{name}_tp": role.tp,
+            f"{name}_ep": role.ep,
+            f"{name}_dp_attention": role.dp_attention,
+            f"{name}_num_workers": role.workers,
+            f"num_{name}_gpu": role.tp * max(role.workers, 1),
+        }
+    return row | {
+        "precision": fields["precision"],
+        "spec_method": fields["speculation"],
+        "disagg": fields["disagg"] == "true",
+        "is_multinode": is_multinode(point),
+        "conc": point.concurrency,
+    }

@@ -1,0 +1,119 @@
+"""Everything that the sandbox simulates, in one place."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from klaud.config.load import CONFIG_PATH, merged, parse_settings
+from klaud.images.reference import Image
+from klaud.sandbox import numbers
+from klaud.sandbox.benchmarks import Cluster
+from klaud.sandbox.catalogue import Build, Catalogue
+from klaud.sandbox.clock import Clock
+from klaud.sandbox.gitstore import GitStore
+from klaud.sandbox.pulls import MAIN, MAINTAINER, Pulls
+from klaud.sandbox.runs import Runs
+from klaud.sandbox.workflows import Workflows
+
+REPOSITORY = "example/benchmarks"
+BOT = "klaud-bot"
+START = datetime(2026, 9, 11, tzinfo=UTC)
+
+
+@dataclass
+class Quirks:
+    """Behaviour that differs between servers, or that GitHub does not promise."""
+
+    dispatch_returns_run: bool = True
+    listing_delay: timedelta = timedelta(seconds=5)
+    page_size: int = 100
+
+
+@dataclass(frozen=True)
+class Call:
+    """One request to GitHub."""
+
+    method: str
+    path: str
+    login: str
+    at: datetime
+
+    @property
+    def is_write(self) -> bool:
+        return self.method != "GET"
+
+
+@dataclass(frozen=True)
+class Mishap:
+    """An error reply in place of the real one."""
+
+    status: int
+    applied: bool = False
+    """Whether the request took effect all the same."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    message: str = "Server Error"
+
+
+class World:
+    def __init__(self, folder: Path, url: str, files: Mapping[str, bytes], config: Any = None):
+        """`files` become the default branch, with `config` merged over their klaud.yml."""
+        self.url = self.blob_url = url
+        self.checkout = folder / "checkout"
+        self.clock = Clock(START)
+        self.git = GitStore(folder / "origin.git")
+        self.pulls = Pulls(self.git, self.clock)
+        self.runs = Runs(self.clock)
+        self.catalogue = Catalogue()
+        self.cluster = Cluster(self.catalogue)
+        self.quirks = Quirks()
+        self.logins = {"sandbox-bot": BOT, "sandbox-maintainer": MAINTAINER}
+        """By token."""
+        self.calls: list[Call] = []
+        self.mishap: Callable[[Call], Mishap | None] = lambda call: None
+        self.down: set[str] = set()
+        """Services that answer 503: `registry`, `dashboard`."""
+
+        # The bot finds the stand-ins through ordinary settings.
+        services = {"images": {"mirrors": {"*": url}}, "baseline": {"url": f"{url}/dashboard"}}
+        written = merged(merged(yaml.safe_load(files[CONFIG_PATH]), config or {}), services)
+        text = yaml.safe_dump(written, sort_keys=False)
+        self.settings = parse_settings(text)
+        self.pulls.push(MAIN, {**files, CONFIG_PATH: text.encode()}, "Start")
+        self.git.clone(self.checkout)
+        self.workflows = Workflows(self.settings, self.git, self.pulls, self.runs, self.cluster)
+        self.pulls.listeners.append(self.workflows.on_pull)
+
+        self.families = self.workflows.families(self.pulls.main)
+        """As they were at the start, which is what the dashboard has published."""
+        for family in self.families.values():
+            if Image.find(family.image):
+                self.catalogue.publish(family.image, Build(START - timedelta(days=40)))
+
+    def release(self, image: str, **behaviour: Any) -> Build:
+        """Publishes an image that came out three days ago."""
+        return self.catalogue.publish(image, Build(self.clock.now - timedelta(days=3), **behaviour))
+
+    def read(self, path: str, ref: str = MAIN) -> str:
+        return self.git.read(self.git.resolve(ref) or "", path).decode()
+
+    def published(self, *, evals: bool) -> list[dict[str, Any]]:
+        """The dashboard's rows."""
+        run = f"{self.url}/{REPOSITORY}/actions/runs/4000"
+        origin = {"date": "2026-08-12", "run_url": run if evals else f"{run}/attempts/1"}
+        return [
+            origin | (numbers.dashboard_eval_row(p) if evals else numbers.dashboard_row(p, f.image))
+            for f in self.families.values()
+            for p in f.points
+        ]
+
+    def environment(self, token: str = "sandbox-bot") -> dict[str, str]:
+        return {
+            "GITHUB_API_URL": self.url,
+            "GITHUB_GRAPHQL_URL": f"{self.url}/graphql",
+            "GITHUB_REPOSITORY": REPOSITORY,
+            "GITHUB_TOKEN": token,
+        }

@@ -1,0 +1,107 @@
+"""Tells stories: the real bot, over HTTP, against one sandbox."""
+
+import json
+
+from klaud.bot.loop import run_pass
+from klaud.bot.store import BRANCH, path_of
+from klaud.records.candidate import Candidate
+from klaud.records.ledger import Ledger
+from klaud.records.stages import AWAITS_MAINTAINER
+from klaud.sandbox.job import fresh_job
+from klaud.sandbox.scenarios import FAMILY
+
+
+class Story:
+    """Every pass is a new job with no memory. A pass that meets an error fails the test."""
+
+    def __init__(self, world, family=FAMILY):
+        self.world = world
+        self.family = family
+        self.tolerate_errors = False
+        self.last_pass = None
+
+    async def tick(self, minutes=0, **options):
+        """Lets time go by, then runs one pass."""
+        self.world.clock.advance(minutes)
+        async with fresh_job(self.world) as services:
+            self.last_pass = await run_pass(services, **options)
+        for turn in self.last_pass.turns:
+            if turn.error and not self.tolerate_errors:
+                raise turn.error
+        return self.last_pass
+
+    async def until(self, happened, every=20, passes=120):
+        for number in range(passes):
+            await self.tick(every if number or self.last_pass else 0)
+            if happened():
+                return self.record
+        raise AssertionError(f"never happened; the bump waits: {self.record and self.record.wait}")
+
+    async def until_ended(self, every=20):
+        """Until it has ended and is cleaned up, or only awaits a maintainer."""
+        return await self.until(lambda: self.ended, every)
+
+    async def until_running(self, phase):
+        def running():
+            record = self.record
+            return record.attempts and record.attempt.phase == phase and record.attempt.run
+
+        await self.until(running)
+        self.world.clock.advance(2)
+        return self.world.runs.all[self.record.attempt.run.id]
+
+    @property
+    def ended(self):
+        record = self.record
+        if not record or not record.ending:
+            return False
+        return not self.is_live or record.outcome in (*AWAITS_MAINTAINER, "handed-off")
+
+    @property
+    def is_live(self):
+        return path_of(self.family) in self._state_files()
+
+    @property
+    def record(self):
+        """The family's live record, or else its latest archived one."""
+        if self.is_live:
+            return Candidate.model_validate_json(self.world.read(path_of(self.family), BRANCH))
+        archived = [
+            Candidate.model_validate_json(self.world.read(path, BRANCH))
+            for path in self._state_files()
+            if path.startswith("archive/") and path.endswith(".json") and self.family in path
+        ]
+        return max(archived, key=lambda record: record.timeline[0].began, default=None)
+
+    @property
+    def ledger(self):
+        return Ledger(**json.loads(self.world.read("live/ledger.json", BRANCH)))
+
+    @property
+    def pull(self):
+        return self.world.pulls.all[self.record.pr]
+
+    @property
+    def comments(self):
+        return [comment.body for comment in self.world.pulls.thread(self.record.pr)]
+
+    @property
+    def branch_exists(self):
+        return self.record.branch in self.world.git.branches()
+
+    @property
+    def gpu_runs(self):
+        return [run for run in self.world.runs.all.values() if run.jobs]
+
+    @property
+    def writes(self):
+        return [call for call in self.world.calls if call.is_write]
+
+    @property
+    def score(self):
+        record = self.record
+        return record.outcome, record.repairs, record.retries
+
+    def _state_files(self):
+        head = self.world.git.head(BRANCH)
+        return self.world.git.listing(head) if head else {}
