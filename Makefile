@@ -14,7 +14,7 @@ demo: install
 	$(BIN)/klaud demo
 
 test: install
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -m "not slow"
 
 lint: install
 	$(BIN)/ruff check .

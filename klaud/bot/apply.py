@@ -1,8 +1,11 @@
 """The executor: performs one step."""
 
 from klaud.bot import branch, gates
+from klaud.bot.baseline import freeze_baseline
 from klaud.bot.examine import examine
 from klaud.bot.journal import Journal
+from klaud.bot.pinning import pin_image
+from klaud.bot.preflight import preflight
 from klaud.bot.publish import publish
 from klaud.bot.repairing import repair
 from klaud.bot.snapshot import Snapshot
@@ -13,10 +16,10 @@ from klaud.records.stages import FAULT_OF_BUMP, Outcome
 
 # These give the next version of the record, as a step of their own.
 LOOKUPS = {
-    Verb.PIN_IMAGE: gates.pin_image,
-    Verb.PREFLIGHT: gates.preflight,
+    Verb.PIN_IMAGE: pin_image,
+    Verb.PREFLIGHT: preflight,
     Verb.CHECK_EDITS: gates.check,
-    Verb.FREEZE_BASELINE: gates.freeze_baseline,
+    Verb.FREEZE_BASELINE: freeze_baseline,
     Verb.CHECK_CAPACITY: gates.check_capacity,
     Verb.ADD_CHANGELOG: branch.add_changelog,
     Verb.REPAIR: repair,

@@ -8,10 +8,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from klaud.bot.context import Context
+from klaud.bot.dispatch import dispatch
 from klaud.bot.observe import dispatched_run
-from klaud.bot.snapshot import workflow_of
 from klaud.github.pulls import PullRequest
-from klaud.recipes.workflows import dispatch_inputs
 from klaud.records.attempt import Attempt, Rerun, RunRef
 from klaud.records.candidate import Candidate, Intent, Post
 from klaud.report import posts
@@ -45,23 +44,7 @@ def _opened(candidate: Candidate, pull: PullRequest, intent: Intent) -> Candidat
 
 
 async def _dispatch(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
-    family, attempt = candidate.family, candidate.attempt
-    how = workflow_of(attempt, context.settings)
-    points = family.smoke_points if attempt.phase == "smoke" else family.points
-    values = {
-        "sha": candidate.commits[-1],
-        "base": candidate.base or "",
-        "branch": candidate.branch,
-        "pr": str(candidate.pr),
-        "family": family.name,
-        "file": family.file.removeprefix(context.base.layout.root),
-        "image": candidate.target,
-        "concurrencies": " ".join(map(str, sorted({point.concurrency for point in points}))),
-        "token": candidate.token,
-    }
-    inputs = dispatch_inputs(how, await context.files(family), values)
-    ref = context.repository.default_branch if how.ref == "default" else candidate.branch
-    run_id = await context.github.actions.dispatch(how.workflow, ref, inputs)
+    run_id = await dispatch(context, candidate)
     url = f"{context.repository.html_url}/actions/runs/{run_id}"
     run = RunRef(id=run_id, attempt=1, url=url) if run_id else None
     return _launched(candidate, intent).with_attempt(run=run)

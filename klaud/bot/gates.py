@@ -8,30 +8,6 @@ from klaud.recipes.gate import check_edits
 from klaud.recipes.yamltext import EditRefused
 from klaud.records.candidate import Candidate
 from klaud.records.stages import Outcome
-from klaud.results.baseline import find_baseline
-
-
-async def pin_image(context: Context, candidate: Candidate) -> Step:
-    image, architecture = candidate.image, candidate.family.architecture
-    details = await context.services.registry.details(image, architecture)
-    if not details or image.digest not in (None, details.digest):
-        cause = say("end.tag-gone", image=candidate.target)
-        return end(candidate, Outcome.BLOCKED, cause, context.now)
-    if architecture not in details.architectures:
-        cause = say("end.architecture", image=candidate.target, architecture=architecture)
-        return end(candidate, Outcome.INCOMPATIBLE, cause, context.now)
-    pinned = candidate.but(digest=details.digest).advanced(context.now, digest=details.digest)
-    return note(pinned, say("step.pinned", digest=details.digest[:19]))
-
-
-async def preflight(context: Context, candidate: Candidate) -> Step:
-    layout, files = context.base.layout, await context.files(candidate.family)
-    family = layout.with_demand(candidate.family, files)
-    by_digest = context.settings.images.pin == "digest"
-    pin = candidate.image.with_digest(candidate.digest if by_digest else None)
-    edits = tuple(layout.image_edits(family, files, pin))
-    planned = candidate.but(family=family, edits=edits).advanced(context.now)
-    return note(planned, say("step.planned", edits=len(edits)))
 
 
 async def check(context: Context, candidate: Candidate) -> Step:
@@ -43,17 +19,6 @@ async def check(context: Context, candidate: Candidate) -> Step:
     changed = tuple(sorted(checked.changes))
     passed = candidate.but(files=changed).advanced(context.now, diff=checked.diff_hash)
     return note(passed, say("step.checked", files=len(changed)))
-
-
-async def freeze_baseline(context: Context, candidate: Candidate) -> Step:
-    family, services = candidate.family, context.services
-    files = await context.files(family)
-    baseline = await find_baseline(
-        family, files, context.settings, services.session, context.github
-    )
-    points = len(baseline.measurements)
-    frozen = candidate.but(baseline=baseline).advanced(context.now, points=str(points))
-    return note(frozen, say("step.baseline", points=points))
 
 
 async def check_capacity(context: Context, candidate: Candidate) -> Step:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, get_args
@@ -26,6 +27,7 @@ def load_settings(repo: Path) -> Settings:
     return parse_settings(path.read_bytes(), str(path))
 
 
+@lru_cache(maxsize=8)
 def parse_settings(source: bytes | str, name: str = CONFIG_PATH) -> Settings:
     try:
         root = yaml.compose(source, yaml.SafeLoader)

@@ -4,6 +4,7 @@ import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,29 +23,35 @@ class GitStore:
         self.path = path
         self._repo: Any = Repo.init_bare(str(path), mkdir=True, default_branch=b"main")
         self._listings: dict[str, Listing] = {}
+        # Only this object writes to the repository, so what it has read stays true.
+        self._heads: dict[str, str] = {}
+        self._objects = lru_cache(maxsize=4096)(self._repo.object_store.__getitem__)
 
     def head(self, branch: str) -> str | None:
-        found = self._repo.refs.read_ref(f"refs/heads/{branch}".encode())
-        return str(found.decode()) if found else None
+        return self._heads.get(branch)
 
     def resolve(self, ref: str) -> str | None:
         return self.head(ref) or (ref if self.get(ref) else None)
 
     def branches(self) -> list[str]:
-        return sorted(name.decode() for name in self._repo.refs.keys(base=b"refs/heads"))
+        return sorted(self._heads)
 
     def move(self, branch: str, commit: str | None) -> None:
         ref = f"refs/heads/{branch}".encode()
         if commit:
             self._repo.refs[ref] = commit.encode()
+            self._heads[branch] = commit
         else:
-            del self._repo.refs[ref]
+            del self._repo.refs[ref], self._heads[branch]
 
     def get(self, sha: str) -> Any:
         """A blob, tree or commit, or None."""
-        is_id = len(sha) == 40 and not sha.strip("0123456789abcdef")
-        store = self._repo.object_store
-        return store[sha.encode()] if is_id and sha.encode() in store else None
+        if len(sha) != 40 or sha.strip("0123456789abcdef"):
+            return None
+        try:
+            return self._objects(sha.encode())
+        except KeyError:
+            return None
 
     def tree_of(self, commit: str) -> str:
         return str(self.get(commit).tree.decode())

@@ -1,1 +1,1 @@
-"""The sandbox's HTTP routes."""
+"""The sandbox's HTTP routes. The server takes the `routes` of every module here."""

@@ -64,3 +64,8 @@ def paged(
 
 def stamp(moment: datetime | None) -> str | None:
     return f"{moment:%Y-%m-%dT%H:%M:%SZ}" if moment else None
+
+
+def require_up(request: web.Request, service: str) -> None:
+    if service in world_of(request).down:
+        raise web.HTTPServiceUnavailable

@@ -1,6 +1,8 @@
 """Serves a world on loopback."""
 
 import hashlib
+import importlib
+import pkgutil
 import socket
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
@@ -11,7 +13,7 @@ from typing import Any
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from klaud.sandbox.api import actions, git, pulls, services
+from klaud.sandbox import api as routing
 from klaud.sandbox.api.http import WORLD, login_of, refusal, world_of
 from klaud.sandbox.world import Call, World
 
@@ -61,8 +63,8 @@ async def serve(
         app = web.Application(middlewares=[_as_github], client_max_size=100 << 20)
         app[WORLD] = world
         app.on_response_prepare.append(_date)
-        for module in (git, pulls, actions, services):
-            app.add_routes(module.routes)
+        for module in pkgutil.iter_modules(routing.__path__, f"{routing.__name__}."):
+            app.add_routes(getattr(importlib.import_module(module.name), "routes", []))
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await runner.setup()
         try:

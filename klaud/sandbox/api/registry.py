@@ -1,23 +1,18 @@
-"""Routes for what is not GitHub: the registry, the dashboard and the clock."""
+"""Routes of the container registry."""
 
 import json
 
 from aiohttp import web
 
-from klaud.sandbox.api.http import found, invalid, stamp, world_of
+from klaud.sandbox.api.http import found, require_up, world_of
 from klaud.sandbox.catalogue import INDEX
 
 routes = web.RouteTableDef()
 
 
-def _require_up(request: web.Request, service: str) -> None:
-    if service in world_of(request).down:
-        raise web.HTTPServiceUnavailable
-
-
 def _repository(request: web.Request) -> str:
     """The name asked for, once the request bears a token for it."""
-    _require_up(request, "registry")
+    require_up(request, "registry")
     name = request.match_info["name"]
     scope = f"repository:{name}:pull"
     if request.headers.get("authorization") != f"Bearer {scope}":
@@ -54,29 +49,3 @@ async def get_document(request: web.Request) -> web.Response:
     content = found(catalogue.documents.get(digest))
     kind = json.loads(content).get("mediaType", "application/octet-stream")
     return web.Response(body=content, content_type=kind, headers={"docker-content-digest": digest})
-
-
-@routes.get("/dashboard/{route:benchmarks|evaluations}")
-async def list_published(request: web.Request) -> web.Response:
-    _require_up(request, "dashboard")
-    world = world_of(request)
-    if request.match_info["route"] == "evaluations":
-        return web.json_response(world.published(evals=True))
-    names, wanted = world.settings.baseline.models, request.query.get("model")
-    if wanted not in names.values():
-        return web.json_response({"error": "Unknown model"}, status=400)
-    rows = [row for row in world.published(evals=False) if names.get(row["model"]) == wanted]
-    return web.json_response(rows)
-
-
-@routes.post("/_sandbox/advance")
-async def advance(request: web.Request) -> web.Response:
-    clock = world_of(request).clock
-    try:
-        minutes = float((await request.json())["minutes"])
-    except (ValueError, KeyError, TypeError):
-        minutes = -1
-    if not 0 <= minutes <= 10_000_000:
-        raise invalid('Send {"minutes": N}, with N from 0 to 10,000,000')
-    clock.advance(minutes)
-    return web.json_response({"now": stamp(clock.now)})

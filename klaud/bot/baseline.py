@@ -1,0 +1,18 @@
+"""Freezes the baseline, once and before any GPU work."""
+
+from klaud.bot.context import Context
+from klaud.bot.steps import Step, note
+from klaud.messages import say
+from klaud.records.candidate import Candidate
+from klaud.results.baseline import find_baseline
+
+
+async def freeze_baseline(context: Context, candidate: Candidate) -> Step:
+    family, services = candidate.family, context.services
+    files = await context.files(family)
+    baseline = await find_baseline(
+        family, files, context.settings, services.session, context.github
+    )
+    points = len(baseline.measurements)
+    frozen = candidate.but(baseline=baseline).advanced(context.now, points=str(points))
+    return note(frozen, say("step.baseline", points=points))

@@ -1,0 +1,27 @@
+"""Starts the current attempt's workflow."""
+
+from klaud.bot.context import Context
+from klaud.bot.snapshot import workflow_of
+from klaud.recipes.workflows import dispatch_inputs
+from klaud.records.candidate import Candidate
+
+
+async def dispatch(context: Context, candidate: Candidate) -> int | None:
+    """The run's id, on servers that give it."""
+    family, attempt = candidate.family, candidate.attempt
+    how = workflow_of(attempt, context.settings)
+    points = family.smoke_points if attempt.phase == "smoke" else family.points
+    values = {
+        "sha": candidate.commits[-1],
+        "base": candidate.base or "",
+        "branch": candidate.branch,
+        "pr": str(candidate.pr),
+        "family": family.name,
+        "file": family.file.removeprefix(context.base.layout.root),
+        "image": candidate.target,
+        "concurrencies": " ".join(map(str, sorted({point.concurrency for point in points}))),
+        "token": candidate.token,
+    }
+    inputs = dispatch_inputs(how, await context.files(family), values)
+    ref = context.repository.default_branch if how.ref == "default" else candidate.branch
+    return await context.github.actions.dispatch(how.workflow, ref, inputs)
