@@ -1,23 +1,93 @@
-"""What a repair may change."""
+"""What a repair may change, and where repairs come from."""
 
-from klaud.config.section import Pattern, Section
+from datetime import timedelta
+from typing import Annotated, Literal, Self
 
-# Matched against a flag or variable in lower case, with dashes for underscores.
-WHAT_IS_MEASURED = [
-    r"^(served-)?model(-path|-name)?$|^tokenizer(-path)?$|^revision$",
-    r"^quantization$|dtype$",
-    r"parallel-size$|^(tp|dp|ep|pp|cp|dcp|pcp)(-size)?$|^nnodes$|dp-attention$|expert-parallel$",
-    r"^disaggregation-mode$|visible-devices$",
-    r"^speculative-(algo|num|eagle|draft|config)|simulate-acc",
-    r"^(context-length|max-model-len)$",
-    r"^(ld-preload|ld-library-path|pythonpath|pythonstartup|path|bash-env)$",
-]
+from pydantic import BeforeValidator, Field, model_validator
+
+from klaud.config.section import Count, Duration, Pattern, Section
+
+Fraction = Annotated[float, Field(gt=0, lt=1)]
+
+
+def _spelled(value: object) -> object:
+    """YAML reads `0`, `0.85` and `true` as other types, and a recipe takes them as text."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, int | float) else value
+
+
+class ConfiguredEdit(Section):
+    """Names one flag or variable, and does one thing to it."""
+
+    flag: str | None = None
+    """The flag, with or without its leading dashes."""
+    variable: str | None = None
+    """The environment variable."""
+    set: Annotated[str | int | float | bool | None, BeforeValidator(_spelled)] = None
+    """Its new value. It is added if the recipe lacks it."""
+    rename: str | None = None
+    """Its new name. The value stays."""
+    drop: bool = False
+    """Removes it."""
+
+    @model_validator(mode="after")
+    def _one_of_each(self) -> Self:
+        if bool(self.flag) == bool(self.variable):
+            raise ValueError("give either `flag` or `variable`")
+        if (self.set is not None) + bool(self.rename) + self.drop != 1:
+            raise ValueError("give exactly one of `set`, `rename` and `drop`")
+        return self
+
+
+class ConfiguredRemedy(Section):
+    name: str = Field(pattern=r"^\w[\w.-]{0,59}$")
+    """Names the repair in its commit and comment."""
+    signature: Pattern
+    """Searched for in a failure's signature and quoted lines."""
+    edits: list[ConfiguredEdit] = Field(min_length=1)
+    """Made to the role that failed."""
+    families: list[str] = ["*"]
+    """Names or globs of the families that it is for."""
+    costs_performance: bool = False
+    """Whether the report warns that the change can cost performance."""
+    any_hardware: bool = False
+    """Once it has passed, put it in the first commit of siblings on any hardware."""
+
+
+class Model(Section):
+    provider: Literal["anthropic", "openai"]
+    """The API that the server speaks. `openai` fits any OpenAI-compatible server."""
+    name: str
+    """The model, as the server calls it."""
+    url: str | None = Field(default=None, pattern=r"^https?://")
+    """The server's base URL, if not the provider's own."""
+    calls: Count = 4
+    """Calls for one bump."""
+    tokens: Count = 60_000
+    """Input and output tokens for one bump."""
+    time: Duration = timedelta(minutes=4)
+    """Time spent waiting for the model, for one bump."""
 
 
 class Repairs(Section):
-    protected: list[Pattern] = WHAT_IS_MEASURED
-    """Flags and variables that no edit may set or drop: they define what is measured."""
-    memory_step: float = 0.05
+    protected: list[Pattern] = []
+    """More flags and variables that no edit may touch, matched in lower case with dashes."""
+    memory_step: Fraction = 0.05
     """How far one repair moves the GPU memory fraction."""
-    memory_floor: float = 0.7
+    memory_floor: Fraction = 0.7
     """The lowest memory fraction that a repair sets."""
+    memory_ceiling: Fraction = 0.95
+    """The highest memory fraction that a repair sets."""
+    remedies: list[ConfiguredRemedy] = []
+    """Your own remedies. They are tried before the built-in ones."""
+    canary: bool = True
+    """One family tries a new image on a kind of hardware before its siblings do."""
+    pause_after: Count = 3
+    """Bumps with one infrastructure failure that pause their cluster. 0 never pauses."""
+    pause_window: Duration = timedelta(days=1)
+    """How close together those failures must be."""
+    pause: Duration = timedelta(hours=6)
+    """How long the cluster then gets no new run."""
+    model: Model | None = None
+    """A language model for failures that the rules cannot explain or fix. Needs `klaud[llm]`."""

@@ -2,7 +2,6 @@
 
 import difflib
 import hashlib
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +11,7 @@ from klaud.recipes.edits import AppendEntry, Edit, RenameSetting, SetPin, apply_
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
 from klaud.recipes.layout import Layout
+from klaud.recipes.protected import is_measured, loads_code
 from klaud.recipes.yamltext import EditRefused
 
 
@@ -38,8 +38,7 @@ def check_edits(
         else:
             names = [edit.setting.name, *([edit.to] if isinstance(edit, RenameSetting) else [])]
             for name in names:
-                plain = name.lower().replace("_", "-")
-                if any(re.search(pattern, plain) for pattern in settings.repair.protected):
+                if is_measured(name, settings.repair.protected) or loads_code(name):
                     raise EditRefused(f"{edit.file}: {name} defines what is measured")
     changes = apply_edits(files, edits)
     return Checked(changes, _diff_hash(files, changes))

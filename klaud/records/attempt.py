@@ -6,7 +6,7 @@ from typing import Literal
 from klaud.messages import Message
 from klaud.recipes.edits import Edit
 from klaud.results.compare import Comparison
-from klaud.triage.failure import Failure, RunTriage
+from klaud.triage.failure import Failure, RunTriage, Verdict
 from klaud.values import Value
 
 
@@ -17,6 +17,29 @@ class Repair(Value):
     signature: str
     """Of the failure that it answers."""
     costs_performance: bool = False
+    source: Literal["rule", "config", "lesson", "model"] = "rule"
+    any_hardware: bool = False
+    """The fault does not depend on the GPU, so siblings need not meet it first."""
+    image: str = ""
+    """The target that failed. Only `previous-tag` moves on to another."""
+    diff_hash: str = ""
+    """Of this repair's own changed lines."""
+    files: tuple[str, ...] = ()
+
+
+class Consultation(Value):
+    """One question to the model. It is stored before it is asked, so no crash loses the count."""
+
+    about: Literal["verdict", "repair"]
+    signature: str
+    model: str
+    tokens: int
+    seconds: float
+    """Like `tokens`, the most that the call may take, until its reply says what it took."""
+    result: Message
+    """What came of it, for the comment."""
+    verdict: Verdict | None = None
+    repair: Repair | None = None
 
 
 class RunRef(Value):
@@ -36,6 +59,8 @@ class Rerun(Value):
 class Attempt(Value):
     phase: Literal["smoke", "sweep"]
     repair: Repair | None = None
+    failed_points: tuple[str, ...] = ()
+    """Keys of the points that earlier attempts failed on. Smoke runs them too."""
     head: str | None = None
     """The commit under test, once launched."""
     launched_at: datetime | None = None
@@ -47,6 +72,9 @@ class Attempt(Value):
     comparison: Comparison | None = None
     state: Literal["open", "passed", "failed"] = "open"
     node_hours: float = 0
+    refused: tuple[Message, ...] = ()
+    """Repairs that were considered for this attempt's failure, and why each was not made."""
+    consultations: tuple[Consultation, ...] = ()
 
     @property
     def retries(self) -> int:

@@ -20,10 +20,29 @@ class Build:
     environment: dict[str, str] = field(default_factory=dict)
 
     removed_flags: frozenset[str] = frozenset()
+    """Gone, with nothing in their place. Flags are spelled with dashes, and none in front."""
+    renamed_flags: dict[str, str] = field(default_factory=dict)
+    """The old name is refused, and the engine's source gives the new one."""
+    renamed_values: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By flag: a choice that is refused, and the one that took its place."""
+    fatal_variables: dict[str, str | None] = field(default_factory=dict)
+    """Each stops the launch, naming its successor if it has one."""
+    needs_variables: dict[str, str] = field(default_factory=dict)
+    """A kernel fails to compile unless the recipe sets these."""
+    needs_dynamo: str | None = None
+    """An older Dynamo cannot call this engine."""
     most_memory: float = 1
     """A recipe with a higher memory fraction runs out of GPU memory."""
+    least_memory: float = 0
+    """A recipe with a lower one has no room for the KV cache."""
+    largest_graph: int | None = None
+    """Capturing a CUDA graph for a larger batch runs out of GPU memory."""
+    refuses_digest: bool = False
+    """The launcher cannot import this image as `tag@sha256`."""
     crashes: bool = False
     """In a kernel, whatever the recipe says."""
+    only_on: frozenset[str] = frozenset()
+    """The hardware on which it crashes. Empty means all."""
     speed: float = 1
 
 

@@ -1,0 +1,223 @@
+"""What one bump's runs teach the others: repairs, sound and broken images, failing clusters.
+
+These are dated facts. Config turns them into holds when they are read, so learning needs nothing
+but the bump's record, and learning it again changes nothing.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from datetime import datetime
+from typing import Self, TypeVar
+
+from klaud.images.reference import Image, same_image
+from klaud.records.attempt import Repair
+from klaud.records.candidate import Candidate
+from klaud.records.stages import FAULT_OF_BUMP
+from klaud.triage.failure import Failure
+from klaud.values import Value
+
+MOST_LESSONS = 60
+MOST_FACTS = 150
+BROKEN_BUILD = frozenset({"kernel-crash", "image-contents", "engine-bug"})
+"""Categories of failure that lie in the image, and so await every sibling."""
+PREVIOUS_TAG = "previous-tag"
+BARE_TAG = "bare-tag"
+
+
+class Fact(Value):
+    at: datetime
+    bump: str
+
+
+class Lesson(Fact):
+    """The repairs that answered one signature, as they stood when smoke passed."""
+
+    family: str
+    pr: int | None
+    engine: str
+    hardware: str
+    clusters: tuple[str, ...]
+    shapes: tuple[str, ...]
+    """The deployments that it changed."""
+    repair: Repair
+
+
+class Proof(Fact):
+    """The image passed smoke on this hardware."""
+
+    image: str
+    hardware: str
+
+
+class Crash(Fact):
+    image: str
+    hardware: str
+    family: str
+    pr: int | None
+    quote: str
+    spreads: bool
+    """False if it holds only the family that gave the image up."""
+    released: bool = False
+
+
+class Strike(Fact):
+    """A bump's first meeting with one infrastructure failure."""
+
+    cluster: str
+    signature: str
+    category: str
+
+
+class Lessons(Value):
+    repairs: tuple[Lesson, ...] = ()
+    proofs: tuple[Proof, ...] = ()
+    crashes: tuple[Crash, ...] = ()
+    strikes: tuple[Strike, ...] = ()
+
+    def learning(self, candidate: Candidate) -> Self:
+        return self.but(
+            repairs=_merged(self.repairs, _lessons(candidate), _lesson_key, MOST_LESSONS),
+            proofs=_merged(self.proofs, _proofs(candidate), lambda p: (p.image, p.hardware)),
+            crashes=_merged(self.crashes, _crashes(candidate), lambda c: (c.bump, c.image)),
+            strikes=_merged(
+                self.strikes, _strikes(candidate), lambda s: (s.bump, s.cluster, s.signature)
+            ),
+        )
+
+    def proves(self, image: str, hardware: str) -> bool:
+        return any(p.hardware == hardware and same_image(p.image, image) for p in self.proofs)
+
+    def releasing(self, family: str, hardware: str) -> Self:
+        """A maintainer wants this family tried again, whatever crashed or failed before."""
+        crashes = [
+            crash.but(released=True)
+            if crash.family == family or (crash.spreads and crash.hardware == hardware)
+            else crash
+            for crash in self.crashes
+        ]
+        return self.but(crashes=tuple(crashes))
+
+
+F = TypeVar("F", bound=Fact)
+
+
+def _merged(
+    known: Iterable[F], found: Iterable[F], key: Callable[[F], Hashable], most: int = MOST_FACTS
+) -> tuple[F, ...]:
+    """The newest fact of each key, and of those the newest few."""
+    kept = {key(fact): fact for fact in known}
+    for fact in found:
+        if key(fact) not in kept or fact.at > kept[key(fact)].at:
+            kept[key(fact)] = fact
+    return tuple(sorted(kept.values(), key=lambda fact: (fact.at, str(key(fact))))[-most:])
+
+
+def _lesson_key(lesson: Lesson) -> Hashable:
+    repair = lesson.repair
+    where = lesson.clusters if repair.remedy == BARE_TAG else lesson.shapes
+    return repair.image, repair.signature, lesson.hardware, () if repair.any_hardware else where
+
+
+def _targets(candidate: Candidate) -> list[str]:
+    """The image of each attempt. A repair records the one that it answered."""
+    targets, target = [], candidate.target
+    for attempt in reversed(candidate.attempts):
+        targets.append(target)
+        target = (attempt.repair and attempt.repair.image) or target
+    return targets[::-1]
+
+
+def _lessons(candidate: Candidate) -> Iterator[Lesson]:
+    family, answers = candidate.family, dict[str, Repair]()
+    for attempt in candidate.attempts:
+        if repair := attempt.repair:
+            if repair.remedy == PREVIOUS_TAG:
+                answers = {s: r for s, r in answers.items() if r.remedy == BARE_TAG}
+            elif before := answers.get(repair.signature):
+                answers[repair.signature] = repair.but(
+                    edits=(*before.edits, *repair.edits),
+                    costs_performance=before.costs_performance or repair.costs_performance,
+                    any_hardware=before.any_hardware and repair.any_hardware,
+                )
+            else:
+                answers[repair.signature] = repair
+        if attempt.repair and attempt.state == "passed" and attempt.launched_at:
+            for answer in answers.values():
+                files = {edit.file for edit in answer.edits}
+                shapes = {point.shape for point in family.points if point.recipe in files}
+                yield Lesson(
+                    at=attempt.launched_at,
+                    bump=candidate.id,
+                    family=family.name,
+                    pr=candidate.pr,
+                    engine=family.engine,
+                    hardware=family.hardware,
+                    clusters=family.clusters,
+                    shapes=tuple(sorted(shapes)),
+                    repair=answer,
+                )
+
+
+def _proofs(candidate: Candidate) -> Iterator[Proof]:
+    for attempt, target in zip(candidate.attempts, _targets(candidate), strict=True):
+        if attempt.phase == "smoke" and attempt.state == "passed" and attempt.launched_at:
+            image = str(Image.parse(target).with_digest(None))
+            hardware = candidate.family.hardware
+            yield Proof(at=attempt.launched_at, bump=candidate.id, image=image, hardware=hardware)
+
+
+def _crashes(candidate: Candidate) -> Iterator[Crash]:
+    """An image counts as crashed once its bump has given it up."""
+    attempts, targets = candidate.attempts, _targets(candidate)
+    for index, attempt in enumerate(attempts):
+        guessed = {asked.signature for asked in attempt.consultations if asked.verdict}
+        broken = [
+            failure
+            for failure in attempt.triage.failures
+            if failure.verdict == "code" and failure.signature not in guessed
+            if failure.category in BROKEN_BUILD
+        ]
+        last = index == len(attempts) - 1
+        ended = last and candidate.outcome in FAULT_OF_BUMP
+        replaced = not last and targets[index + 1] != targets[index]
+        if attempt.launched_at and (replaced or (ended and broken)):
+            failures = broken or attempt.triage.failures
+            yield Crash(
+                at=attempt.launched_at,
+                bump=candidate.id,
+                image=targets[index],
+                hardware=candidate.family.hardware,
+                family=candidate.family.name,
+                pr=candidate.pr,
+                quote=_quote(failures[0]) if failures else "",
+                spreads=bool(broken),
+            )
+
+
+def _quote(failure: Failure) -> str:
+    return (failure.evidence[0].text if failure.evidence else failure.signature)[:200]
+
+
+def _strikes(candidate: Candidate) -> Iterator[Strike]:
+    met = [(rerun.at, rerun.failures) for a in candidate.attempts for rerun in a.reruns]
+    if candidate.ending:
+        met.append((candidate.ending.at, candidate.ending.failures))
+    seen = set()
+    for at, failures in met:
+        for failure in failures:
+            for cluster in _clusters(candidate, failure) if failure.verdict == "infra" else ():
+                if (cluster, failure.signature) not in seen:
+                    seen.add((cluster, failure.signature))
+                    yield Strike(
+                        at=at,
+                        bump=candidate.id,
+                        cluster=cluster,
+                        signature=failure.signature,
+                        category=failure.category,
+                    )
+
+
+def _clusters(candidate: Candidate, failure: Failure) -> tuple[str, ...]:
+    """The one that the runner is named after, or else all that the family runs on."""
+    clusters = candidate.family.clusters
+    named = tuple(c for c in clusters if c.rpartition(":")[2] in (failure.runner or ""))
+    return named or clusters
