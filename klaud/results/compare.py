@@ -88,7 +88,8 @@ def _regressions(rows: Sequence[Row], settings: Settings) -> tuple[Message, ...]
         for name, delta in row.deltas.items():
             slower = name in LATENCIES
             worse = (delta.percent or 0) * (1 if slower else -1)
-            if worse >= (settings.regression.latency if slower else settings.regression.throughput):
+            limit = settings.regression.latency if slower else settings.regression.throughput
+            if limit.fail and worse >= limit.fail:
                 metric, change = say(f"results.{name}"), f"{delta.percent:+.1f}%"
                 message = say("results.regression", point=row.label, metric=metric, change=change)
                 found.append((worse, message))
