@@ -25,7 +25,7 @@ def propose(failure: Failure, current: list[Setting], settings: Settings) -> Rep
         return None
     return Repair(
         remedy="lower-memory",
-        reason=say("repair.lower-memory"),
+        reason=say("repair.lower-memory", changes=edits[0].value),
         edits=tuple(edits),
         signature=failure.signature,
         costs_performance=True,

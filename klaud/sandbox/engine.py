@@ -1,12 +1,24 @@
-"""A stand-in engine. Whether it starts follows from the commit's image and recipe."""
+"""A stand-in engine. Whether it starts follows from the commit's image and recipe.
 
-from collections.abc import Sequence
+It fails in the order, and in the words, of SGLang and vLLM: launcher, imports, variables,
+arguments, memory, kernels.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from packaging.version import Version
+
+from klaud.images.reference import Image
 from klaud.recipes.family import Setting
 from klaud.sandbox.catalogue import Build
 
 MEMORY_FRACTIONS = ("mem-fraction-static", "gpu-memory-utilization")
+GRAPH_SIZES = ("cuda-graph-max-bs", "cuda-graph-max-bs-decode", "max-cudagraph-capture-size")
+OUT_OF_MEMORY = (
+    "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB. GPU 0 has a total "
+    "capacity of 184.00 GiB of which 1.31 GiB is free."
+)
 
 
 @dataclass(frozen=True)
@@ -26,21 +38,105 @@ def traceback(file: str, function: str, error: str) -> str:
     return f'Traceback (most recent call last):\n  File "{file}", line 212, in {function}\n{error}'
 
 
-def launch(image: str, build: Build | None, settings: Sequence[Setting]) -> Fault | None:
+def launch(
+    image: str,
+    build: Build | None,
+    settings: Sequence[Setting],
+    *,
+    hardware: str = "",
+    dynamo: str | None = None,
+) -> Fault | None:
     if build is None:
         return Fault(f"Error response from daemon: manifest for {image} not found", None, 2)
-    for setting in settings:
-        log = f"node01_{setting.role}_w0.out"
-        name = setting.name.replace("_", "-")
-        if setting.kind == "flag" and name in build.removed_flags:
-            return Fault(f"launch_server.py: error: unrecognized arguments: --{name}", log, 3)
-    for setting in settings:
-        is_fraction = setting.name.replace("_", "-") in MEMORY_FRACTIONS
-        if is_fraction and float(setting.value or 0) > build.most_memory:
-            error = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB"
-            log = f"node01_{setting.role}_w0.out"
-            return Fault(traceback("model_executor/cuda_graph_runner.py", "capture", error), log)
-    if build.crashes:
-        error = "RuntimeError: CUDA error: an illegal memory access was encountered"
-        return Fault(traceback("layers/attention/backend.py", "forward_decode", error), minutes=20)
-    return None
+    if build.refuses_digest and Image.parse(image).digest:
+        return Fault(f"[ERROR] Invalid image reference: docker://{image}", None, 1)
+    roles = sorted({setting.role for setting in settings}) or ["agg"]
+    workers = [_Worker(image, build, role, settings) for role in roles]
+    if dynamo and build.needs_dynamo and Version(dynamo) < Version(build.needs_dynamo):
+        return workers[0].old_dynamo()
+    for stage in (_Worker.read_variables, _Worker.parse_arguments, _Worker.allocate):
+        if fault := next((fault for worker in workers for fault in stage(worker)), None):
+            return fault
+    return next((fault for worker in workers for fault in worker.serve(hardware)), None)
+
+
+class _Worker:
+    def __init__(self, image: str, build: Build, role: str, settings: Sequence[Setting]) -> None:
+        self.build, self.role = build, role
+        self.is_vllm = "vllm" in image
+        self.package = "vllm" if self.is_vllm else "sglang"
+        own = [setting for setting in settings if setting.role == role]
+        self.flags = {s.name.replace("_", "-"): s.value for s in own if s.kind == "flag"}
+        self.variables = {s.name: s.value for s in own if s.kind == "variable"}
+
+    def old_dynamo(self) -> Fault:
+        error = f"ImportError: cannot import name 'get_local_ip_auto' from '{self.package}.utils'"
+        return self._raised(f"dynamo/{self.package}/main.py", "<module>", error, 3)
+
+    def read_variables(self) -> Iterator[Fault]:
+        for name, successor in self.build.fatal_variables.items():
+            if name in self.variables:
+                advice = f"Use {successor} instead." if successor else "Unset it."
+                error = f"ValueError: Environment variable {name} has been removed. {advice}"
+                yield self._raised(f"{self.package}/environ.py", "check_environment", error, 3)
+
+    def parse_arguments(self) -> Iterator[Fault]:
+        build, unknown = self.build, []
+        for name, value in self.flags.items():
+            new = build.renamed_flags.get(name, "")
+            if new.startswith(f"{name}-"):
+                matches = f"--{new}, --{name}-prefill"
+                yield self._usage(f"ambiguous option: --{name} could match {matches}")
+            elif new or name in build.removed_flags:
+                unknown.append(f"--{name}" + (f" {value}" if value not in (None, "True") else ""))
+            elif value in (choices := build.renamed_values.get(name, {})):
+                valid = ", ".join(map(repr, ["auto", *choices.values()]))
+                problem = f"invalid choice: {value!r} (choose from {valid})"
+                yield self._usage(f"argument --{name}: {problem}")
+        if unknown:
+            yield self._usage(f"unrecognized arguments: {' '.join(unknown)}")
+
+    def allocate(self) -> Iterator[Fault]:
+        fraction, graph = self._number(MEMORY_FRACTIONS), self._number(GRAPH_SIZES)
+        if fraction and fraction > self.build.most_memory:
+            file = f"{self.package}/model_executor/model_runner.py"
+            yield self._raised(file, "init_memory_pool", OUT_OF_MEMORY)
+        if fraction and fraction < self.build.least_memory:
+            error = (
+                "ValueError: No available memory for the cache blocks. Try increasing "
+                "`gpu_memory_utilization` when initializing the engine."
+                if self.is_vllm
+                else "RuntimeError: Not enough memory. Please try to increase "
+                "--mem-fraction-static."
+            )
+            yield self._raised(f"{self.package}/kv_cache_utils.py", "profile_kv_cache", error)
+        if graph and self.build.largest_graph and graph > self.build.largest_graph:
+            error = f"Exception: Capture cuda graph failed: {OUT_OF_MEMORY.partition(': ')[2]}"
+            yield self._raised(f"{self.package}/cuda_graph_runner.py", "capture", error)
+
+    def serve(self, hardware: str) -> Iterator[Fault]:
+        build = self.build
+        if any(self.variables.get(name) != value for name, value in build.needs_variables.items()):
+            error = "RuntimeError: NVCC compilation failed: deep_gemm/fp8_gemm.cuh(88): error"
+            yield self._raised("deep_gemm/jit/compiler.py", "build", error)
+        if build.crashes and (not build.only_on or hardware in build.only_on):
+            error = "RuntimeError: CUDA error: an illegal memory access was encountered"
+            yield self._raised(f"{self.package}/attention/backend.py", "forward_decode", error, 20)
+
+    def _number(self, names: Sequence[str]) -> float | None:
+        """None also for a value that a script works out as it runs."""
+        values = (self.flags.get(name) or "" for name in names)
+        return next((float(v) for v in values if v.replace(".", "", 1).isdecimal()), None)
+
+    def _usage(self, problem: str) -> Fault:
+        program = "vllm serve" if self.is_vllm else "launch_server.py"
+        usage = f"usage: {program} [-h] [--host HOST] [--port PORT] [options]"
+        return self._fault(f"{usage}\n{program}: error: {problem}", 3)
+
+    def _raised(self, file: str, function: str, error: str, minutes: float = 12) -> Fault:
+        path = f"/usr/local/lib/python3.12/dist-packages/{file}"
+        return self._fault(traceback(path, function, error), minutes)
+
+    def _fault(self, text: str, minutes: float) -> Fault:
+        start = f"[node01 TP0] Starting the {self.role} worker on 4 GPUs"
+        return Fault(f"{start}\n{text}", f"node01_{self.role}_w0.out", minutes)

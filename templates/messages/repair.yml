@@ -1,6 +1,100 @@
 lower-memory:
-  en: GPU memory ran out, so the memory fraction goes down a step.
-  zh: 显存不足，因此将显存占用比例下调一档。
+  en: GPU memory ran out, so the memory fraction goes down a step ({changes}).
+  zh: 显存不足，因此将显存占用比例下调一档（{changes}）。
+raise-memory:
+  en: The KV cache had too little room, so the memory fraction goes up a step ({changes}).
+  zh: KV 缓存空间不足，因此将显存占用比例上调一档（{changes}）。
+cap-graphs:
+  en: GPU memory ran out, so CUDA graphs are captured only for smaller batches ({changes}).
+  zh: 显存不足，因此只为较小的批次捕获 CUDA 图（{changes}）。
+rename-flag:
+  en: The engine no longer takes this flag by its old name ({changes}).
+  zh: 引擎不再接受该参数的旧名称（{changes}）。
+drop-flag:
+  en: The engine no longer has this flag and names no successor, so its default applies ({changes}).
+  zh: 引擎已移除该参数且未给出替代项，因此改用默认行为（{changes}）。
+rename-value:
+  en: The engine no longer takes this value by its old name ({changes}).
+  zh: 引擎不再接受该取值的旧名称（{changes}）。
+rename-variable:
+  en: The engine refuses this variable and names its successor ({changes}).
+  zh: 引擎拒绝该环境变量，并给出了替代名称（{changes}）。
+drop-variable:
+  en: The engine refuses to start while this variable is set ({changes}).
+  zh: 只要设置了该环境变量，引擎就拒绝启动（{changes}）。
+move-companion:
+  en: The pinned companion cannot import or call the new engine, so its pin moves ({changes}).
+  zh: 当前固定版本的配套组件无法导入或调用新引擎，因此更新其版本（{changes}）。
+bare-tag:
+  en: The launcher refuses a digest, so the pin is the bare tag. klaud still checks the digest before each run.
+  zh: 启动器不接受镜像摘要，因此只写标签。klaud 仍会在每次运行前核对摘要。
+previous-tag:
+  en: '{failed} is broken here, so the bump starts over with {previous}, which is still newer than the pin.'
+  zh: '{failed} 在此无法运行，因此改用 {previous} 重新开始，该版本仍比当前固定的版本新。'
+configured:
+  en: The repository's remedy {name} matches this failure ({changes}).
+  zh: 仓库配置的修复方案 {name} 与该故障匹配（{changes}）。
+lesson:
+  en: 'The same repair passed for {family} in #{pr} ({changes}).'
+  zh: '同样的修复已在 {family} 的 #{pr} 中通过（{changes}）。'
+lesson-bare-tag:
+  en: 'The launcher refused a digest for {family} in #{pr}, so the pin is the bare tag.'
+  zh: '启动器曾在 {family} 的 #{pr} 中拒绝镜像摘要，因此只写标签。'
+model:
+  en: 'The language model {model} proposed this ({changes}): {reason}'
+  zh: '语言模型 {model} 提出了该修复（{changes}）：{reason_zh}'
+
+source-rule:
+  en: From a built-in rule.
+  zh: 来自内置规则。
+source-config:
+  en: From the repository's config.
+  zh: 来自仓库配置。
+source-lesson:
+  en: Learned from another bump.
+  zh: 借鉴自另一次升级。
+source-model:
+  en: From a language model. Review it with care.
+  zh: 来自语言模型，请仔细审阅。
+costs-performance:
+  en: This change can cost performance.
+  zh: 该改动可能降低性能。
+
+refused-gate:
+  en: 'The repair {remedy} was refused: {why}'
+  zh: 修复 {remedy} 被拒绝：{why}
+refused-tried:
+  en: 'The repair {remedy} was not made: it would repeat or undo an earlier change to {name}.'
+  zh: 未采用修复 {remedy}：它会重复或撤销此前对 {name} 的改动。
+refused-preflight:
+  en: 'The repair {remedy} was not made: preflight says that the engine would refuse {item}.'
+  zh: 未采用修复 {remedy}：预检表明引擎会拒绝 {item}。
+refused-image:
+  en: 'The bump did not fall back on {image}: {why}'
+  zh: 未回退到 {image}：{why}
+
+model-asked:
+  en: The language model {model} was asked, and no answer was recorded.
+  zh: 已询问语言模型 {model}，但没有记录到回答。
+model-failed:
+  en: The language model {model} gave no usable answer ({why}), so the rules' answer stands.
+  zh: 语言模型 {model} 没有给出可用的回答（{why}），因此沿用规则的结论。
+model-unfounded:
+  en: The language model {model} did not quote the logs truly, so its answer was set aside.
+  zh: 语言模型 {model} 的引文与日志不符，因此未采纳其回答。
+model-no-advice:
+  en: The language model {model} had nothing to add.
+  zh: 语言模型 {model} 没有补充意见。
+model-verdict:
+  en: 'The rules could not explain this failure. The language model {model} calls it {verdict}, quoting {quote}: {reason}'
+  zh: '规则无法解释该故障。语言模型 {model} 判定为 {verdict}，依据是 {quote}：{reason_zh}'
+model-proposed:
+  en: The language model {model} proposed a repair.
+  zh: 语言模型 {model} 提出了一项修复。
+model-only:
+  en: Only a language model blames the image, and no remedy is left. {failure}
+  zh: 只有语言模型认为问题出在镜像，且已没有可用的修复方案。{failure}
+
 held-crashed:
   en: '{image} failed on {hardware} for {family} (#{pr}): {quote}'
   zh: '{image} 已在 {hardware} 上运行 {family} 时失败（#{pr}）：{quote}'
