@@ -1,7 +1,10 @@
-"""Printing that stays text in a workflow's log."""
+"""Printing that stays text in a workflow's log, and progress on a terminal."""
 
 import json
+import os
 import re
+import shutil
+import sys
 from typing import Any
 
 
@@ -11,9 +14,22 @@ def one_line(value: object) -> str:
     return re.sub(r"^(\s*)::", r"\1: :", flat)
 
 
+def show_progress(text: str) -> None:
+    """Rewrites one line of a terminal. Whatever is printed next erases it; a log never has it."""
+    if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+        line = one_line(text)[: shutil.get_terminal_size().columns - 1]
+        print(f"\x1b[K{line}\r", end="", file=sys.stderr, flush=True)
+
+
+def clear_progress() -> None:
+    show_progress("")
+
+
 def print_line(value: object = "") -> None:
+    clear_progress()
     print(one_line(value), flush=True)
 
 
 def print_json(value: Any) -> None:
+    clear_progress()
     print(json.dumps(value, indent=2, ensure_ascii=False).replace("##[", "##\\u005b"))

@@ -1,0 +1,39 @@
+"""How klaud is installed on the simulated repository: its App, token scopes and workflows."""
+
+import itertools
+from datetime import datetime, timedelta
+
+from klaud.sandbox.clock import Clock
+
+APP_ID = "4711"
+APP_SLUG = "klaud-app"
+APP_LOGIN = f"{APP_SLUG}[bot]"
+TOKEN_MINUTES = 60
+
+
+class Installation:
+    def __init__(self, clock: Clock, logins: dict[str, str]) -> None:
+        self.permissions = {
+            "actions": "write",
+            "checks": "read",
+            "contents": "write",
+            "issues": "write",
+            "metadata": "read",
+            "pull_requests": "write",
+        }
+        """What the App was granted."""
+        self.scopes: str | None = "repo"
+        """Of a classic personal token. None makes it a fine-grained one."""
+        self.requests_left = 5000
+        self.workflow_states: dict[str, str] = {}
+        """By file name, for workflows that are not `active`."""
+        self._clock = clock
+        self._logins = logins
+        self._serials = itertools.count(1)
+
+    def grant(self) -> tuple[str, datetime]:
+        """A new installation token, and when it starts to draw 401."""
+        token = f"ghs_sandbox{next(self._serials)}"
+        self._logins[token] = APP_LOGIN
+        self._clock.after(TOKEN_MINUTES, lambda: self._logins.pop(token, None))
+        return token, self._clock.now + timedelta(minutes=TOKEN_MINUTES)
