@@ -8,6 +8,7 @@ from klaud.images.reference import same_image
 from klaud.messages import Message
 from klaud.records.candidate import FORMAT, Candidate, Ending
 from klaud.records.stages import FAULT_OF_BUMP, FAULT_OF_INFRA, Outcome, Stage
+from klaud.triage.flakes import Flakes
 from klaud.values import Value
 
 RECENT = 50
@@ -72,6 +73,7 @@ class Ledger(Value):
     format: int = FORMAT
     holds: tuple[Hold, ...] = ()
     recent: tuple[Summary, ...] = ()
+    flakes: Flakes = Flakes()
 
     def hold_on(self, family: str, target: str, now: datetime) -> Hold | None:
         return next((h for h in self.holds if h.covers(family, target) and h.active(now)), None)
