@@ -14,10 +14,12 @@ MANIFEST = "application/vnd.oci.image.manifest.v1+json"
 
 @dataclass
 class Build:
-    created: datetime
+    created: datetime | None
     architectures: tuple[str, ...] = ("amd64", "arm64")
     labels: dict[str, str] = field(default_factory=dict)
     environment: dict[str, str] = field(default_factory=dict)
+    contains: frozenset[str] | None = None
+    """The upstream commits in this build. None if upstream cannot say."""
 
     removed_flags: frozenset[str] = frozenset()
     """Gone, with nothing in their place. Flags are spelled with dashes, and none in front."""
@@ -73,7 +75,8 @@ class Catalogue:
             platform = {"architecture": architecture, "os": "linux"}
             variables = [f"{name}={value}" for name, value in build.environment.items()]
             runtime = {"Labels": {"version": tag, **build.labels}, "Env": variables}
-            config = platform | {"created": build.created.isoformat(), "config": runtime}
+            dated = {"created": build.created.isoformat()} if build.created else {}
+            config = platform | dated | {"config": runtime}
             manifest = {"schemaVersion": 2, "mediaType": MANIFEST, "config": self._keep(config)}
             manifests.append(self._keep(manifest) | {"mediaType": MANIFEST, "platform": platform})
         index = {"schemaVersion": 2, "mediaType": INDEX, "manifests": manifests}
