@@ -1,6 +1,9 @@
 """How long klaud keeps trying, and how much it does at once."""
 
 from datetime import timedelta
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
 
 from klaud.config.section import Count, Duration, Section
 
@@ -25,6 +28,10 @@ class Waits(Section):
     """How long to wait for free nodes before ending `no-capacity`."""
     run: Duration = timedelta(days=5)
     """How long one run may last, queueing included."""
+    stall: Duration = timedelta(hours=6)
+    """How long one GPU job may run before it is reported as stalled."""
+    stall_limit: Duration | None = timedelta(hours=14)
+    """How long one GPU job may run before it is cancelled and retried. `null` never cancels."""
     service: Duration = timedelta(hours=48)
     """How long a bump with no pull request waits for a service that is down."""
     poll: Duration = timedelta(minutes=2)
@@ -41,8 +48,53 @@ class Holds(Section):
 class Limits(Section):
     open: Count = 5
     """Bumps in flight at once. Those that only await a maintainer do not count."""
+    per_cluster: Annotated[int, Field(ge=1, strict=True)] | None = None
+    """Bumps in flight at once on any one cluster."""
+    node_hours_per_day: Annotated[float, Field(gt=0)] | None = None
+    """Once a UTC day's runs have used this much, nothing more starts until the next."""
 
 
 class Labels(Section):
+    adopt: str = "klaud"
+    """Asks klaud to run, triage and report on someone's image-bump pull request."""
+    triage: str = "klaud-triage"
+    """Asks for the failure comment on any pull request."""
     handoff: str = "klaud-handoff"
     """Ends klaud's writes to a pull request. klaud never sets or clears it."""
+    status: Annotated[str, Field(min_length=1, max_length=28)] | None = "klaud:"
+    """Starts the name of the one label that shows the stage. `null` sets none."""
+
+
+class Capacity(Section):
+    source: Literal["none", "status", "runners"] = "none"
+    """Who says whether a cluster has room: nobody, a status service at `url`, or GitHub's list
+    of idle self-hosted runners."""
+    url: Annotated[str, Field(pattern=r"^https?://")] | None = None
+    """The status service's route. It alone is sent the key in `KLAUD_CAPACITY_KEY`."""
+    clusters: dict[str, list[str]] = {}
+    """The source's names for a family's cluster, where they differ."""
+
+    @model_validator(mode="after")
+    def _has_url(self) -> Self:
+        if self.source == "status" and not self.url:
+            raise ValueError("`source: status` needs `url`")
+        return self
+
+
+class Claims(Section):
+    """How another bot claims a family. Names may use `{family}`, and `{hash}`: the first 16 hex
+    digits of the SHA-256 of `key` as a JSON string."""
+
+    branches: list[str] = []
+    """Globs. A branch of such a name is a claim."""
+    pulls: list[str] = []
+    """Globs. An open pull request from such a branch is a claim."""
+    key: str = "{file}:{family}"
+    """What `{hash}` is taken of."""
+
+
+class Dashboard(Section):
+    enabled: bool = True
+    """Whether to keep the dashboard issue."""
+    title: str = "klaud dashboard / klaud 看板"
+    """Its title when it is created."""

@@ -1,0 +1,109 @@
+"""What people have asked of klaud as a whole, and what it has answered."""
+
+from datetime import date, datetime
+from typing import Self
+
+from klaud.messages import Message
+from klaud.records.candidate import Candidate
+from klaud.values import Value
+
+DAYS_KEPT = 14
+
+
+class Lease(Value):
+    holder: str
+    expires: datetime
+
+
+class Reply(Value):
+    """Stored in one write with what its command changed, so the command happens once."""
+
+    key: str
+    number: int
+    """The issue or pull request that it goes to."""
+    at: datetime
+    lines: tuple[Message, ...] = ()
+    help: bool = False
+    sent: bool = False
+    lease: Lease | None = None
+    refused: str | None = None
+    """Who was told that they lack write access."""
+
+
+class Order(Value):
+    """A command for one bump, which takes it in on its next turn."""
+
+    key: str
+    candidate: str
+    verb: str
+    by: str
+
+
+class Request(Value):
+    """A bump that a maintainer asked for. It lapses when the pin changes."""
+
+    key: str
+    pin: str
+    target: str
+
+
+class LastBump(Value):
+    pr: int
+    pin: str
+    target: str
+
+
+class Footprint(Value):
+    """The families that one head of someone else's pull request edits."""
+
+    head: str
+    families: tuple[str, ...]
+
+
+class Desk(Value):
+    cursor: datetime | None = None
+    """Every command written before this has its reply on record."""
+    replies: tuple[Reply, ...] = ()
+    orders: tuple[Order, ...] = ()
+    paused_by: str | None = None
+    ignored: dict[str, str] = {}
+    """Who asked, by family."""
+    requests: dict[str, Request] = {}
+    last: dict[str, LastBump] = {}
+    """Each family's latest closed pull request, so that commands on it still work."""
+    judged: dict[int, str] = {}
+    """The head with which klaud is done, by pull request that carries the adoption label."""
+    pushable: tuple[int, ...] = ()
+    """Adopted pull requests that klaud may push to."""
+    footprints: dict[int, Footprint] = {}
+    spent: dict[date, float] = {}
+    """Node-hours of archived bumps, by UTC day."""
+    dashboard: int | None = None
+    opening: Lease | None = None
+    """Held while the dashboard issue is created."""
+
+    def closing(self, candidate: Candidate) -> Self:
+        """With this ended bump entered. Call it once for each."""
+        name, steering, pr = candidate.family.name, candidate.steering, candidate.pr
+        spent = hours_by_day([candidate], self.spent)
+        desk = self.but(
+            spent=dict(sorted(spent.items())[-DAYS_KEPT:]),
+            orders=tuple(order for order in self.orders if order.candidate != candidate.id),
+            requests={f: r for f, r in self.requests.items() if r.key != steering.request},
+        )
+        if pr and not steering.adopted:
+            last = LastBump(pr=pr, pin=candidate.family.image, target=candidate.target)
+            return desk.but(last=self.last | {name: last})
+        if pr and candidate.pushed and steering.halt != "withdrawn":
+            return desk.but(judged=self.judged | {pr: candidate.pushed})
+        return desk
+
+
+def hours_by_day(candidates: list[Candidate], before: dict[date, float]) -> dict[date, float]:
+    """An attempt's hours count for the day on which it was last started."""
+    days = dict(before)
+    for attempt in (attempt for candidate in candidates for attempt in candidate.attempts):
+        if attempt.launched_at and attempt.node_hours:
+            day = max([attempt.launched_at, *(rerun.at for rerun in attempt.reruns)]).date()
+            days[day] = round(days.get(day, 0) + attempt.node_hours, 2)
+    return days

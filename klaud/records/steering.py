@@ -1,0 +1,35 @@
+"""What people have asked of one bump."""
+
+from typing import Literal
+
+from klaud.triage.failure import Failure
+from klaud.values import Value
+
+
+class Steering(Value):
+    adopted: bool = False
+    """The pull request is someone else's: its title, body, branch and state are theirs."""
+    may_push: bool = False
+    """On an adopted pull request, a maintainer has allowed klaud's commits."""
+    request: str | None = None
+    """The command that asked for this bump."""
+    obeyed: tuple[str, ...] = ()
+    """The orders that this record has taken in."""
+
+    halt: Literal["command", "label", "withdrawn"] | None = None
+    """Stopped by `stop`, by the removal of the sweep label, or of the adoption label."""
+    idle: bool = False
+    """Every run has ended since the halt."""
+    retry: bool = False
+    """The run's unfinished jobs go again as soon as it has ended."""
+    rebase: bool = False
+    relabel: bool = False
+    """The sweep label must come off, so that adding it starts a new sweep."""
+    closing: bool = False
+    """A maintainer asked klaud to let go of the pull request."""
+    accepted_by: str | None = None
+    """Who accepted the regression."""
+    label: str | None = None
+    """The sweep label that a maintainer chose."""
+    stalled: tuple[Failure, ...] = ()
+    """The jobs for which klaud is cancelling the current run."""
