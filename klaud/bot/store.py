@@ -107,6 +107,11 @@ class Store:
         except Stale:
             return
 
+    async def kept(self, path: str) -> bytes | None:
+        """What `keep` stored."""
+        sha = await self._current(path)
+        return await self._content(sha) if sha else None
+
     async def update_ledger(self, change: Callable[[Ledger], Ledger]) -> Ledger:
         """Applies `change` to the newest ledger. It may be called more than once."""
         for _ in range(TRIES):

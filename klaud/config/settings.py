@@ -3,13 +3,23 @@
 from fnmatch import fnmatchcase
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from klaud.config.images import FamilyRules, Images
-from klaud.config.lifecycle import Budgets, Holds, Labels, Limits, Waits
+from klaud.config.lifecycle import (
+    Budgets,
+    Capacity,
+    Claims,
+    Dashboard,
+    Holds,
+    Labels,
+    Limits,
+    Waits,
+)
+from klaud.config.preflight import Preflight
 from klaud.config.repair import Repairs
 from klaud.config.report import Report
-from klaud.config.results import BaselineSource, Regression
+from klaud.config.results import BaselineSource, Regression, ResultFormat
 from klaud.config.section import Section
 from klaud.config.triage import Triage
 from klaud.config.workflows import Changelog, Jobs, Smoke, Sweep
@@ -25,12 +35,14 @@ class Settings(Section):
     families: dict[str, FamilyRules] = {}
     """Rules by family name or glob. Later entries override earlier ones."""
     images: Images = Field(default_factory=Images)
+    preflight: Preflight = Field(default_factory=Preflight)
     smoke: Smoke = Field(default_factory=Smoke)
     sweep: Sweep = Field(default_factory=Sweep)
     jobs: Jobs = Field(default_factory=Jobs)
     changelog: Changelog | None = None
     """The entry to append once smoke has passed."""
     baseline: BaselineSource = Field(default_factory=BaselineSource)
+    results: ResultFormat = Field(default_factory=ResultFormat)
     regression: Regression = Field(default_factory=Regression)
     triage: Triage = Field(default_factory=Triage)
     repair: Repairs = Field(default_factory=Repairs)
@@ -40,6 +52,16 @@ class Settings(Section):
     holds: Holds = Field(default_factory=Holds)
     limits: Limits = Field(default_factory=Limits)
     labels: Labels = Field(default_factory=Labels)
+    capacity: Capacity = Field(default_factory=Capacity)
+    claims: Claims = Field(default_factory=Claims)
+    dashboard: Dashboard = Field(default_factory=Dashboard)
+
+    @field_validator("regression")
+    @classmethod
+    def _names_metrics(cls, regression: Regression, info: ValidationInfo) -> Regression:
+        if results := info.data.get("results"):
+            results.require_metrics(*regression.metrics)
+        return regression
 
     def rules_for(self, family: str) -> FamilyRules:
         merged: dict[str, Any] = {}

@@ -5,12 +5,14 @@ import re
 from datetime import datetime
 from typing import Any, Self
 
+from klaud.engines.findings import Findings
 from klaud.images.reference import Image
 from klaud.messages import Message
 from klaud.recipes.edits import Edit
 from klaud.recipes.family import Family
-from klaud.records.attempt import Attempt
+from klaud.records.attempt import Attempt, Repair
 from klaud.records.stages import ORDER, Outcome, Stage, Visit
+from klaud.records.steering import Steering
 from klaud.results.measurements import Baseline
 from klaud.triage.failure import Failure
 from klaud.values import Value
@@ -63,6 +65,9 @@ class Candidate(Value):
     timeline: tuple[Visit, ...]
     edits: tuple[Edit, ...] = ()
     files: tuple[str, ...] = ()
+    preflight: Findings | None = None
+    taught: tuple[Repair, ...] = ()
+    """Siblings' repairs that went into the first commit. They cost no budget."""
     baseline: Baseline | None = None
 
     branch: str
@@ -81,6 +86,7 @@ class Candidate(Value):
     cancelled: dict[int, datetime] = {}
     """When each run was last asked to stop."""
     posts: dict[str, Post] = {}
+    steering: Steering = Steering()
     intent: Intent | None = None
     wait: Wait | None = None
     error: str | None = None
@@ -160,6 +166,9 @@ class Candidate(Value):
             ending=Ending(outcome=outcome, cause=cause, at=now, failures=failures),
             wait=None,
         )
+
+    def steered(self, **changes: Any) -> Self:
+        return self.but(steering=self.steering.but(**changes))
 
     def with_ending(self, **changes: Any) -> Self:
         return self.but(ending=self.ending and self.ending.but(**changes))

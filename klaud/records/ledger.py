@@ -7,6 +7,8 @@ from klaud.config.lifecycle import Holds
 from klaud.images.reference import same_image
 from klaud.messages import Message
 from klaud.records.candidate import FORMAT, Candidate, Ending
+from klaud.records.desk import Desk
+from klaud.records.lessons import Lessons
 from klaud.records.stages import FAULT_OF_BUMP, FAULT_OF_INFRA, Outcome, Stage
 from klaud.triage.flakes import Flakes
 from klaud.values import Value
@@ -74,6 +76,8 @@ class Ledger(Value):
     holds: tuple[Hold, ...] = ()
     recent: tuple[Summary, ...] = ()
     flakes: Flakes = Flakes()
+    lessons: Lessons = Lessons()
+    desk: Desk = Desk()
 
     def hold_on(self, family: str, target: str, now: datetime) -> Hold | None:
         return next((h for h in self.holds if h.covers(family, target) and h.active(now)), None)
@@ -88,7 +92,12 @@ class Ledger(Value):
         kept = [hold for hold in self.holds if hold not in replaced]
         if hold := _hold(candidate, ending, strikes, lengths):
             kept.append(hold)
-        return self.but(holds=tuple(kept), recent=(*self.recent, Summary.of(candidate))[-RECENT:])
+        return self.but(
+            holds=tuple(kept),
+            recent=(*self.recent, Summary.of(candidate))[-RECENT:],
+            lessons=self.lessons.learning(candidate),
+            desk=self.desk.closing(candidate),
+        )
 
     def without(self, hold: Hold) -> Self:
         return self.but(holds=tuple(other for other in self.holds if other != hold))
@@ -104,9 +113,10 @@ def _hold(candidate: Candidate, ending: Ending, strikes: int, lengths: Holds) ->
         pr=candidate.pr,
     )
     if ending.outcome in FAULT_OF_BUMP:
-        branch = candidate.branch if candidate.head else None
+        branch = candidate.branch if candidate.head and not candidate.steering.adopted else None
         return hold.but(until=ending.at + lengths.code, branch=branch, head=candidate.head)
     if ending.outcome in FAULT_OF_INFRA:
         length = lengths.infra * 2 ** min(strikes - 1, MOST_DOUBLINGS)
         return hold.but(until=ending.at + length, strikes=strikes)
-    return hold if ending.outcome in (Outcome.CLOSED, Outcome.HANDED_OFF) else None
+    taken_over = ending.outcome == Outcome.HANDED_OFF and not candidate.steering.adopted
+    return hold if taken_over or ending.outcome == Outcome.CLOSED else None

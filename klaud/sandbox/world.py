@@ -15,6 +15,7 @@ from klaud.sandbox.benchmarks import Cluster
 from klaud.sandbox.catalogue import Build, Catalogue
 from klaud.sandbox.clock import Clock
 from klaud.sandbox.gitstore import GitStore
+from klaud.sandbox.installation import Installation
 from klaud.sandbox.pulls import MAIN, MAINTAINER, Pulls
 from klaud.sandbox.runs import Runs
 from klaud.sandbox.workflows import Workflows
@@ -70,15 +71,26 @@ class World:
         self.catalogue = Catalogue()
         self.cluster = Cluster(self.catalogue)
         self.quirks = Quirks()
-        self.logins = {"sandbox-bot": BOT, "sandbox-maintainer": MAINTAINER}
+        self.logins = {
+            "sandbox-bot": BOT,
+            "sandbox-maintainer": MAINTAINER,
+            "sandbox-reader": "reader",
+        }
         """By token."""
+        self.installation = Installation(self.clock, self.logins)
+        self.capacity: dict[str, Any] = {}
+        """What each capacity source answers, by name."""
         self.calls: list[Call] = []
         self.mishap: Callable[[Call], Mishap | None] = lambda call: None
         self.down: set[str] = set()
-        """Services that answer 503: `registry`, `dashboard`."""
+        """Services that answer 503: `registry`, `dashboard`, `index`."""
 
         # The bot finds the stand-ins through ordinary settings.
-        services = {"images": {"mirrors": {"*": url}}, "baseline": {"url": f"{url}/dashboard"}}
+        services = {
+            "images": {"mirrors": {"*": url}},
+            "baseline": {"url": f"{url}/dashboard"},
+            "preflight": {"index": f"{url}/_index/simple", "upstream": f"{url}/_upstream"},
+        }
         written = merged(merged(yaml.safe_load(files[CONFIG_PATH]), config or {}), services)
         text = yaml.safe_dump(written, sort_keys=False)
         self.settings = parse_settings(text)

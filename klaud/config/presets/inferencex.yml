@@ -55,3 +55,10 @@ baseline:
 
 triage:
   log-artifacts: server_logs_
+
+results:
+  format: inferencex
+
+claims:
+  branches: ["klaud/claim-{hash}"]
+  pulls: ["klaud/auto-{hash}-*", "klaude/auto-{hash}-*"]

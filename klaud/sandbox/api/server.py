@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import pkgutil
+import re
 import socket
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
@@ -18,12 +19,14 @@ from klaud.sandbox.api.http import WORLD, login_of, refusal, world_of
 from klaud.sandbox.world import Call, World
 
 NOT_GITHUB = ("/v2/", "/dashboard/", "/_")
+# An App's own routes take a JWT, which they check themselves.
+AS_APP = re.compile(r"/app(/.*)?|/repos/[^/]+/[^/]+/installation")
 
 
 @web.middleware
 async def _as_github(request: web.Request, handler: Handler) -> web.StreamResponse:
     """Credentials, injected mishaps and conditional requests."""
-    if request.path.startswith(NOT_GITHUB):
+    if request.path.startswith(NOT_GITHUB) or AS_APP.fullmatch(request.path):
         return await handler(request)
     world, login = world_of(request), login_of(request)
     if not login:
