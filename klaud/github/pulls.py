@@ -1,6 +1,6 @@
-"""Pull requests, with their labels and comments."""
+"""Pull requests and issues, with their labels and comments."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
@@ -20,6 +20,8 @@ class PullRequest(Value):
     mergeable: bool | None
     """None while GitHub computes it, and in listings."""
     branch: str
+    base: str
+    """The branch that it merges into."""
     head: str
     from_fork: bool
     labels: frozenset[str]
@@ -38,6 +40,7 @@ class PullRequest(Value):
             draft=raw.get("draft", False),
             mergeable=raw.get("mergeable"),
             branch=raw["head"]["ref"],
+            base=raw["base"]["ref"],
             head=raw["head"]["sha"],
             from_fork=(raw["head"]["repo"] or {}).get("id") != raw["base"]["repo"]["id"],
             labels=frozenset(label["name"] for label in raw["labels"]),
@@ -47,6 +50,8 @@ class PullRequest(Value):
 
 class Comment(Value):
     id: int
+    number: int
+    """Its issue or pull request."""
     url: str
     author: str
     body: str
@@ -56,10 +61,27 @@ class Comment(Value):
     def parse(cls, raw: dict[str, Any]) -> "Comment":
         return cls(
             id=raw["id"],
+            number=raw["issue_url"].rpartition("/")[2],
             url=raw["html_url"],
             author=_login(raw["user"]),
             body=raw.get("body") or "",
             created_at=raw["created_at"],
+        )
+
+
+class Issue(Value):
+    number: int
+    author: str
+    body: str
+    is_open: bool
+
+    @classmethod
+    def parse(cls, raw: dict[str, Any]) -> "Issue":
+        return cls(
+            number=raw["number"],
+            author=_login(raw["user"]),
+            body=raw.get("body") or "",
+            is_open=raw["state"] == "open",
         )
 
 
@@ -74,6 +96,22 @@ class Pulls:
 
     async def get(self, number: int) -> PullRequest:
         return PullRequest.parse(await self._http.get(f"{self._repo}/pulls/{number}"))
+
+    async def find(self, number: int) -> PullRequest | None:
+        """None if the number is an issue's."""
+        return await unless(self.get(number), 404)
+
+    async def files(self, number: int) -> list[str]:
+        found = await self._http.items(f"{self._repo}/pulls/{number}/files")
+        return [raw["filename"] for raw in found]
+
+    async def merge_base(self, base: str, head: str) -> str:
+        raw = await self._http.get(f"{self._repo}/compare/{base}...{head}", per_page=1)
+        return str(raw["merge_base_commit"]["sha"])
+
+    async def branches(self, prefix: str) -> list[str]:
+        found = await self._http.get(f"{self._repo}/git/matching-refs/heads/{quote(prefix)}")
+        return [raw["ref"].removeprefix("refs/heads/") for raw in found]
 
     async def all_open(self) -> list[PullRequest]:
         found = await self._http.items(f"{self._repo}/pulls", state="open")
@@ -119,3 +157,32 @@ class Pulls:
         """A comment that someone deleted stays deleted."""
         path = f"{self._repo}/issues/comments/{comment_id}"
         await unless(self._http.write("PATCH", path, {"body": body}), 404)
+
+    async def comments_since(self, since: datetime) -> list[Comment]:
+        """On every issue and pull request, oldest first. Edited older comments come too."""
+        stamp = f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+        found = await self._http.items(f"{self._repo}/issues/comments", since=stamp)
+        return sorted(map(Comment.parse, found), key=lambda comment: comment.id)
+
+    async def may_write(self, login: str) -> bool:
+        """A comment's `author_association` would not prove it."""
+        path = f"{self._repo}/collaborators/{quote(login)}/permission"
+        raw = await unless(self._http.get(path), 404)
+        return bool(raw and raw["permission"] in ("admin", "write"))
+
+    async def issue(self, number: int) -> Issue | None:
+        """None if it was deleted."""
+        raw = await unless(self._http.get(f"{self._repo}/issues/{number}"), 404, 410)
+        return Issue.parse(raw) if raw else None
+
+    async def issues_by(self, login: str) -> list[Issue]:
+        """The open ones."""
+        found = await self._http.items(f"{self._repo}/issues", creator=login)
+        return [Issue.parse(raw) for raw in found if "pull_request" not in raw]
+
+    async def open_issue(self, title: str, body: str) -> Issue:
+        data = {"title": title, "body": body}
+        return Issue.parse(await self._http.write("POST", f"{self._repo}/issues", data))
+
+    async def edit_issue(self, number: int, body: str) -> None:
+        await self._http.write("PATCH", f"{self._repo}/issues/{number}", {"body": body})

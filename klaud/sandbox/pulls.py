@@ -10,6 +10,8 @@ from klaud.sandbox.gitstore import GitStore
 
 MAIN = "main"
 MAINTAINER = "maintainer"
+READER = "reader"
+"""Has no write access."""
 
 
 @dataclass
@@ -20,6 +22,16 @@ class Comment:
     body: str
     created_at: datetime
     updated_at: datetime
+
+
+@dataclass
+class Issue:
+    number: int
+    author: str
+    title: str
+    body: str
+    created_at: datetime
+    is_open: bool = True
 
 
 @dataclass
@@ -36,6 +48,7 @@ class Pull:
     labels: list[str] = field(default_factory=list)
     closed_at: datetime | None = None
     merged: bool = False
+    from_fork: bool = False
     computed_for: tuple[str, str] | None = None
     """The commits for which GitHub has worked out `mergeable`."""
 
@@ -54,6 +67,8 @@ class Pulls:
     def __init__(self, git: GitStore, clock: Clock) -> None:
         self._git, self._clock = git, clock
         self.all: dict[int, Pull] = {}
+        self.issues: dict[int, Issue] = {}
+        self._issue_numbers = itertools.count(1)
         self.comments: dict[int, Comment] = {}
         self.listeners: list[Listener] = []
         self.numbers = itertools.count(101)
@@ -70,6 +85,11 @@ class Pulls:
         self.all[pull.number] = pull
         self._fire("opened", pull)
         return pull
+
+    def open_issue(self, title: str, body: str, author: str = MAINTAINER) -> Issue:
+        issue = Issue(next(self._issue_numbers), author, title, body, self._clock.now)
+        self.issues[issue.number] = issue
+        return issue
 
     def open_from(self, branch: str) -> Pull | None:
         return next((p for p in self.all.values() if p.branch == branch and p.is_open), None)

@@ -1,4 +1,4 @@
-"""Routes for the repository, its pull requests, labels and comments."""
+"""Routes for the repository, its pull requests and their labels."""
 
 from functools import partial
 
@@ -16,13 +16,20 @@ from klaud.sandbox.api.http import (
     refusal,
     world_of,
 )
+from klaud.sandbox.pulls import READER
 
 routes = web.RouteTableDef()
 
 
+def _require_write(request: web.Request) -> None:
+    if login_of(request) == READER:
+        raise refusal(web.HTTPForbidden, "Must have triage access to change labels.")
+
+
 @routes.get(REPO)
 async def get_repository(request: web.Request) -> web.Response:
-    return web.json_response(shapes.repository(world_of(request)))
+    rights = {"admin": False, "push": login_of(request) != READER, "pull": True}
+    return web.json_response(shapes.repository(world_of(request)) | {"permissions": rights})
 
 
 @routes.get("/user")
@@ -79,6 +86,7 @@ async def update_pull(request: web.Request) -> web.Response:
 
 @routes.post(REPO + "/issues/{id}/labels")
 async def add_labels(request: web.Request) -> web.Response:
+    _require_write(request)
     world, data = world_of(request), await request.json()
     pull = by_id(request, world.pulls.all)
     for name in data if isinstance(data, list) else data["labels"]:
@@ -88,34 +96,37 @@ async def add_labels(request: web.Request) -> web.Response:
 
 @routes.delete(REPO + "/issues/{id}/labels/{name}")
 async def remove_label(request: web.Request) -> web.Response:
+    _require_write(request)
     world, name = world_of(request), request.match_info["name"]
     pull = by_id(request, world.pulls.all)
     world.pulls.unlabel(pull, found(name if name in pull.labels else None))
     return web.json_response([shapes.label(name) for name in pull.labels])
 
 
-@routes.get(REPO + r"/issues/{id:\d+}/comments")
-async def list_comments(request: web.Request) -> web.Response:
+@routes.get(REPO + "/pulls/{id}/files")
+async def list_files(request: web.Request) -> web.Response:
     world = world_of(request)
-    thread = world.pulls.thread(by_id(request, world.pulls.all).number)
-    return paged(request, thread, partial(shapes.comment, world))
+    paths = world.git.changed(world.pulls.main, by_id(request, world.pulls.all).head)
+    return paged(request, paths, lambda path: {"filename": path, "status": "modified"})
 
 
-@routes.post(REPO + r"/issues/{id:\d+}/comments")
-async def create_comment(request: web.Request) -> web.Response:
-    world, body = world_of(request), checked_body((await request.json())["body"])
-    comment = world.pulls.comment(
-        by_id(request, world.pulls.all).number, body, str(login_of(request))
+@routes.get(REPO + "/compare/{base}...{head}")
+async def compare(request: web.Request) -> web.Response:
+    git = world_of(request).git
+    base, head = (found(git.resolve(request.match_info[side])) for side in ("base", "head"))
+    return web.json_response({"merge_base_commit": {"sha": git.merge_base(base, head)}})
+
+
+@routes.get(REPO + "/git/matching-refs/heads/{prefix:.*}")
+async def matching_refs(request: web.Request) -> web.Response:
+    git = world_of(request).git
+    return web.json_response(
+        [
+            {"ref": f"refs/heads/{name}", "object": {"type": "commit", "sha": git.head(name)}}
+            for name in git.branches()
+            if name.startswith(request.match_info["prefix"])
+        ]
     )
-    return web.json_response(shapes.comment(world, comment), status=201)
-
-
-@routes.patch(REPO + "/issues/comments/{id}")
-async def update_comment(request: web.Request) -> web.Response:
-    world, body = world_of(request), checked_body((await request.json())["body"])
-    comment = by_id(request, world.pulls.comments)
-    comment.body, comment.updated_at = body, world.clock.now
-    return web.json_response(shapes.comment(world, comment))
 
 
 @routes.post("/graphql")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from klaud.sandbox.api.http import REPO, stamp
-from klaud.sandbox.pulls import MAIN, Comment, Pull
+from klaud.sandbox.pulls import MAIN, Comment, Issue, Pull
 from klaud.sandbox.runs import Artifact, Job, Run
 from klaud.sandbox.world import REPOSITORY, World
 
@@ -31,7 +31,28 @@ def label(name: str) -> Json:
     return {"name": name}
 
 
+def issue(world: World, one: Issue | Pull) -> Json:
+    """GitHub serves every pull request as an issue too."""
+    shape = {
+        "number": one.number,
+        "url": f"{world.url}{REPO}/issues/{one.number}",
+        "html_url": f"{world.url}/{REPOSITORY}/issues/{one.number}",
+        "user": user(one.author),
+        "title": one.title,
+        "body": one.body,
+        "state": "open" if one.is_open else "closed",
+        "labels": [],
+        "created_at": stamp(one.created_at),
+    }
+    if isinstance(one, Issue):
+        return shape
+    link = {"url": f"{world.url}{REPO}/pulls/{one.number}"}
+    return shape | {"labels": [label(name) for name in one.labels], "pull_request": link}
+
+
 def pull(world: World, one: Pull) -> Json:
+    fork = {"id": 2, "full_name": f"{one.author}/fork", "owner": user(one.author)}
+    source = repository(world) | (fork if one.from_fork else {})
     return {
         "number": one.number,
         "node_id": f"PR_{one.number}",
@@ -44,7 +65,7 @@ def pull(world: World, one: Pull) -> Json:
         "state": "open" if one.is_open else "closed",
         "draft": one.draft,
         "labels": [label(name) for name in one.labels],
-        "head": {"ref": one.branch, "sha": one.head, "repo": repository(world)},
+        "head": {"ref": one.branch, "sha": one.head, "repo": source},
         "base": {"ref": MAIN, "sha": world.pulls.main, "repo": repository(world)},
         "created_at": stamp(one.created_at),
         "updated_at": stamp(one.updated_at),

@@ -1,0 +1,105 @@
+"""Asks the configured source which clusters have room."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import aiohttp
+
+from klaud.capacity.status import bare, room_in
+from klaud.config.lifecycle import Capacity
+from klaud.errors import ServiceError
+from klaud.github.client import GitHub
+from klaud.github.errors import Refused
+from klaud.messages import Message, say
+
+KEY = "KLAUD_CAPACITY_KEY"
+TIMEOUT = aiohttp.ClientTimeout(total=30)
+
+
+@dataclass(frozen=True)
+class Reading:
+    config: Capacity
+    room: dict[str, bool]
+    problem: str | None = None
+
+    def lack(self, clusters: Iterable[str]) -> Message | None:
+        """Why work on these clusters must wait, if it must. Every one has to pass."""
+        if self.config.source == "none":
+            return None
+        if self.problem:
+            return say("capacity.unreadable", problem=self.problem)
+        for cluster in clusters:
+            names = self.names_of(cluster)
+            if not names:
+                return say("capacity.unlisted", cluster=cluster)
+            if not all(self.room[name] for name in names):
+                return say("capacity.busy", cluster=cluster)
+        return None
+
+    def names_of(self, cluster: str) -> list[str]:
+        """What the source calls it. A bare hardware label may land on any such cluster."""
+        names = [bare(name) for name in self.config.clusters.get(cluster, [cluster])]
+        if all(name in self.room for name in names):
+            return names
+        if cluster.startswith("cluster:") or cluster in self.config.clusters:
+            return []
+        return [name for name in self.room if name.startswith(f"{bare(cluster)}-")]
+
+
+async def read(config: Capacity, session: aiohttp.ClientSession, github: GitHub) -> Reading:
+    if config.source == "none":
+        return Reading(config, {})
+    if config.source == "runners":
+        try:
+            return Reading(config, await _idle_runners(github))
+        except Refused:
+            return Reading(config, {}, "listing runners needs the `administration: read` right")
+    try:
+        content = await _fetch(str(config.url), session)
+        # The reply may be seconds old at most, and a long step leaves GitHub's time behind.
+        await github.repository()
+        return Reading(config, room_in(content, github.now))
+    except ServiceError as error:
+        return Reading(config, {}, str(error))
+
+
+async def check(
+    config: Capacity, session: aiohttp.ClientSession, github: GitHub, clusters: Iterable[str]
+) -> str | None:
+    """What is wrong with the set-up, and its fix. A busy cluster is not a fault."""
+    reading = await read(config, session, github)
+    if reading.problem:
+        fix = f" Check capacity.url and the secret {KEY}." if config.source == "status" else ""
+        return f"The capacity source cannot be read: {reading.problem}.{fix}"
+    unlisted = sorted({cluster for cluster in clusters if not reading.names_of(cluster)})
+    if config.source != "none" and unlisted:
+        names = ", ".join(unlisted)
+        return f"The capacity source does not list {names}. Name them under capacity.clusters."
+    return None
+
+
+async def _fetch(url: str, session: aiohttp.ClientSession) -> bytes:
+    key = os.environ.get(KEY, "").strip()
+    headers = {"authorization": f"Bearer {key}"} if key else {}
+    try:
+        # A redirect could take the key elsewhere.
+        async with session.get(
+            url, headers=headers, allow_redirects=False, timeout=TIMEOUT
+        ) as reply:
+            if reply.status != 200:
+                raise ServiceError(f"it answered {reply.status}")
+            return await reply.read()
+    except (aiohttp.ClientError, TimeoutError, ValueError):
+        raise ServiceError("it did not answer") from None
+
+
+async def _idle_runners(github: GitHub) -> dict[str, bool]:
+    """By label: whether a runner that carries it is online and idle."""
+    path = f"/repos/{github.http.access.repository}/actions/runners"
+    room: dict[str, bool] = {}
+    for runner in await github.http.items(path, "runners"):
+        idle = runner["status"] == "online" and not runner["busy"]
+        for name in (bare(label["name"]) for label in runner["labels"]):
+            room[name] = idle or room.get(name, False)
+    return room
