@@ -42,7 +42,11 @@ lesson-bare-tag:
   zh: '启动器曾在 {family} 的 #{pr} 中拒绝镜像摘要，因此只写标签。'
 model:
   en: 'The language model {model} proposed this ({changes}): {reason}'
-  zh: '语言模型 {model} 提出了该修复（{changes}）：{reason_zh}'
+  zh: '语言模型 {model} 提出了该修复（{changes}）：{reason}'
+# The model writes its reason in both languages. A precision of 0 leaves the other one out.
+model-reason:
+  en: '{en}{zh:.0}'
+  zh: '{zh}{en:.0}'
 
 source-rule:
   en: From a built-in rule.
@@ -87,7 +91,7 @@ model-no-advice:
   zh: 语言模型 {model} 没有补充意见。
 model-verdict:
   en: 'The rules could not explain this failure. The language model {model} calls it {verdict}, quoting {quote}: {reason}'
-  zh: '规则无法解释该故障。语言模型 {model} 判定为 {verdict}，依据是 {quote}：{reason_zh}'
+  zh: '规则无法解释该故障。语言模型 {model} 判定为 {verdict}，依据是 {quote}：{reason}'
 model-proposed:
   en: The language model {model} proposed a repair.
   zh: 语言模型 {model} 提出了一项修复。
