@@ -1,6 +1,6 @@
 """Everything that the sandbox simulates, in one place."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -82,6 +82,8 @@ class World:
         """What each capacity source answers, by name."""
         self.calls: list[Call] = []
         self.mishap: Callable[[Call], Mishap | None] = lambda call: None
+        self.meanwhile: Callable[[Call], Awaitable[object]] | None = None
+        """Awaited before each request is served, so that something can happen mid-pass."""
         self.down: set[str] = set()
         """Services that answer 503: `registry`, `dashboard`, `index`."""
 

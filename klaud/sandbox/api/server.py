@@ -6,7 +6,7 @@ import pkgutil
 import re
 import socket
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from email.utils import format_datetime
 from pathlib import Path
 from typing import Any
@@ -34,9 +34,12 @@ async def _as_github(request: web.Request, handler: Handler) -> web.StreamRespon
     await request.read()
     call = Call(request.method, request.path, login, world.clock.now)
     world.calls.append(call)
+    if world.meanwhile:
+        await world.meanwhile(call)
     if mishap := world.mishap(call):
         if mishap.applied:
-            await handler(request)
+            with suppress(web.HTTPError):
+                await handler(request)
         body = {"message": mishap.message}
         return web.json_response(body, status=mishap.status, headers=mishap.headers)
     reply = await handler(request)
