@@ -1,8 +1,9 @@
 """One request to GitHub: credentials, limits, retries and the clock, handled once."""
 
 import asyncio
+import json
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, MutableMapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from email.utils import parsedate_to_datetime
@@ -30,6 +31,7 @@ LONGEST_WAIT = 75.0
 # One write a second after a short burst stays under GitHub's 80 a minute.
 WRITE_BURST = 15
 CACHED_REPLIES = 500
+PAGE = 100
 REQUEST_TIMEOUT = aiohttp.ClientTimeout(total=45)
 DOWNLOAD_TIMEOUT = aiohttp.ClientTimeout(total=None, connect=30, sock_read=60)
 
@@ -42,10 +44,23 @@ class Pace:
     monotonic: Callable[[], float] = time.monotonic
 
 
+class _Cache(dict[str, Any]):
+    """gidgethub's replies by URL, each as (etag, last modified, data, next page)."""
+
+    def __setitem__(self, url: str, reply: Any) -> None:
+        self.pop(url, None)
+        _, _, data, next_page = reply
+        # A full last page keeps its ETag when the list grows, so a 304 would hide the new page.
+        if isinstance(data, list) and len(data) >= PAGE and not next_page:
+            return
+        super().__setitem__(url, reply)
+
+
 class _Api(gidgethub.aiohttp.GitHubAPI):
     """Pins the API version, notes each reply's date and sorts out what gidgethub does not."""
 
     date: datetime | None = None
+    _limits_in_a_row = 0
 
     async def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
@@ -55,23 +70,48 @@ class _Api(gidgethub.aiohttp.GitHubAPI):
             method, url, headers=headers, data=body, timeout=REQUEST_TIMEOUT
         ) as reply:
             content = await reply.read()
-        if "date" in reply.headers:
-            self.date = parsedate_to_datetime(reply.headers["date"])
-        _raise_if_transient(reply, content, self.date)
+        self.check(reply, content)
         return reply.status, reply.headers, content
 
+    def check(self, reply: aiohttp.ClientResponse, body: bytes) -> None:
+        if "date" in reply.headers:
+            self.date = parsedate_to_datetime(reply.headers["date"])
+        if (seconds := self._wait_asked(reply, body)) is not None:
+            self._limits_in_a_row += 1
+            raise RateLimited(seconds)
+        self._limits_in_a_row = 0
+        if reply.status >= 500:
+            raise Unanswered(f"GitHub answered {reply.status}")
+        if reply.status >= 400:
+            what = f"{reply.method} {reply.url.path}"
+            raise Refused(reply.status, f"GitHub answered {reply.status} to {what}: {_why(body)}")
 
-def _raise_if_transient(reply: aiohttp.ClientResponse, body: bytes, now: datetime | None) -> None:
-    if reply.status >= 500:
-        raise Unanswered(f"GitHub answered {reply.status}")
-    if reply.status not in (403, 429):
-        return
-    if "retry-after" in reply.headers:
-        raise RateLimited(float(reply.headers["retry-after"]))
-    if reply.headers.get("x-ratelimit-remaining") == "0" and now:
-        raise RateLimited(float(reply.headers["x-ratelimit-reset"]) - now.timestamp() + 1)
-    if reply.status == 429 or b"rate limit" in body.lower():
-        raise RateLimited(60)
+    def _wait_asked(self, reply: aiohttp.ClientResponse, body: bytes) -> float | None:
+        # GraphQL reports its limit inside a 200.
+        in_graphql = reply.url.name == "graphql" and b'"RATE_LIMIT' in body
+        if reply.status not in (403, 429) and not in_graphql:
+            return None
+        if reply.headers.get("retry-after", "").isdigit():
+            return float(reply.headers["retry-after"])
+        reset = reply.headers.get("x-ratelimit-reset", "")
+        if reply.headers.get("x-ratelimit-remaining") == "0" and reset.isdigit() and self.date:
+            return int(reset) - self.date.timestamp() + 1
+        if reply.status == 429 or in_graphql or b"rate limit" in body.lower():
+            return 60.0 * (1 << min(self._limits_in_a_row, 4))
+        return None
+
+
+def _why(body: bytes) -> str:
+    """GitHub's message, with the details that a 422 keeps in `errors`."""
+    try:
+        said = json.loads(body)
+        details = [
+            one if isinstance(one, str) else one.get("message") or f"{one['field']} {one['code']}"
+            for one in said.get("errors", [])
+        ]
+        return "; ".join([said["message"], *details])[:300]
+    except (ValueError, TypeError, KeyError, AttributeError):
+        return "no reason given"
 
 
 class Transport:
@@ -79,7 +119,7 @@ class Transport:
         self.access = access
         self._session = session
         self._pace = pace
-        self._cache: MutableMapping[str, Any] = {}
+        self._cache = _Cache()
         self._api = _Api(
             session,
             "klaud",
@@ -87,7 +127,8 @@ class Transport:
             cache=self._cache,
             base_url=access.api_url,
         )
-        self._token_expires: datetime | None = None
+        self._renew_at = float("-inf")
+        self._renewing = asyncio.Lock()
         self._next_write = float("-inf")
         self._limited_until = float("-inf")
 
@@ -104,7 +145,7 @@ class Transport:
 
     async def items(self, path: str, key: str = "items", **query: str | int) -> list[Any]:
         """Every page of a listing. `key` names the list in replies that wrap it."""
-        url = f"{path}?{urlencode({'per_page': 100, **query})}"
+        url = f"{path}?{urlencode({'per_page': PAGE, **query})}"
 
         async def pages() -> list[Any]:
             listing: AsyncIterator[Any] = self._api.getiter(url, iterable_key=key)
@@ -138,8 +179,7 @@ class Transport:
                 url, headers=headers, allow_redirects=False, timeout=DOWNLOAD_TIMEOUT
             ) as reply:
                 if reply.status >= 400:
-                    _raise_if_transient(reply, await reply.read(), self._api.date)
-                    raise Refused(reply.status, f"GitHub answered {reply.status} to GET {path}")
+                    self._api.check(reply, await reply.read())
                 if "location" not in reply.headers:
                     return await _copy(reply, into, limit)
                 # The link is signed: it must stay as spelled, and go without our token.
@@ -156,7 +196,7 @@ class Transport:
         return whole
 
     async def app_login(self, app: App) -> str:
-        found = await self._read("GET /app", lambda: self._api.getitem("/app", jwt=_sign(app)))
+        found = await self._read("GET /app", lambda: self._api.getitem("/app", jwt=signed(app)))
         return f"{found['slug']}[bot]"
 
     async def _read(self, what: str, request: Callable[[], Awaitable[T]]) -> T:
@@ -204,42 +244,52 @@ class Transport:
 
     async def _once(self, what: str, request: Callable[[], Awaitable[T]]) -> T:
         try:
-            await self._renew_token()
-            return await request()
-        except gidgethub.HTTPException as error:
-            status = int(error.status_code)
-            if status == 401:
-                self._token_expires = None
-            raise Refused(status, f"GitHub answered {status} to {what}: {error}") from None
-        except gidgethub.GraphQLException as error:
+            return await self._signed_in(request)
+        except gidgethub.QueryError as error:
             raise Refused(422, f"GitHub refused {what}: {error}") from None
-        except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+        except (aiohttp.ClientError, gidgethub.GitHubException, TimeoutError, ValueError) as error:
             # The error's own text could hold a signed link.
             host = urlsplit(self.access.api_url).hostname
             raise Unanswered(f"No answer from {host} to {what}: {type(error).__name__}") from None
 
-    async def _renew_token(self) -> None:
+    async def _signed_in(self, request: Callable[[], Awaitable[T]]) -> T:
         """An App's installation token lasts an hour, and a watch lasts six."""
         app = self.access.app
-        if not app or (self._token_expires and self.now < self._token_expires):
-            return
-        path = f"/repos/{self.access.repository}/installation"
-        installation = await self._api.getitem(path, jwt=_sign(app))
-        granted = await gidgethub.apps.get_installation_access_token(
-            self._api,
-            installation_id=str(installation["id"]),
-            app_id=app.id,
-            private_key=app.private_key,
-        )
-        self._api.oauth_token = granted["token"]
-        self._token_expires = datetime.fromisoformat(granted["expires_at"]) - timedelta(minutes=20)
+        if not app:
+            return await request()
+        await self._renew_token(app)
+        try:
+            return await request()
+        except Refused as refusal:
+            if refusal.status != 401:
+                raise
+        # The token ended early. A 401 had no effect, so even a write may go again.
+        self._renew_at = float("-inf")
+        await self._renew_token(app)
+        return await request()
+
+    async def _renew_token(self, app: App) -> None:
+        async with self._renewing:
+            if self._pace.monotonic() < self._renew_at:
+                return
+            path = f"/repos/{self.access.repository}/installation"
+            installation = await self._api.getitem(path, jwt=signed(app))
+            granted = await self._api.post(
+                f"/app/installations/{installation['id']}/access_tokens", data=b"", jwt=signed(app)
+            )
+            self._api.oauth_token = granted["token"]
+            life = datetime.fromisoformat(granted["expires_at"]) - self.now - timedelta(minutes=20)
+            self._renew_at = self._pace.monotonic() + life.total_seconds()
 
 
-def _sign(app: App) -> str:
+def signed(app: App) -> str:
+    """A token that speaks for the App itself, for a few minutes."""
     try:
         return gidgethub.apps.get_jwt(app_id=app.id, private_key=app.private_key)
-    except jwt.InvalidKeyError:
-        raise InputError("KLAUD_APP_PRIVATE_KEY is not a PEM private key.") from None
+    except (jwt.InvalidKeyError, AttributeError, TypeError, ValueError):
+        raise InputError(
+            "KLAUD_APP_PRIVATE_KEY is not a private key. Give it the whole text of the .pem file."
+        ) from None
 
 
 async def _copy(reply: aiohttp.ClientResponse, into: IO[bytes], limit: int) -> bool:

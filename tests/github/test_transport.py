@@ -100,6 +100,7 @@ async def test_an_app_on_enterprise_renews_its_token_and_uses_etags():
             return web.Response(status=304, headers=headers)
         return web.json_response({"default_branch": "main", "html_url": ""}, headers=headers)
 
+    pace = Pace(monotonic=lambda: int(now[0][3:]) * 60)
     app = web.Application()
     app.router.add_route("*", "/api/v3/{rest:.*}", answer)
     key = rsa.generate_private_key(65537, 2048).private_bytes(
@@ -107,8 +108,8 @@ async def test_an_app_on_enterprise_renews_its_token_and_uses_etags():
     )
     async with TestServer(app, host="127.0.0.1") as server, aiohttp.ClientSession() as session:
         url = str(server.make_url("/api/v3"))
-        github = GitHub(session, Access("o/r", url, "", app=App("1", key.decode())), Pace())
-        for now[0] in ("10:00", "10:45", "10:46"):
+        github = GitHub(session, Access("o/r", url, "", app=App("1", key.decode())), pace)
+        for now[0] in ("10:00", "10:39", "10:46"):
             assert (await github.repository()).default_branch == "main"
 
     assert seen == [("at-10:00", None), ("at-10:00", '"1"'), ("at-10:46", '"1"')]

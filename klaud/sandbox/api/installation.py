@@ -1,0 +1,98 @@
+"""Routes for the App and its tokens, the rate limit and the list of workflows."""
+
+from typing import Any
+
+import jwt
+from aiohttp import web
+
+from klaud.recipes.yamltext import at, load
+from klaud.sandbox.api.http import REPO, found, login_of, paged, refusal, stamp, world_of
+from klaud.sandbox.installation import APP_ID, APP_SLUG
+from klaud.sandbox.world import World
+
+routes = web.RouteTableDef()
+
+WORKFLOWS = ".github/workflows/"
+
+
+def _require_app(request: web.Request) -> None:
+    """The sandbox holds no public key, so any key signs for its App."""
+    token = request.headers.get("authorization", "").rpartition(" ")[2]
+    try:
+        issuer = jwt.decode(token, options={"verify_signature": False}).get("iss")
+    except jwt.InvalidTokenError:
+        raise refusal(web.HTTPUnauthorized, "A JSON web token could not be decoded") from None
+    if str(issuer) != APP_ID:
+        raise refusal(web.HTTPUnauthorized, "Integration not found")
+
+
+@routes.get("/app")
+async def get_app(request: web.Request) -> web.Response:
+    _require_app(request)
+    return web.json_response({"id": int(APP_ID), "slug": APP_SLUG, "name": APP_SLUG})
+
+
+@routes.get("/repos/{owner}/{name}/installation")
+async def get_installation(request: web.Request) -> web.Response:
+    _require_app(request)
+    if request.path != f"{REPO}/installation":
+        raise refusal(web.HTTPNotFound, "Not Found")
+    permissions = world_of(request).installation.permissions
+    body = {"id": 1, "app_id": int(APP_ID), "app_slug": APP_SLUG, "permissions": permissions}
+    return web.json_response(body)
+
+
+@routes.post("/app/installations/1/access_tokens")
+async def create_token(request: web.Request) -> web.Response:
+    _require_app(request)
+    installation = world_of(request).installation
+    token, expires = installation.grant()
+    body = {"token": token, "expires_at": stamp(expires), "permissions": installation.permissions}
+    return web.json_response(body, status=201)
+
+
+@routes.get("/rate_limit")
+async def get_rate_limit(request: web.Request) -> web.Response:
+    world = world_of(request)
+    left, scopes = world.installation.requests_left, world.installation.scopes
+    reset = int(world.clock.now.timestamp()) + 3600
+    core = {"limit": 5000, "remaining": left, "used": 5000 - left, "reset": reset}
+    reply = web.json_response({"resources": {"core": core, "search": core}, "rate": core})
+    if scopes is not None and not str(login_of(request)).endswith("[bot]"):
+        reply.headers["x-oauth-scopes"] = scopes
+    return reply
+
+
+@routes.get(REPO + "/actions/workflows")
+async def list_workflows(request: web.Request) -> web.Response:
+    return paged(request, _workflows(world_of(request)), dict, "workflows")
+
+
+@routes.get(REPO + "/actions/workflows/{workflow}")
+async def get_workflow(request: web.Request) -> web.Response:
+    wanted = request.match_info["workflow"]
+    matching = (
+        one
+        for one in _workflows(world_of(request))
+        if wanted in (str(one["id"]), one["path"].removeprefix(WORKFLOWS))
+    )
+    return web.json_response(found(next(matching, None)))
+
+
+def _workflows(world: World) -> list[dict[str, Any]]:
+    paths = [path for path in world.git.listing(world.pulls.main) if path.startswith(WORKFLOWS)]
+    return [
+        {
+            "id": number,
+            "node_id": f"W_{number}",
+            "name": at(load(world.read(path), path), ["name"]) or path,
+            "path": path,
+            "state": world.installation.workflow_states.get(path.removeprefix(WORKFLOWS), "active"),
+            "url": f"{world.url}{REPO}/actions/workflows/{number}",
+            "html_url": f"{world.url}{REPO.removeprefix('/repos')}/blob/HEAD/{path}",
+            "badge_url": f"{world.url}/badge.svg",
+            "created_at": stamp(world.clock.start),
+            "updated_at": stamp(world.clock.start),
+        }
+        for number, path in enumerate(sorted(paths), 1)
+    ]
