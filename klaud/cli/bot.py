@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from klaud.cli.options import Json, Repo
-from klaud.cli.output import print_json, print_line
-from klaud.errors import InputError
+from klaud.cli.output import print_json, print_line, show_progress
+from klaud.errors import InputError, KlaudError
 
 if TYPE_CHECKING:
     from klaud.bot.loop import Pass
@@ -16,50 +16,79 @@ if TYPE_CHECKING:
 
 def run(
     repo: Repo = Path(),
-    watch: Annotated[bool, typer.Option("--watch", help="Repeat passes.")] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Repeat passes until the time limit.")
+    ] = False,
     time_limit: Annotated[
-        str, typer.Option(metavar="DURATION", help="With --watch, stop before this much time.")
+        str, typer.Option(metavar="DURATION", help="Stop after this long, such as 90s or 5h.")
     ] = "350m",
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print each bump's next write instead of making it.")
     ] = False,
-    family: Annotated[str | None, typer.Option(help="Work on this family alone.")] = None,
+    family: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Work on this family alone.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Move every bump as far as it can go now, and open new ones."""
+    """Move every bump as far as it can go, and open new ones.
+
+    Needs GITHUB_REPOSITORY, and GITHUB_TOKEN or both KLAUD_APP_ID and KLAUD_APP_PRIVATE_KEY.
+    It is safe to stop at any moment, and to run twice at once.
+    """
+    import asyncio
+
     from klaud.bot import loop
     from klaud.cli.runtime import connect, until_stopped
+    from klaud.cli.summary import JobSummary
     from klaud.config.section import parse_duration
+    from klaud.records.ledger import Summary
 
     try:
         limit = parse_duration(time_limit)
     except ValueError as error:
         raise InputError(f"--time-limit: {error}") from None
-    latest = [loop.Pass()]
+    latest, passes, page = loop.Pass(), 0, JobSummary()
 
-    def report(result: "Pass") -> None:
-        if not as_json:
-            before = set(_lines(latest[0], dry_run))
-            for line in _lines(result, dry_run):
-                if line not in before:
-                    print_line(line)
-        latest[0] = result
+    def report(result: "Pass", pulls_url: str) -> None:
+        nonlocal latest, passes
+        before = set(_lines(latest, dry_run))
+        news = [line for line in _lines(result, dry_run) if line not in before]
+        latest, passes = result, passes + 1
+        title = f"klaud{f', pass {passes}' * watch}{' (dry run)' * dry_run}"
+        page.write_pass(title, [Summary.of(turn.record) for turn in result.turns], news, pulls_url)
+        for line in [] if as_json else news:
+            print_line(line)
 
     async def work() -> None:
         async with connect(repo) as services:
+            pulls_url = services.github.http.access.pulls_url
             if watch:
                 async for result in loop.watch(services, limit, family=family, dry_run=dry_run):
-                    report(result)
-            else:
-                report(await loop.run_pass(services, family=family, dry_run=dry_run))
+                    report(result, pulls_url)
+                    show_progress(f"Pass {passes} is done. Waiting for the next; Ctrl-C stops.")
+                return
+            try:
+                async with asyncio.timeout(limit.total_seconds()):
+                    result = await loop.run_pass(services, family=family, dry_run=dry_run)
+            except TimeoutError:
+                cut = f"Stopped at the time limit of {time_limit}. The next pass goes on from here."
+                result = loop.Pass(problems=[cut])
+            report(result, pulls_url)
 
-    until_stopped(work())
+    try:
+        until_stopped(work())
+    except KlaudError as error:
+        page.write_failure(error)
+        raise
     if as_json:
-        print_json(_pass_json(latest[0]))
+        print_json(_pass_json(latest))
 
 
 def status(repo: Repo = Path(), as_json: Json = False) -> None:
-    """Show the bumps in flight, the latest outcomes and the holds."""
+    """Show the bumps in flight, the latest outcomes and the holds.
+
+    It reads the state branch and writes nothing. It needs the same variables as `run`.
+    """
     from klaud.cli.runtime import connect, until_stopped
     from klaud.records.ledger import Summary
 

@@ -1,6 +1,7 @@
 """What a command that talks to services runs in: logging, signals and clients."""
 
 import asyncio
+import itertools
 import logging
 import os
 import signal
@@ -14,7 +15,7 @@ import aiohttp
 import structlog
 
 from klaud.bot.context import Services
-from klaud.cli.output import one_line
+from klaud.cli.output import clear_progress, one_line, show_progress
 from klaud.config.load import load_settings
 from klaud.github.access import Access
 from klaud.github.transport import Pace
@@ -32,15 +33,18 @@ def until_stopped(work: Coroutine[Any, Any, T]) -> T | None:
         try:
             return await task
         except asyncio.CancelledError:
+            clear_progress()
             print("klaud: stopped", file=sys.stderr)
             return None
+        finally:
+            clear_progress()
 
     structlog.configure(
         processors=[
             structlog.processors.add_log_level,
             structlog.processors.format_exc_info,
             structlog.processors.LogfmtRenderer(key_order=["level", "event"]),
-            lambda logger, level, line: one_line(line),
+            _as_line,
         ],
         wrapper_class=structlog.make_filtering_bound_logger(logging.INFO),
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
@@ -48,8 +52,25 @@ def until_stopped(work: Coroutine[Any, Any, T]) -> T | None:
     return asyncio.run(stoppable())
 
 
+def _as_line(logger: object, level: str, line: object) -> str:
+    clear_progress()
+    return one_line(line)
+
+
+def client_session() -> aiohttp.ClientSession:
+    """On a terminal, it shows each request's number and host as progress."""
+    numbers = itertools.count(1)
+
+    async def show(session: object, context: object, sent: aiohttp.TraceRequestStartParams) -> None:
+        show_progress(f"Working: request {next(numbers)}, to {sent.url.host}")
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_start.append(show)
+    return aiohttp.ClientSession(trace_configs=[trace])
+
+
 @asynccontextmanager
 async def connect(repo: Path) -> AsyncIterator[Services]:
     settings, access = load_settings(repo), Access.from_environment(os.environ)
-    async with aiohttp.ClientSession() as session:
+    async with client_session() as session:
         yield Services(session, access, settings, repo, Pace())
