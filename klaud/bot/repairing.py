@@ -1,6 +1,7 @@
 """Turns a failed attempt into the next one, within the budget."""
 
 from klaud.bot.context import Context
+from klaud.bot.journal import Journal
 from klaud.bot.judge import needs_repair, out_of_repairs, without_remedy
 from klaud.bot.steps import Step, note
 from klaud.messages import say
@@ -12,6 +13,10 @@ from klaud.records.attempt import Attempt
 from klaud.records.candidate import Candidate
 from klaud.records.stages import Stage
 from klaud.repair.propose import propose
+
+
+async def next_repair(journal: Journal) -> Step:
+    return await repair(journal.context, journal.record)
 
 
 async def repair(context: Context, candidate: Candidate) -> Step:

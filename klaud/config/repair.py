@@ -83,11 +83,15 @@ class Repairs(Section):
     """Your own remedies. They are tried before the built-in ones."""
     canary: bool = True
     """One family tries a new image on a kind of hardware before its siblings do."""
+    canary_wait: Duration = timedelta(hours=24)
+    """How long siblings wait for that family's smoke, before the next one tries as well."""
+    crash_hold: Duration = timedelta(days=1)
+    """How long an image that crashed is kept from siblings. It doubles with each family."""
     pause_after: Count = 3
-    """Bumps with one infrastructure failure that pause their cluster. 0 never pauses."""
-    pause_window: Duration = timedelta(days=1)
+    """Bumps stuck on one infrastructure failure that pause their cluster. 0 never pauses."""
+    pause_window: Duration = timedelta(hours=12)
     """How close together those failures must be."""
-    pause: Duration = timedelta(hours=6)
+    pause: Duration = timedelta(hours=2)
     """How long the cluster then gets no new run."""
     model: Model | None = None
     """A language model for failures that the rules cannot explain or fix. Needs `klaud[llm]`."""

@@ -2,16 +2,34 @@
 
 import difflib
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from klaud.config.settings import Settings
 from klaud.recipes.changelog import changelog_path
-from klaud.recipes.edits import AppendEntry, Edit, RenameSetting, SetPin, apply_edits
-from klaud.recipes.family import Family
-from klaud.recipes.files import Files
+from klaud.recipes.edits import (
+    AppendEntry,
+    DropSetting,
+    Edit,
+    RenameSetting,
+    SetPin,
+    SetSetting,
+    SettingEdit,
+    apply_edits,
+)
+from klaud.recipes.family import Family, Setting
+from klaud.recipes.files import Edited, Files
 from klaud.recipes.layout import Layout
-from klaud.recipes.protected import is_measured, loads_code
+from klaud.recipes.protected import (
+    NAME,
+    PIN,
+    VALUE,
+    is_measured,
+    loads_code,
+    require_inert,
+    same_setting,
+)
 from klaud.recipes.yamltext import EditRefused
 
 
@@ -33,15 +51,57 @@ def check_edits(
         elif edit.file not in (family.file, *family.recipes):
             raise EditRefused(f"{edit.file} does not belong to {family.name} alone")
         elif isinstance(edit, SetPin):
+            require_inert(edit.value, PIN)
             if not layout.is_pin(family, edit.file, edit.path):
                 raise EditRefused(f"{edit.file}: {'.'.join(map(str, edit.path))} is not a pin")
         else:
-            names = [edit.setting.name, *([edit.to] if isinstance(edit, RenameSetting) else [])]
-            for name in names:
-                if is_measured(name, settings.repair.protected) or loads_code(name):
-                    raise EditRefused(f"{edit.file}: {name} defines what is measured")
+            check_setting(edit, settings)
     changes = apply_edits(files, edits)
+    if tuned := [edit.setting for edit in edits if isinstance(edit, SettingEdit)]:
+        before = layout.settings(family, files)
+        after = layout.settings(family, Edited(files, changes))
+        _require_engine_settings(tuned, [*before, *after])
+        _require_same_benchmark(before, after, settings)
     return Checked(changes, _diff_hash(files, changes))
+
+
+def check_setting(edit: SettingEdit, settings: Settings) -> None:
+    """The part of the gate that needs no files."""
+    setting = edit.setting
+    names = [setting.name]
+    if isinstance(edit, RenameSetting):
+        require_inert(edit.to, NAME[setting.kind])
+        names = [] if same_setting(setting.name, edit.to) else [setting.name, edit.to]
+    elif isinstance(edit, SetSetting):
+        require_inert(setting.name, NAME[setting.kind])
+        require_inert(edit.value, VALUE)
+    for name in names:
+        if is_measured(name, settings.repair.protected):
+            raise EditRefused(f"{edit.file}: {name} defines what is measured")
+        if loads_code(name) and not isinstance(edit, DropSetting):
+            raise EditRefused(f"{edit.file}: {name} decides which code runs")
+
+
+def _require_engine_settings(tuned: Sequence[Setting], read: Sequence[Setting]) -> None:
+    """An edit says where it goes, and only the layout can say that the engine reads it there."""
+    places = {(setting.file, setting.section, setting.kind) for setting in read}
+    for setting in tuned:
+        if (setting.file, setting.section, setting.kind) not in places:
+            raise EditRefused(f"{setting.file}: {setting.name} is no {setting.kind} of the engine")
+
+
+def _require_same_benchmark(
+    before: Sequence[Setting], after: Sequence[Setting], settings: Settings
+) -> None:
+    """In a script, a variable of any name can feed a protected flag."""
+
+    def measured(read: Sequence[Setting]) -> Counter[tuple[str, str, str | None]]:
+        more = settings.repair.protected
+        return Counter((s.file, s.role, s.value) for s in read if is_measured(s.name, more))
+
+    was, now = measured(before), measured(after)
+    if changed := (was - now) + (now - was):
+        raise EditRefused(f"{min(file for file, _, _ in changed)}: what is measured would change")
 
 
 def _diff_hash(files: Files, changes: dict[str, str]) -> str:

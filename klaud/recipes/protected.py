@@ -16,15 +16,18 @@ DEFINES_THE_BENCHMARK = re.compile(
             r"quantiz|(^|-)quant(-|$)|dtype$|^precision$|^torchao",
             # Topology
             r"parallel-size|^(attn-|moe-|moe-dense-)?(tp|dp|ep|pp|cp|dcp|pcp)(-size)?$|^nnodes$",
-            r"dp-att(ention|n)$|expert-parallel$|ep-moe$|context-parallel$|^disaggregation-mode$",
+            r"dp-att(ention|n)$|attention-dp$|expert-parallel$|ep-moe$|context-parallel$|prefill-cp$",
+            r"^disaggregation-mode$|^(num-)?(prefill|decode|agg)-(nodes|workers)$",
             r"^disaggregation-(prefill|decode)-(tp|dp|pp)$|^kv-transfer-config",
             # Speculation
             r"^spec(ulative)?-(algo|num|eagle|draft|config|accept|token|ngram|model|decoding|method)",
-            r"speculative-tokens$|simulate-acc|^mtp$",
+            r"speculative-tokens$|simulate-acc|^mtp$|spec-decod|draft-len$|nextn-predict",
+            r"^speculative-.*-(size|steps|topk|threshold)|reasoning-effort$|thinking(-mode)?$",
             # Workload, points and evals
             r"^(context-length|max-model-len|max-seq-len|isl|osl|conc|concurrency|duration)$",
             r"^(random|dataset)-|^num-prompts$|^max-concurrency$|^request-rate$|(^|-)evals?(-|$)",
             r"^(aiperf|bench|benchmark)-|(radix-cache|prefix-caching|hierarchical-cache)$",
+            r"block-reuse$|radix-(force|disable)|^(weka|agentic)-|auto-truncate$",
             # Resources
             r"visible-devices$|^(num-)?(gpus|nodes)(-per-node)?$|^(slurm|sbatch|srun)-",
             r"^cpu-offload-gb$|^hicache-(size|ratio)$|^kv-offloading",
@@ -44,9 +47,23 @@ LOADS_CODE = re.compile(
         ]
     )
 )
+# Engines accept any unique prefix of a flag, so `--tensor-par` is as protected as these.
+ABBREVIABLE = """
+    model-path served-model-name tokenizer-path revision load-format json-model-override-args
+    hf-overrides chat-template quantization dtype kv-cache-dtype tensor-parallel-size tp-size
+    data-parallel-size dp-size expert-parallel-size ep-size pipeline-parallel-size pp-size nnodes
+    enable-dp-attention enable-expert-parallel disaggregation-mode kv-transfer-config
+    speculative-algorithm speculative-config speculative-num-steps speculative-eagle-topk
+    speculative-num-draft-tokens speculative-draft-model-path context-length max-model-len
+    disable-radix-cache enable-prefix-caching no-enable-prefix-caching enable-hierarchical-cache
+    cpu-offload-gb trust-remote-code config worker-cls worker-extension-cls scheduler-cls middleware
+    tool-parser-plugin logits-processors download-dir
+""".split()  # noqa: SIM905
+SYNONYMS = {"tensor-parallel": "tp", "data-parallel": "dp", "expert-parallel": "ep"}
+SYNONYMS |= {"pipeline-parallel": "pp", "sglang-": "sgl-"}
 NAME = {"flag": r"[A-Za-z][\w.-]{0,99}", "variable": r"[A-Za-z_]\w{0,99}"}
 # One word that neither a shell nor YAML reads anything into: no path, option, quote or space.
-VALUE = r"(-(?=\d))?\w[\w.,:+=-]{0,199}"
+VALUE = r"((-(?=\d))?\w[\w.,:+=-]{0,199})?"
 PIN = r"\w[\w./#:@+-]{0,399}"
 
 
@@ -56,14 +73,33 @@ def plain(name: str) -> str:
 
 
 def is_measured(name: str, more: Iterable[str] = ()) -> bool:
-    name = plain(name)
-    return bool(DEFINES_THE_BENCHMARK.search(name)) or any(re.search(p, name) for p in more)
+    patterns = [DEFINES_THE_BENCHMARK, *more]
+    return any(re.search(pattern, meant) for meant in _meanings(name) for pattern in patterns)
 
 
 def loads_code(name: str) -> bool:
-    return bool(LOADS_CODE.search(plain(name)))
+    return any(LOADS_CODE.search(meant) for meant in _meanings(name))
+
+
+def same_setting(old: str, new: str) -> bool:
+    """Whether `new` only spells `old` out, or by another of its names: `tp` and `tp-size`."""
+
+    def short(name: str) -> str:
+        for long, brief in SYNONYMS.items():
+            name = name.replace(long, brief)
+        return name
+
+    was, now = plain(old), plain(new)
+    spelled_out = now.startswith(was) and now in ABBREVIABLE and was not in ABBREVIABLE
+    return spelled_out or short(was).removesuffix("-size") == short(now).removesuffix("-size")
 
 
 def require_inert(text: str, pattern: str) -> None:
     if not re.fullmatch(pattern, text, re.ASCII):
         raise EditRefused(f"{text[:60]!r} is not a plain word, so it could run code")
+
+
+def _meanings(name: str) -> list[str]:
+    """The name, each key of a dotted one, and the flags that it could abbreviate."""
+    keys = plain(name).split(".")
+    return [".".join(keys), *keys, *(flag for flag in ABBREVIABLE if flag.startswith(keys[0]))]

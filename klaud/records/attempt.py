@@ -30,7 +30,6 @@ class Repair(Value):
 class Consultation(Value):
     """One question to the model. It is stored before it is asked, so no crash loses the count."""
 
-    about: Literal["verdict", "repair"]
     signature: str
     model: str
     tokens: int
@@ -38,7 +37,10 @@ class Consultation(Value):
     """Like `tokens`, the most that the call may take, until its reply says what it took."""
     result: Message
     """What came of it, for the comment."""
+    answered: bool = False
+    """False after a crash in mid-call."""
     verdict: Verdict | None = None
+    """Only for a failure that the rules could not explain."""
     repair: Repair | None = None
 
 

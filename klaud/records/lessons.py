@@ -25,7 +25,9 @@ BARE_TAG = "bare-tag"
 
 class Fact(Value):
     at: datetime
-    bump: str
+
+
+F = TypeVar("F", bound=Fact)
 
 
 class Lesson(Fact):
@@ -37,7 +39,7 @@ class Lesson(Fact):
     hardware: str
     clusters: tuple[str, ...]
     shapes: tuple[str, ...]
-    """The deployments that it changed."""
+    """The deployments that it changed: model, precision, workload and topology."""
     repair: Repair
 
 
@@ -56,15 +58,21 @@ class Crash(Fact):
     quote: str
     spreads: bool
     """False if it holds only the family that gave the image up."""
-    released: bool = False
 
 
 class Strike(Fact):
-    """A bump's first meeting with one infrastructure failure."""
+    """An infrastructure failure that a bump has not got past."""
 
+    bump: str
     cluster: str
     signature: str
     category: str
+
+
+class Release(Fact):
+    """A maintainer asked for this family, so earlier crashes and strikes no longer hold it."""
+
+    family: str
 
 
 class Lessons(Value):
@@ -72,32 +80,30 @@ class Lessons(Value):
     proofs: tuple[Proof, ...] = ()
     crashes: tuple[Crash, ...] = ()
     strikes: tuple[Strike, ...] = ()
+    releases: tuple[Release, ...] = ()
 
-    def learning(self, candidate: Candidate) -> Self:
+    def learning(self, *candidates: Candidate) -> Self:
+        def found(facts: Callable[[Candidate], Iterable[F]]) -> list[F]:
+            return [fact for candidate in candidates for fact in facts(candidate)]
+
         return self.but(
-            repairs=_merged(self.repairs, _lessons(candidate), _lesson_key, MOST_LESSONS),
-            proofs=_merged(self.proofs, _proofs(candidate), lambda p: (p.image, p.hardware)),
-            crashes=_merged(self.crashes, _crashes(candidate), lambda c: (c.bump, c.image)),
+            repairs=_merged(self.repairs, found(_lessons), _lesson_key, MOST_LESSONS),
+            proofs=_merged(self.proofs, found(_proofs), lambda p: (p.image, p.hardware)),
+            crashes=_merged(self.crashes, found(_crashes), lambda c: (c.family, c.image)),
             strikes=_merged(
-                self.strikes, _strikes(candidate), lambda s: (s.bump, s.cluster, s.signature)
+                self.strikes, found(_strikes), lambda s: (s.bump, s.cluster, s.signature)
             ),
         )
 
     def proves(self, image: str, hardware: str) -> bool:
         return any(p.hardware == hardware and same_image(p.image, image) for p in self.proofs)
 
-    def releasing(self, family: str, hardware: str) -> Self:
-        """A maintainer wants this family tried again, whatever crashed or failed before."""
-        crashes = [
-            crash.but(released=True)
-            if crash.family == family or (crash.spreads and crash.hardware == hardware)
-            else crash
-            for crash in self.crashes
-        ]
-        return self.but(crashes=tuple(crashes))
+    def releasing(self, family: str, now: datetime) -> Self:
+        release = Release(at=now, family=family)
+        return self.but(releases=_merged(self.releases, [release], lambda r: r.family))
 
-
-F = TypeVar("F", bound=Fact)
+    def binds(self, fact: Fact, family: str) -> bool:
+        return not any(r.family == family and r.at >= fact.at for r in self.releases)
 
 
 def _merged(
@@ -113,8 +119,14 @@ def _merged(
 
 def _lesson_key(lesson: Lesson) -> Hashable:
     repair = lesson.repair
-    where = lesson.clusters if repair.remedy == BARE_TAG else lesson.shapes
-    return repair.image, repair.signature, lesson.hardware, () if repair.any_hardware else where
+    if repair.remedy == BARE_TAG:
+        return lesson.clusters
+    return (
+        repair.image,
+        repair.signature,
+        lesson.hardware,
+        () if repair.any_hardware else lesson.shapes,
+    )
 
 
 def _targets(candidate: Candidate) -> list[str]:
@@ -146,7 +158,6 @@ def _lessons(candidate: Candidate) -> Iterator[Lesson]:
                 shapes = {point.shape for point in family.points if point.recipe in files}
                 yield Lesson(
                     at=attempt.launched_at,
-                    bump=candidate.id,
                     family=family.name,
                     pr=candidate.pr,
                     engine=family.engine,
@@ -162,28 +173,26 @@ def _proofs(candidate: Candidate) -> Iterator[Proof]:
         if attempt.phase == "smoke" and attempt.state == "passed" and attempt.launched_at:
             image = str(Image.parse(target).with_digest(None))
             hardware = candidate.family.hardware
-            yield Proof(at=attempt.launched_at, bump=candidate.id, image=image, hardware=hardware)
+            yield Proof(at=attempt.launched_at, image=image, hardware=hardware)
 
 
 def _crashes(candidate: Candidate) -> Iterator[Crash]:
     """An image counts as crashed once its bump has given it up."""
     attempts, targets = candidate.attempts, _targets(candidate)
     for index, attempt in enumerate(attempts):
-        guessed = {asked.signature for asked in attempt.consultations if asked.verdict}
         broken = [
             failure
             for failure in attempt.triage.failures
-            if failure.verdict == "code" and failure.signature not in guessed
-            if failure.category in BROKEN_BUILD
+            if failure.verdict == "code" and failure.category in BROKEN_BUILD
         ]
         last = index == len(attempts) - 1
         ended = last and candidate.outcome in FAULT_OF_BUMP
         replaced = not last and targets[index + 1] != targets[index]
         if attempt.launched_at and (replaced or (ended and broken)):
             failures = broken or attempt.triage.failures
+            ending = candidate.ending if last else None
             yield Crash(
-                at=attempt.launched_at,
-                bump=candidate.id,
+                at=ending.at if ending else attempt.launched_at,
                 image=targets[index],
                 hardware=candidate.family.hardware,
                 family=candidate.family.name,
@@ -198,22 +207,25 @@ def _quote(failure: Failure) -> str:
 
 
 def _strikes(candidate: Candidate) -> Iterator[Strike]:
-    met = [(rerun.at, rerun.failures) for a in candidate.attempts for rerun in a.reruns]
-    if candidate.ending:
-        met.append((candidate.ending.at, candidate.ending.failures))
-    seen = set()
-    for at, failures in met:
-        for failure in failures:
-            for cluster in _clusters(candidate, failure) if failure.verdict == "infra" else ():
-                if (cluster, failure.signature) not in seen:
-                    seen.add((cluster, failure.signature))
-                    yield Strike(
-                        at=at,
-                        bump=candidate.id,
-                        cluster=cluster,
-                        signature=failure.signature,
-                        category=failure.category,
-                    )
+    """None for a flake: once a rerun has got past a failure, it says nothing of the cluster."""
+    if not candidate.attempts or candidate.attempt.state != "open":
+        return
+    attempt, ending = candidate.attempt, candidate.ending
+    if ending:
+        at, failures = ending.at, ending.failures
+    elif attempt.reruns:
+        at, failures = attempt.reruns[-1].at, attempt.reruns[-1].failures
+    else:
+        return
+    for failure in failures:
+        for cluster in _clusters(candidate, failure) if failure.verdict == "infra" else ():
+            yield Strike(
+                at=at,
+                bump=candidate.id,
+                cluster=cluster,
+                signature=failure.signature,
+                category=failure.category,
+            )
 
 
 def _clusters(candidate: Candidate, failure: Failure) -> tuple[str, ...]:

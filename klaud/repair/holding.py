@@ -10,7 +10,9 @@ from klaud.images.reference import same_image
 from klaud.messages import Message, say
 from klaud.recipes.family import Family
 from klaud.records.candidate import Candidate
-from klaud.records.lessons import Lessons
+from klaud.records.lessons import Lessons, Strike
+
+MOST_DOUBLINGS = 10
 
 
 @dataclass(frozen=True)
@@ -27,28 +29,17 @@ def held_by_lessons(
     settings: Settings,
     now: datetime,
 ) -> Message | None:
-    proven = lessons.proves(target, family.hardware)
-    for crash in lessons.crashes:
-        # Where the image has passed too, the crash says more about one model than about the image.
-        sibling = crash.spreads and crash.hardware == family.hardware and not proven
-        active = not crash.released and now < crash.at + settings.holds.code
-        if active and same_image(crash.image, target) and (sibling or crash.family == family.name):
-            return say(
-                "repair.held-crashed",
-                image=crash.image,
-                hardware=crash.hardware,
-                family=crash.family,
-                pr=crash.pr or 0,
-                quote=crash.quote,
-            )
-    if pause := cluster_pause(family, lessons, settings, now):
-        return pause.reason
-    if proven or not settings.repair.canary or not family.hardware:
+    """Each of these holds ends by itself."""
+    hold = crash_hold(family, target, lessons, settings, now) or cluster_pause(
+        family, lessons, settings, now
+    )
+    if hold:
+        return hold.reason
+    if not settings.repair.canary or not family.hardware or lessons.proves(target, family.hardware):
         return None
     for other in live:
         sibling = other.family.hardware == family.hardware and other.family.name != family.name
-        # One that ends badly goes on holding until it is archived, with its crash on record.
-        trying = not other.ending or not (other.ending.cleaned or other.outcome == "handed-off")
+        trying = not other.ending and now < other.timeline[0].began + settings.repair.canary_wait
         if sibling and trying and same_image(other.target, target):
             return say(
                 "repair.held-canary",
@@ -59,20 +50,50 @@ def held_by_lessons(
     return None
 
 
+def crash_hold(
+    family: Family, target: str, lessons: Lessons, settings: Settings, now: datetime
+) -> Pause | None:
+    """One crash may be one model's, so the next sibling soon tries. Each further one adds doubt."""
+    crashes = [
+        crash
+        for crash in lessons.crashes
+        if crash.hardware == family.hardware and same_image(crash.image, target)
+    ]
+    ends = [(c.at + settings.holds.code, c) for c in crashes if c.family == family.name]
+    spreading = [crash for crash in crashes if crash.spreads]
+    if spreading and family.hardware and not lessons.proves(target, family.hardware):
+        length = settings.repair.crash_hold * 2 ** min(len(spreading) - 1, MOST_DOUBLINGS)
+        ends.append((spreading[-1].at + min(length, settings.holds.code), spreading[-1]))
+    for until, crash in ends:
+        if now < until and lessons.binds(crash, family.name):
+            reason = say(
+                "repair.held-crashed",
+                image=crash.image,
+                hardware=crash.hardware,
+                family=crash.family,
+                pr=crash.pr or 0,
+                until=_shown(until),
+                quote=crash.quote,
+            )
+            return Pause(reason, until)
+    return None
+
+
 def cluster_pause(
     family: Family, lessons: Lessons, settings: Settings, now: datetime
 ) -> Pause | None:
     """A family that can run on several clusters waits only while all of them are paused."""
-    pauses = [_pause(cluster, lessons, settings.repair) for cluster in family.clusters]
+    strikes = [strike for strike in lessons.strikes if lessons.binds(strike, family.name)]
+    pauses = [_pause(cluster, strikes, settings.repair) for cluster in family.clusters]
     active = [pause for pause in pauses if pause and now < pause.until]
     if len(active) < len(pauses):
         return None
     return min(active, key=lambda pause: pause.until, default=None)
 
 
-def _pause(cluster: str, lessons: Lessons, rules: Repairs) -> Pause | None:
+def _pause(cluster: str, known: Iterable[Strike], rules: Repairs) -> Pause | None:
     """The cluster's latest pause, which may be over."""
-    strikes = [strike for strike in lessons.strikes if strike.cluster == cluster]
+    strikes = [strike for strike in known if strike.cluster == cluster]
     for last in reversed(strikes if rules.pause_after else []):
         count = sum(
             strike.signature == last.signature
@@ -84,10 +105,14 @@ def _pause(cluster: str, lessons: Lessons, rules: Repairs) -> Pause | None:
             reason = say(
                 "repair.held-paused",
                 cluster=cluster,
-                until=f"{until:%Y-%m-%d %H:%M} UTC",
+                until=_shown(until),
                 count=count,
                 category=last.category,
                 signature=last.signature,
             )
             return Pause(reason, until)
     return None
+
+
+def _shown(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M} UTC"

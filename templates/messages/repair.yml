@@ -100,8 +100,8 @@ model-only:
   zh: 只有语言模型认为问题出在镜像，且已没有可用的修复方案。{failure}
 
 held-crashed:
-  en: '{image} failed on {hardware} for {family} (#{pr}): {quote}'
-  zh: '{image} 已在 {hardware} 上运行 {family} 时失败（#{pr}）：{quote}'
+  en: '{image} failed on {hardware} for {family} (#{pr}), so it is held until {until}: {quote}'
+  zh: '{image} 已在 {hardware} 上运行 {family} 时失败（#{pr}），因此暂缓至 {until}：{quote}'
 held-canary:
   en: '{family} is trying {image} on {hardware} first.'
   zh: '{family} 正在 {hardware} 上先行试用 {image}。'

@@ -1,0 +1,27 @@
+"""What other bumps have taught, as the loop asks for it."""
+
+from klaud.bot.context import Context
+from klaud.messages import Message
+from klaud.recipes.family import Family
+from klaud.records.candidate import Candidate
+from klaud.records.lessons import Lessons
+from klaud.repair.holding import Pause, cluster_pause, held_by_lessons
+
+
+def known(context: Context) -> Lessons:
+    """Live records teach at once, and the ledger keeps what archived ones taught."""
+    return context.state.ledger.lessons.learning(*context.state.candidates)
+
+
+def sibling_hold(context: Context, lessons: Lessons, family: Family, target: str) -> Message | None:
+    """Why this family gets no bump yet. `lessons` is `known`, worked out once for many families."""
+    live = context.state.candidates
+    return held_by_lessons(family, target, lessons, live, context.settings, context.now)
+
+
+def paused(context: Context, candidate: Candidate) -> Pause | None:
+    return cluster_pause(candidate.family, known(context), context.settings, context.now)
+
+
+async def with_lessons(context: Context, candidate: Candidate) -> Candidate:
+    return candidate
