@@ -47,11 +47,13 @@ class Holds(Section):
 
 class Limits(Section):
     open: Count = 5
-    """Bumps in flight at once. Those that only await a maintainer do not count."""
+    """Bumps in flight at once. Those that await a maintainer or a busy cluster do not count."""
     per_cluster: Annotated[int, Field(ge=1, strict=True)] | None = None
     """Bumps in flight at once on any one cluster."""
     node_hours_per_day: Annotated[float, Field(gt=0)] | None = None
     """Once a UTC day's runs have used this much, nothing more starts until the next."""
+    syncs: Count = 10
+    """Validated pull requests whose conflicts are resolved in one pass."""
 
 
 class Labels(Section):
@@ -63,6 +65,9 @@ class Labels(Section):
     """Ends klaud's writes to a pull request. klaud never sets or clears it."""
     status: Annotated[str, Field(min_length=1, max_length=28)] | None = "klaud:"
     """Starts the name of the one label that shows the stage. `null` sets none."""
+    status_starts_sweep: bool = True
+    """Whether any label event can start the sweep while its label is on. If so, klaud takes its
+    sweep label off before it changes the status label."""
 
 
 class Capacity(Section):
