@@ -8,7 +8,7 @@ import sys
 import typer
 
 from klaud.cli import bot, sandbox
-from klaud.cli.output import one_line
+from klaud.cli.output import clear_progress, one_line
 from klaud.errors import InputError, KlaudError
 
 app = typer.Typer(
@@ -28,5 +28,6 @@ def main() -> None:
     try:
         app(prog_name="klaud")
     except (KlaudError, OSError) as error:
+        clear_progress()
         print(f"klaud: {one_line(error)}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
