@@ -1,14 +1,31 @@
 """Tells stories: the real bot, over HTTP, against one sandbox."""
 
 import json
+import tempfile
+from contextlib import asynccontextmanager
+from pathlib import Path
 
 from klaud.bot.loop import run_pass
-from klaud.bot.store import BRANCH, path_of
+from klaud.bot.store import BRANCH, LEDGER, path_of
 from klaud.records.candidate import Candidate
 from klaud.records.ledger import Ledger
 from klaud.records.stages import AWAITS_MAINTAINER
+from klaud.sandbox import repositories
+from klaud.sandbox.api.server import serve
 from klaud.sandbox.job import fresh_job
-from klaud.sandbox.scenarios import FAMILY
+from klaud.sandbox.scenarios import FAMILY, NEW_IMAGE, SCENARIOS
+
+
+@asynccontextmanager
+async def staged(scenario=None, *, config=None, files=None, **behaviour):
+    """A story on the sample repository: a named scenario, or just a new image."""
+    with tempfile.TemporaryDirectory() as folder:
+        async with serve(Path(folder), repositories.sample() | (files or {}), config) as world:
+            if scenario:
+                SCENARIOS[scenario].arrange(world, SCENARIOS[scenario].image)
+            else:
+                world.release(NEW_IMAGE, **behaviour)
+            yield Story(world)
 
 
 class Story:
@@ -75,7 +92,9 @@ class Story:
 
     @property
     def ledger(self):
-        return Ledger(**json.loads(self.world.read("live/ledger.json", BRANCH)))
+        if LEDGER not in self._state_files():
+            return Ledger()
+        return Ledger(**json.loads(self.world.read(LEDGER, BRANCH)))
 
     @property
     def pull(self):
