@@ -42,6 +42,8 @@ class Finding(Value):
     fix: tuple[Item, ...] | None = None
     """What to pass instead with the same meaning. Empty to drop it; None if nothing is safe."""
     note: Message | None = None
+    quote: str = ""
+    """The source's own words."""
     link: str | None = None
     """The line of upstream source that says so."""
 

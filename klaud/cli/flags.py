@@ -1,0 +1,54 @@
+"""`klaud flags`: what happens to flags and variables between two versions of an engine."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from klaud.cli.options import Json, Repo
+from klaud.cli.output import print_json, print_line
+
+SOURCE = "A version, a commit, a wheel or a folder."
+
+
+def flags(
+    engine: Annotated[str, typer.Argument(help="sglang or vllm.")],
+    old: Annotated[str, typer.Argument(help=SOURCE)],
+    new: Annotated[str, typer.Argument(help=SOURCE)],
+    items: Annotated[
+        list[str],
+        typer.Argument(metavar="-- ITEM...", help="Each --flag, --flag=value or VARIABLE."),
+    ],
+    repo: Repo = Path(),
+    as_json: Json = False,
+) -> None:
+    """Say what happens to flags and variables between two versions of an engine."""
+    import asyncio
+
+    from klaud.config.load import CONFIG_PATH, load_settings
+    from klaud.config.preflight import Preflight
+    from klaud.engines.library import Library
+    from klaud.engines.lookup import look_up
+    from klaud.engines.wording import describe
+
+    configured = (repo / CONFIG_PATH).exists() or not repo.is_dir()
+    library = Library.local(load_settings(repo).preflight if configured else Preflight())
+    found = asyncio.run(look_up(engine, old, new, items, library))
+    if as_json:
+        rows = [
+            one.model_dump(include={"item", "change", "replacement", "fatal", "quote", "link"})
+            | {
+                "fix": None if one.fix is None else list(map(str, one.fix)),
+                "note": one.note and str(one.note),
+            }
+            for one in found.items
+        ]
+        print_json({"findings": rows, "notes": list(map(str, found.notes))})
+        return
+    for note in found.notes:
+        print_line(note)
+    width = max(len(one.item) for one in found.items)
+    for one in found.items:
+        print_line(
+            f"{one.item:{width}}  {one.change:16}  {' '.join(map(str, describe(one)))}".rstrip()
+        )

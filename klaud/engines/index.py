@@ -1,0 +1,133 @@
+"""Downloads from the package index and from upstream. Every call blocks."""
+
+import ast
+import logging
+import ssl
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import IO
+
+import httpx2
+from packaging.version import Version
+from unearth import Link, PackageFinder
+from unearth.auth import MultiDomainBasicAuth
+from unearth.fetchers import PyPIClient
+
+from klaud.engines.package import LARGEST_FILE, Unreadable
+
+LARGEST_DOWNLOAD = 2 << 30
+TIMEOUT = 60
+# Later sections win, as they do for `pip download`.
+SECTIONS = ("global", "install", "download", ":env:")
+
+# Its warnings name extra indexes that merely lack the package.
+logging.getLogger("unearth").addHandler(logging.NullHandler())
+
+
+def pip_settings() -> dict[str, str]:
+    command = [sys.executable, "-I", "-m", "pip", "config", "list"]
+    listed = subprocess.run(command, capture_output=True, text=True, check=False)
+    if listed.returncode:
+        raise Unreadable("`pip config list` fails")
+    given = dict(line.split("=", 1) for line in listed.stdout.splitlines() if "=" in line)
+    return {
+        key.removeprefix(f"{section}."): ast.literal_eval(value)
+        for section in SECTIONS
+        for key, value in given.items()
+        if key.startswith(f"{section}.")
+    }
+
+
+class Index:
+    def __init__(self, url: str | None) -> None:
+        """Without a URL, pip's settings hold."""
+        self._url = url
+        self._wheels: dict[str, dict[Version, Link]] = {}
+
+    @cached_property
+    def settings(self) -> dict[str, str]:
+        return {"index-url": self._url} if self._url else pip_settings()
+
+    def wheels(self, package: str) -> dict[Version, Link]:
+        """One wheel of each version. Python files are the same on every platform."""
+        if package not in self._wheels:
+            with self._client() as client:
+                found = list(self._finder(client).find_all_packages(package))
+            found.sort(
+                key=lambda one: ("linux" in one.link.filename, "x86_64" in one.link.filename)
+            )
+            self._wheels[package] = {Version(str(one.version)): one.link for one in found}
+        if not self._wheels[package]:
+            raise Unreadable(f"the package index lists no wheel of {package}")
+        return self._wheels[package]
+
+    def metadata(self, wheel: Link) -> bytes:
+        if separate := wheel.dist_info_link:
+            with self.download(separate.url) as file:
+                return file.read(LARGEST_FILE)
+        with self.download(wheel.url_without_fragment) as file:
+            try:
+                archive = zipfile.ZipFile(file)
+                names = [n for n in archive.namelist() if n.endswith(".dist-info/METADATA")]
+                return archive.open(min(names, key=len)).read(LARGEST_FILE)
+            except (zipfile.BadZipFile, ValueError):
+                raise Unreadable(f"{wheel.filename} is not a wheel") from None
+
+    @contextmanager
+    def download(self, url: str) -> Iterator[IO[bytes]]:
+        with tempfile.TemporaryFile() as file:
+            with self._client() as client, client.stream("GET", url) as reply:
+                if reply.status_code != httpx2.codes.OK:
+                    raise Unreadable(f"HTTP {reply.status_code} for {Link(url).filename}")
+                for chunk in reply.iter_bytes():
+                    file.write(chunk)
+                    if file.tell() > LARGEST_DOWNLOAD:
+                        raise Unreadable(f"{Link(url).filename} is over 2 GB")
+            file.seek(0)
+            yield file
+
+    def _finder(self, client: PyPIClient) -> PackageFinder:
+        finder = PackageFinder(
+            client,
+            index_urls=self._listed("index-url"),
+            ignore_compatibility=True,
+            only_binary=[":all:"],
+        )
+        for url in self._listed("extra-index-url"):
+            finder.add_index_url(url)
+        if self.settings.get("no-index", "").lower() in ("1", "true", "yes", "on"):
+            finder.sources.clear()
+        for url in self._listed("find-links"):
+            finder.add_find_links(url)
+        return finder
+
+    @contextmanager
+    def _client(self) -> Iterator[PyPIClient]:
+        """Errors give only their kind, since a URL may hold a password."""
+        try:
+            yield self._session
+        except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, KeyError) as error:
+            raise Unreadable(f"the download failed with {type(error).__name__}") from None
+
+    @cached_property
+    def _session(self) -> PyPIClient:
+        indexes = self._listed("index-url") + self._listed("extra-index-url")
+        certificates = self.settings.get("cert")
+        return PyPIClient(
+            trusted_hosts=self._listed("trusted-host"),
+            verify=ssl.create_default_context(cafile=certificates) if certificates else True,
+            proxy=self.settings.get("proxy"),
+            auth=MultiDomainBasicAuth(prompting=False, index_urls=indexes),
+            timeout=TIMEOUT,
+            follow_redirects=True,
+            # No connection stays open, so the client needs no closing.
+            limits=httpx2.Limits(max_keepalive_connections=0),
+        )
+
+    def _listed(self, setting: str) -> list[str]:
+        return self.settings.get(setting, "").split()

@@ -1,0 +1,48 @@
+"""Reads the sentences in which an engine says that something is deprecated or gone."""
+
+import re
+
+from klaud.engines.surface import Notice
+
+LONGEST_TEXT = 300
+DEPRECATED = re.compile(
+    r"^\W*(?:note: \S+ is )?(?:deprecated|removed)\b|^[^.:]*[\[(]deprecated\b"
+    r"|[\[(]deprecated\b[^])]*[])]\W*$|\bthis (?:option|flag|arg\w*) (?:is|has been) deprecated",
+    re.IGNORECASE,
+)
+GONE = re.compile(r"removed|no longer|no effect|is ignored", re.IGNORECASE)
+INERT = re.compile(r"\b(?:has|had) no effect\b|\bno-op\b", re.IGNORECASE)
+CONVERTS = re.compile(r"\bmaps to\b|\bunit\b|\binvert|\bopposite\b|\(in \w+\)", re.IGNORECASE)
+
+_LEAD = r"(?i:\b(?:use|pass|alias (?:for|of)|renamed to|replaced by|in favou?r of)) "
+# A sentence that goes on in any other way sets conditions, so it names no direct replacement.
+_END = r"(?= instead(?! of)| for | to |[.;)](?: |$)|$)"
+_FLAG = r"--[a-z][\w{},-]*[\w}](?:[= ](?!(?:instead|for|to)\b)\w(?:[\w.-]*\w)?)?"
+FLAGS = re.compile(rf"{_LEAD}({_FLAG}(?: (?:and )?{_FLAG})*){_END}")
+VARIABLE = re.compile(rf"{_LEAD}([A-Z][A-Z0-9]*_[A-Z0-9_]+){_END}")
+
+
+def notice_of(text: str, at: str, advice: re.Pattern[str], *, fatal: bool = False) -> Notice:
+    """`advice` is FLAGS or VARIABLE: a replacement is of the same kind as what it replaces."""
+    text = " ".join(text.split())
+    found = advice.search(re.sub("[`'\"]", "", text[: 4 * LONGEST_TEXT]))
+    return Notice(
+        text=text[:LONGEST_TEXT],
+        replacement=tidy(found[1]) if found else None,
+        fatal=fatal,
+        inert=bool(INERT.search(text)),
+        converts=bool(CONVERTS.search(text)),
+        at=at,
+    )
+
+
+def tidy(replacement: str) -> str:
+    """Writes `--a x` as `--a=x`, and spells out `--a-{b,c}`."""
+    joined = re.sub(r" (?!--)(?![^<]*>)", "=", replacement.replace(" and ", " "))
+    words = []
+    for word in joined.split():
+        if braces := re.fullmatch(r"(.*)\{(.+)\}(.*)", word):
+            words += [braces[1] + part + braces[3] for part in braces[2].split(",")]
+        else:
+            words.append(word)
+    return " ".join(words)

@@ -1,0 +1,58 @@
+"""An engine's Python files, from a wheel, a repository archive or a folder."""
+
+import re
+import zipfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import IO
+
+from klaud.errors import KlaudError
+
+LARGEST_FILE = 16 << 20
+LARGEST_SOURCE = 1 << 30
+
+
+class Unreadable(KlaudError):
+    """A source cannot be had, or is not laid out in a way that klaud knows."""
+
+
+class Package:
+    """Paths start at the package's own folder, as in `vllm/envs.py`."""
+
+    def __init__(self, sizes: dict[str, int], read: Callable[[str], bytes], marker: str) -> None:
+        """`marker` is a file that every version has, which shows where the package lies."""
+        roots = [name.removesuffix(marker) for name in sizes if f"/{name}".endswith(f"/{marker}")]
+        if not roots:
+            raise Unreadable(f"it holds no {marker}")
+        self._root, self._read = min(roots, key=len), read
+        inside = self._root + marker.partition("/")[0] + "/"
+        own = {n: size for n, size in sizes.items() if n.startswith(inside) and n.endswith(".py")}
+        if max(own.values()) > LARGEST_FILE or sum(own.values()) > LARGEST_SOURCE:
+            raise Unreadable("it has a Python file over 16 MB, or over 1 GB of them")
+        self.paths = dict.fromkeys(name.removeprefix(self._root) for name in own)
+        self.version = _version(sizes, marker.partition("/")[0])
+
+    @classmethod
+    def from_zip(cls, file: IO[bytes], marker: str) -> "Package":
+        archive = zipfile.ZipFile(file)
+        return cls({i.filename: i.file_size for i in archive.infolist()}, archive.read, marker)
+
+    @classmethod
+    def from_folder(cls, folder: Path, marker: str) -> "Package":
+        """`folder` is the package, the folder that holds it, or a checkout of the repository."""
+        name, folder = marker.partition("/")[0], folder.resolve()
+        parents = [folder, folder / "python", *([folder.parent] if folder.name == name else [])]
+        root = next((parent for parent in parents if (parent / marker).is_file()), None)
+        if not root:
+            raise Unreadable(f"it holds no {marker}")
+        files = [*(root / name).rglob("*.py"), *root.glob(f"{name}-*.dist-info/METADATA")]
+        sizes = {f.relative_to(root).as_posix(): f.stat().st_size for f in files if f.is_file()}
+        return cls(sizes, lambda path: (root / path).read_bytes(), marker)
+
+    def read(self, path: str) -> bytes:
+        return self._read(self._root + path)
+
+
+def _version(names: Iterable[str], package: str) -> str:
+    pattern = re.compile(rf"{package}-([^/-]+)\.dist-info/METADATA")
+    return next((found[1] for name in names if (found := pattern.fullmatch(name))), "")

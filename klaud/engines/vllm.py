@@ -1,0 +1,139 @@
+"""Where vLLM declares its flags and variables."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from klaud.engines.arguments import Argument, calls
+from klaud.engines.package import Package
+from klaud.engines.surface import Flag, Surface
+from klaud.engines.syntax import Expr, Field, Modules, name_of
+from klaud.engines.variables import Variables
+
+ARG_UTILS = "vllm/engine/arg_utils.py"
+ENVS = "vllm/envs.py"
+# The server's own flags move from folder to folder.
+SERVER_FLAGS = re.compile(r"vllm/entrypoints/(?:.+/)?cli_args\.py")
+NEGATABLE = "BooleanOptionalAction"
+OPPOSITES = {"--enable-": "--disable-", "--disable-": "--enable-"}
+
+
+def read(package: Package, ref: str) -> Surface:
+    modules = Modules(package)
+    servers = [modules.at(path) for path in package.paths if SERVER_FLAGS.fullmatch(path)]
+    declared = list(_from_calls(modules.at(ARG_UTILS), generates=False))
+    for server in servers:
+        generated = list(_from_frontend(server))
+        declared += [*generated, *_from_calls(server, generates=bool(generated))]
+    flags = [flag for flag in declared if flag]
+    variables = _variables(modules)
+    return Surface(
+        engine="vllm",
+        ref=ref,
+        flags=tuple(map(_with_opposites, flags) if _generates_opposites(modules) else flags),
+        complete=bool(servers) and all(declared),
+        flexible=True,
+        variables=tuple(sorted(variables.read)),
+        variable_notices=variables.notices,
+    )
+
+
+def _from_frontend(server: Expr) -> Iterator[Flag]:
+    for name, field in server.sub(ast.Name("FrontendArgs")).fields().items():
+        yield _typed(Argument([f"--{name.replace('_', '-')}"], field.annotation.at), field).flag()
+
+
+def _from_calls(module: Expr, *, generates: bool) -> Iterator[Flag | None]:
+    """None stands for a computed flag, unless it is the loop over the frontend's fields."""
+    for function in module.functions():
+        found = list(calls(function))
+        changes = _changes(function) if found else {}
+        for call, names in found:
+            if names:
+                yield _from_call(call, names, changes)
+            elif not generates:
+                yield None
+
+
+def _from_call(call: Expr, names: list[str], changes: dict[str, set[str]]) -> Flag:
+    """Most calls pass `**kwargs["name"]`, made by `get_kwargs` from a dataclass's field."""
+    assert isinstance(call.node, ast.Call)
+    argument = Argument(names, call.at, call.keywords())
+    pending = [call.sub(one.value) for one in call.node.keywords if not one.arg]
+    if not pending:
+        return argument.flag()
+    changed: set[str] = set()
+    while pending:
+        spread = pending.pop()
+        changed |= changes.get(name_of(spread.node), set())
+        found = spread.follow()
+        match found.node:
+            case ast.Dict(keys, values):
+                argument.keywords |= found.entries()
+                pending += [found.sub(v) for key, v in zip(keys, values, strict=True) if not key]
+            case ast.Subscript(table, ast.Constant(str(name))):
+                changed |= changes.get(name, set())
+                match found.sub(table).follow().node:
+                    case ast.Call(_, [config]) if field := found.sub(config).fields().get(name):
+                        _typed(argument, field)
+    if not argument.types and "action" not in argument.keywords:
+        # With no type to go by, allow whatever a field of any type would.
+        negations = tuple(f"--no-{name[2:]}" for name in names if name.startswith("--"))
+        return argument.flag().but(takes="either", negations=negations)
+    flag = argument.flag()
+    return flag.but(
+        choices=None if "choices" in changed else flag.choices,
+        folds=flag.folds or "type" in changed,
+        takes="either" if changed & {"nargs", "action"} else flag.takes,
+    )
+
+
+def _typed(argument: Argument, field: Field) -> Argument:
+    argument.types, argument.doc = field.annotation.alternatives(), field.doc
+    argument.switch = NEGATABLE
+    return argument
+
+
+def _changes(function: Expr) -> dict[str, set[str]]:
+    """The keywords that statements such as `kwargs["name"]["type"] = …` replace, by name."""
+    changes: dict[str, set[str]] = {}
+    for node in ast.walk(function.node):
+        match node:
+            case (
+                ast.Subscript(owner, ast.Constant(str(keyword)), ast.Store() | ast.Del())
+                | ast.Call(ast.Attribute(owner, "pop"), [ast.Constant(str(keyword)), *_])
+                | ast.Attribute(
+                    ast.Subscript(owner, ast.Constant(str(keyword))), "append" | "extend"
+                )
+            ):
+                key = owner.slice if isinstance(owner, ast.Subscript) else None
+                name = str(key.value) if isinstance(key, ast.Constant) else name_of(owner)
+                changes.setdefault(name, set()).add(keyword)
+    return changes
+
+
+def _generates_opposites(modules: Modules) -> bool:
+    """Whether the parser's boolean action makes `--enable-x` and `--disable-x` of each other."""
+    parsers = (p for p in modules.package.paths if re.fullmatch(r"vllm/utils.*arg.*\.py", p))
+    sources = map(modules.package.read, parsers)
+    return any(all(f'"{prefix}"'.encode() in text for prefix in OPPOSITES) for text in sources)
+
+
+def _with_opposites(flag: Flag) -> Flag:
+    opposites = [
+        opposite + name.removeprefix(prefix)
+        for name in flag.names
+        for prefix, opposite in OPPOSITES.items()
+        if flag.negations and name.startswith(prefix)
+    ]
+    return flag.but(negations=(*flag.negations, *opposites))
+
+
+def _variables(modules: Modules) -> Variables:
+    variables = Variables()
+    if ENVS in modules.package.paths:
+        envs = modules.at(ENVS)
+        variables.read |= envs.sub(ast.Name("environment_variables")).entries().keys()
+        variables.read_registry(envs)
+    variables.read_elsewhere(modules, ENVS, "VLLM")
+    return variables
