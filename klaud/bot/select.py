@@ -17,6 +17,8 @@ class Choice:
     family: Family
     target: Image | None
     reason: Message
+    stranded: bool = False
+    """No rule can move this pin: a person must pick its next image."""
 
 
 def choose(family: Family, tags: Sequence[str], settings: Settings) -> Choice:

@@ -16,7 +16,7 @@ from klaud.recipes.workflows import workflow_path
 
 @dataclass(frozen=True)
 class Base:
-    """One commit of the default branch."""
+    """One commit, as a rule the head of the default branch."""
 
     commit: str
     entries: dict[str, Entry]
@@ -41,13 +41,19 @@ class Source:
         if commit is None:
             raise KlaudError(f"The repository has no branch {branch}.")
         if not self._base or self._base.commit != commit:
-            entries = await self._git.entries(commit)
-            current = {entry.sha for entry in entries.values()}
+            self._base = await self.at(commit)
+            current = {entry.sha for entry in self._base.entries.values()}
             self._blobs = {sha: blob for sha, blob in self._blobs.items() if sha in current}
-            layout = layout_for(self._settings, Fetched(entries, {}))
-            families = layout.families(await self._fetch(entries, layout.config_paths()))
-            self._base = Base(commit, entries, layout, families)
         return self._base
+
+    async def at(self, commit: str) -> Base:
+        """Any commit, such as the head of someone's pull request."""
+        if self._base and self._base.commit == commit:
+            return self._base
+        entries = await self._git.entries(commit)
+        layout = layout_for(self._settings, Fetched(entries, {}))
+        families = layout.families(await self._fetch(entries, layout.config_paths()))
+        return Base(commit, entries, layout, families)
 
     async def files(self, base: Base, family: Family, *more: str) -> Files:
         """The config, the workflows, the changelog and this family's recipes."""

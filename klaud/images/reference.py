@@ -57,8 +57,11 @@ class Image:
     def with_digest(self, digest: str | None) -> "Image":
         return replace(self, digest=digest)
 
+    def same_name(self, other: "Image") -> bool:
+        return self.repository == other.repository
+
     def spelled_like(self, other: "Image") -> "Image":
-        return replace(self, name=other.name) if self.repository == other.repository else self
+        return replace(self, name=other.name) if self.same_name(other) else self
 
     def __str__(self) -> str:
         return f"{self.name}:{self.tag}" + (f"@{self.digest}" if self.digest else "")

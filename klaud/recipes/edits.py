@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from klaud.recipes import yamltext
-from klaud.recipes.family import Setting
+from klaud.recipes import scripttext, yamltext
+from klaud.recipes.family import Setting, is_script
 from klaud.recipes.files import Files
 from klaud.recipes.yamltext import EditRefused, KeyPath
 from klaud.values import Value
@@ -19,6 +19,10 @@ class SetPin(Value):
     file: str
     path: KeyPath
     value: str
+    renamed: str | None = None
+    """The key's new name, when the pin changes its form."""
+    scope: KeyPath = ()
+    """The family's own part of the file, if other families have the rest."""
 
 
 class SettingEdit(Value):
@@ -75,18 +79,38 @@ def apply_edits(files: Files, edits: Iterable[Edit]) -> dict[str, str]:
 
 
 def _applied(text: str, edit: Edit) -> str:
+    if isinstance(edit, AppendEntry):
+        return _appended(text, edit.text)
+    if isinstance(edit, SetPin):
+        path = edit.path
+        if edit.renamed:
+            text = yamltext.rename_key(text, path, edit.renamed, scope=edit.scope)
+            path = (*path[:-1], edit.renamed)
+        return yamltext.set_value(text, path, edit.value, scope=edit.scope)
+    return _in_script(text, edit) if is_script(edit.file) else _in_yaml(text, edit)
+
+
+def _in_script(text: str, edit: SetSetting | RenameSetting | DropSetting) -> str:
     match edit:
-        case SetPin():
-            return yamltext.set_value(text, edit.path, edit.value)
         case SetSetting():
-            typed = edit.setting.kind == "flag"
-            return yamltext.set_value(text, edit.path, edit.value, typed=typed)
+            return scripttext.set_setting(text, edit.setting, edit.value)
         case RenameSetting():
-            return yamltext.rename_key(text, edit.path, edit.to)
+            return scripttext.rename_setting(text, edit.setting, edit.to)
         case DropSetting():
-            return yamltext.drop_key(text, edit.path)
-        case AppendEntry():
-            return _appended(text, edit.text)
+            return scripttext.drop_setting(text, edit.setting)
+
+
+def _in_yaml(text: str, edit: SetSetting | RenameSetting | DropSetting) -> str:
+    setting = edit.setting
+    match edit:
+        case SetSetting():
+            path = edit.path if setting.item is None else (*edit.path, setting.item)
+            typed = setting.kind == "flag"
+            return yamltext.set_value(text, path, edit.value, typed=typed, scope=setting.scope)
+        case RenameSetting():
+            return yamltext.rename_key(text, edit.path, edit.to, scope=setting.scope)
+        case DropSetting():
+            return yamltext.drop_key(text, edit.path, scope=setting.scope)
 
 
 def _appended(text: str, entry: str) -> str:

@@ -1,9 +1,12 @@
 """A family: one entry of the benchmark config, with everything klaud needs to know of it."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
-from klaud.recipes.yamltext import KeyPath
+from pydantic import ValidationError
+
+from klaud.recipes.yamlread import KeyPath
 from klaud.values import Value
 
 Identity = dict[str, str]
@@ -22,6 +25,8 @@ class Point(Value):
     concurrency: int
     nodes: int = 1
     recipe: str | None = None
+    variant: str = ""
+    """Which of the recipe's variants it runs."""
 
     @property
     def key(self) -> str:
@@ -46,10 +51,46 @@ class Family(Value):
     """Files that only this family uses, and that klaud may therefore edit."""
     shared_recipes: tuple[str, ...] = ()
     external_recipes: tuple[str, ...] = ()
+    """Files that the config names and the repository lacks."""
+    problem: str = ""
+    """Why the entry could not be read. One odd entry must not stop every other family."""
 
     @property
     def smoke_points(self) -> tuple[Point, ...]:
         return lowest_per_shape(self.points)
+
+
+def unreadable(name: str, file: str, image: object, error: Exception) -> Family:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        problem = f"{first['loc'][0]}: {first['msg']}"
+    else:
+        problem = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+    return Family(name=name, file=file, image=str(image or ""), engine="", problem=problem)
+
+
+def by_ownership(families: Sequence[Family], exists: Callable[[str], bool]) -> dict[str, Family]:
+    """Sorts each family's recipes into its own, the shared and the external."""
+    users = Counter(path for family in families for path in family.recipes)
+    absent = {path for path in users if not exists(path)}
+    found: dict[str, Family] = {}
+    for family in families:
+        if other := found.get(family.name):
+            problem = f"the name is used twice, in {other.file} and {family.file}"
+            found[family.name] = other.but(problem=problem)
+            continue
+        present = [path for path in family.recipes if path not in absent]
+        own = tuple(path for path in present if users[path] == 1)
+        found[family.name] = (
+            family
+            if own == family.recipes
+            else family.but(
+                recipes=own,
+                shared_recipes=tuple(path for path in present if users[path] > 1),
+                external_recipes=tuple(path for path in family.recipes if path in absent),
+            )
+        )
+    return found
 
 
 def lowest_per_shape(points: Iterable[Point]) -> tuple[Point, ...]:
@@ -65,10 +106,44 @@ class Setting(Value):
 
     file: str
     section: KeyPath
-    """The mapping that holds it. Empty in a shell script."""
+    """The mapping that holds it; in a script, the command or the list of words that does."""
     role: str
     """`prefill`, `decode` or `agg`."""
     kind: Literal["flag", "variable"]
     name: str
     """As the recipe spells it, without leading dashes."""
     value: str | None
+    """None for a bare flag, JSON for a list or a mapping."""
+    line: int = 0
+    item: int | None = None
+    """Which of its values this is, when each variant or branch gives it another."""
+    omitted: bool = False
+    """A flag that is false or null, which the launcher leaves out."""
+    computed: bool = False
+    """The script works the value out as it runs."""
+    conditional: bool = False
+    """It is written in a branch of a script, so it may never reach the engine."""
+    scope: KeyPath = ()
+    """The family's own part of the file, if other families have the rest."""
+
+    def sibling(self, section: KeyPath, kind: Literal["flag", "variable"], name: str) -> "Setting":
+        """A setting that the same worker does not have yet."""
+        place = {"file": self.file, "role": self.role, "scope": self.scope}
+        return Setting(**place, section=section, kind=kind, name=name, value=None)
+
+
+class Companion(Value):
+    """A package that a recipe installs beside the engine, and that must suit its version."""
+
+    package: str
+    file: str
+    path: KeyPath
+    line: int
+    form: str
+    """The key that pins it, such as `wheel` or `hash`."""
+    value: str
+    movable: bool
+
+
+def is_script(file: str) -> bool:
+    return file.endswith((".sh", ".bash", ".slurm", ".sbatch"))

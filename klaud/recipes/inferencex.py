@@ -1,24 +1,26 @@
-"""The layout of SemiAnalysisAI/InferenceX: master configs that point at srt-slurm recipes."""
+"""The layouts of SemiAnalysisAI/InferenceX: master configs that point at recipes and scripts."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from klaud.errors import InputError
-from klaud.images.reference import Image, same_image
+from klaud.images.reference import Image
 from klaud.images.tags import release_of
+from klaud.recipes import srtslurm
 from klaud.recipes.edits import Edit, SetPin
-from klaud.recipes.family import Family, Point, Setting
+from klaud.recipes.family import Companion, Family, Point, Setting, by_ownership, is_script
 from klaud.recipes.files import Files
-from klaud.recipes.points import hardware_of, points_of, rows_of
-from klaud.recipes.yamltext import KeyPath, at, load
+from klaud.recipes.masters import family_of, plain_script
+from klaud.recipes.runners import read_runners
+from klaud.recipes.script import script_settings
+from klaud.recipes.yamlread import KeyPath, Parsed, at, load, matches
+from klaud.recipes.yamlsettings import Kind
 
+LATER_ROOT = "inferencex-e2e/"
 MASTERS = ("configs/nvidia-master.yaml", "configs/amd-master.yaml")
-RECIPES = "benchmarks/multi_node/srt-slurm-recipes/"
-IMAGE_KEYS = (("model", "container"), ("identity", "container", "image"))
-VERSION_KEYS = {"sglang": "sglang", "vllm": "vllm", "trt": "tensorrt_llm"}
-ROLES = {"prefill": "prefill", "decode": "decode", "aggregated": "agg"}
+RUNNERS = "configs/runners.yaml"
+ROUTERS = (("router",), ("scenarios", "*", "*", "search-space", "*", "router"))
 
 
 @dataclass
@@ -28,120 +30,133 @@ class InferenceX:
 
     @classmethod
     def detect(cls, files: Files) -> "InferenceX":
-        masters = [path for path in MASTERS if files.exists(path)]
+        is_later = any(files.exists(LATER_ROOT + path) for path in (RUNNERS, *MASTERS))
+        root = LATER_ROOT if is_later else ""
+        masters = [root + path for path in MASTERS if files.exists(root + path)]
         if not masters:
-            raise InputError(f"{MASTERS[0]}: no such file. Is this an InferenceX checkout?")
-        return cls("", masters)
+            raise InputError(f"{root}{MASTERS[0]}: no such file. Is this an InferenceX checkout?")
+        return cls(root, masters)
 
     def config_paths(self) -> list[str]:
-        return self.masters
+        return [*self.masters, self.root + RUNNERS]
 
     def families(self, files: Files) -> dict[str, Family]:
-        found = [
-            self._family(name, file, entry)
-            for file in self.masters
-            for name, entry in (load(files.read(file), file) or {}).items()
-        ]
-        users = Counter(path for family in found for path in family.recipes)
-        return {
-            family.name: family.but(
-                recipes=tuple(p for p in family.recipes if files.exists(p) and users[p] == 1),
-                shared_recipes=tuple(p for p in family.recipes if files.exists(p) and users[p] > 1),
-                external_recipes=tuple(p for p in family.recipes if not files.exists(p)),
-            )
-            for family in found
-        }
+        path = self.root + RUNNERS
+        runners = read_runners(path, files.read(path) if files.exists(path) else "")
+        found = []
+        for file in self.masters:
+            entries = load(files.read(file), file) or {}
+            if not isinstance(entries, dict):
+                raise InputError(f"{file}: expected a mapping of family names to entries")
+            for name, entry in entries.items():
+                source = (str(name), file, self.root, Parsed(entry), runners)
+                family = family_of(*source, frozenset())
+                plain = frozenset(
+                    script
+                    for script in filter(is_script, family.recipes)
+                    if not files.exists(script) and files.exists(plain_script(script))
+                )
+                found.append(family_of(*source, plain) if plain else family)
+        return by_ownership(found, files.exists)
 
     def with_demand(self, family: Family, files: Files) -> Family:
-        def nodes(point: Point) -> int:
-            if point.recipe not in family.recipes or not point.recipe:
-                return point.nodes
-            resources = at(load(files.read(point.recipe), point.recipe), ["resources"]) or {}
-            return sum(resources.get(f"{role}_nodes") or 0 for role in ROLES.values()) or 1
+        readable = dict(self._yaml_recipes(family, files, shared=True))
 
-        return family.but(points=tuple(point.but(nodes=nodes(point)) for point in family.points))
+        def sized(point: Point) -> Point:
+            if point.recipe not in readable or not point.recipe or "/single_node/" in point.recipe:
+                return point
+            nodes = srtslurm.nodes_of(point.recipe, readable[point.recipe], point.variant)
+            return point.but(nodes=nodes or point.nodes)
+
+        return family.but(points=tuple(map(sized, family.points)))
 
     def image_edits(self, family: Family, files: Files, image: Image) -> list[Edit]:
-        edits: list[Edit] = [
-            SetPin(file=family.file, path=(family.name, "image"), value=str(image))
-        ]
+        old = Image.find(family.image)
+        image = image.spelled_like(old) if old else image
+        edits: list[Edit] = [self._in_master(family, ("image",), str(image))]
         release = release_of(image.tag)
         version = str(release[0]) if release else image.tag
-        for file, prefix, recipe in self._variants(family, files):
-            for keys in IMAGE_KEYS:
-                written = at(recipe, keys)
-                if isinstance(written, str) and same_image(written, family.image):
-                    value = str(image.spelled_like(Image.parse(written)))
-                    edits.append(SetPin(file=file, path=(*prefix, *keys), value=value))
-            keys = ("identity", "frameworks", VERSION_KEYS.get(family.engine, ""))
-            if at(recipe, keys) is not None:
-                edits.append(SetPin(file=file, path=(*prefix, *keys), value=version))
+        for file, text in self._yaml_recipes(family, files):
+            for path, written in _image_pins(family, file, text):
+                # Launchers look up the literal string, so a copy of the master's stays a copy.
+                own = Image.find(written) if written != family.image else None
+                value = image.spelled_like(own) if own else image
+                edits.append(SetPin(file=file, path=path, value=str(value)))
+            # Dynamo's own images are tagged with its version, which says nothing of the engine's.
+            if family.engine in srtslurm.VERSION_KEYS and "ai-dynamo/" not in image.repository:
+                keys = (*srtslurm.FRAMEWORKS, srtslurm.VERSION_KEYS[family.engine])
+                for path, _ in srtslurm.values_at(file, text, keys):
+                    edits.append(SetPin(file=file, path=path, value=version))
         return edits
+
+    def shared_pins(self, family: Family, files: Files) -> list[str]:
+        shared = self._yaml_recipes(family.but(recipes=()), files, shared=True)
+        return [file for file, text in shared if any(_image_pins(family, file, text))]
 
     def settings(self, family: Family, files: Files) -> list[Setting]:
         return [
-            Setting(
-                file=file,
-                section=(*prefix, *keys),
-                role=role,
-                kind=kind,
-                name=name,
-                value=str(value),
+            setting
+            for file in family.recipes
+            for setting in (
+                script_settings(file, files.read(file))
+                if is_script(file)
+                else srtslurm.recipe_settings(file, files.read(file), family.engine)
             )
-            for file, prefix, recipe in self._variants(family, files)
-            for word, role in ROLES.items()
-            for kind, keys in (
-                ("flag", ("backend", f"{family.engine}_config", word)),
-                ("variable", ("backend", f"{word}_environment")),
-            )
-            for name, value in (at(recipe, keys) or {}).items()
         ]
+
+    def new_setting(self, family: Family, like: Setting, kind: Kind, name: str) -> Setting:
+        section = () if is_script(like.file) else srtslurm.new_section(like, kind, family.engine)
+        return like.sibling(section, kind, name)
+
+    def companions(self, family: Family, files: Files) -> list[Companion]:
+        return [
+            pin if file in family.recipes else pin.but(movable=False)
+            for file, text in self._yaml_recipes(family, files, shared=True)
+            for pin in srtslurm.dynamo_pins(file, text)
+        ]
+
+    def companion_edits(self, family: Family, files: Files, version: str) -> list[Edit]:
+        pins = self.companions(family, files)
+        if not pins or not all(pin.movable for pin in pins):
+            return []
+        edits: list[Edit] = []
+        for pin in pins:
+            renamed = "wheel" if pin.form == "hash" else None
+            edits.append(SetPin(file=pin.file, path=pin.path, value=version, renamed=renamed))
+        for file in dict.fromkeys(pin.file for pin in pins):
+            found = srtslurm.values_at(file, files.read(file), (*srtslurm.FRAMEWORKS, "dynamo"))
+            edits += [SetPin(file=file, path=path, value=version) for path, _ in found]
+        entry = at(load(files.read(family.file), family.file), [family.name])
+        for pattern in ROUTERS:
+            for path, router in matches(entry, pattern):
+                if "dynamo" in str(at(router, ["name"])) and at(router, ["version"]):
+                    edits.append(self._in_master(family, (*path, "version"), version))
+        return edits
 
     def is_pin(self, family: Family, file: str, path: KeyPath) -> bool:
         if file == family.file:
-            return path == (family.name, "image")
-        in_frameworks = path[-3:-1] == ("identity", "frameworks")
-        return in_frameworks or any(path[-len(keys) :] == keys for keys in IMAGE_KEYS)
+            is_router = path[0] == family.name and path[-2:] == ("router", "version")
+            return is_router or path == (family.name, "image")
+        return not is_script(file) and srtslurm.is_pin(path)
 
-    def _family(self, name: str, file: str, entry: Any) -> Family:
-        try:
-            points = tuple(
-                point
-                for lengths, row in rows_of(entry)
-                for point in points_of(entry, lengths, row, _recipe_of(row))
-            )
-            hardware = hardware_of(entry["runner"])
-            return Family(
-                name=name,
-                file=file,
-                image=entry["image"],
-                engine=entry["framework"].removesuffix("-disagg").rpartition("-")[2],
-                hardware=hardware,
-                architecture="arm64" if hardware.startswith("gb") else "amd64",
-                clusters=(entry["runner"],),
-                points=points,
-                recipes=tuple(dict.fromkeys(point.recipe for point in points if point.recipe)),
-            )
-        except (KeyError, TypeError, AttributeError, ValueError) as error:
-            raise InputError(
-                f"{file}: {name} is not a family that klaud can read: {error}"
-            ) from None
+    def _in_master(self, family: Family, keys: KeyPath, value: str) -> SetPin:
+        scope = (family.name,)
+        return SetPin(file=family.file, path=(*scope, *keys), value=value, scope=scope)
 
-    def _variants(self, family: Family, files: Files) -> Iterator[tuple[str, KeyPath, Any]]:
-        for file in family.recipes:
-            recipe = load(files.read(file), file)
-            if at(recipe, ["base"]) is None:
-                yield file, (), recipe
-            else:
-                yield from ((file, (name,), variant) for name, variant in recipe.items())
+    def _yaml_recipes(
+        self, family: Family, files: Files, *, shared: bool = False
+    ) -> Iterator[tuple[str, str]]:
+        for file in (*family.recipes, *(family.shared_recipes if shared else ())):
+            if not is_script(file):
+                yield file, files.read(file)
 
 
-def _recipe_of(row: dict[str, Any]) -> str | None:
-    for setting in at(row, ["prefill", "additional-settings"]) or []:
-        name, _, value = setting.partition("=")
-        if name == "CONFIG_FILE":
-            path = str(value.partition(":")[0])
-            return (
-                path if path.startswith("benchmarks/") else RECIPES + path.removeprefix("recipes/")
-            )
-    return None
+def _image_pins(family: Family, file: str, text: str) -> Iterator[tuple[KeyPath, Any]]:
+    """Also a pin that has drifted from the master's. An alias is no pin."""
+    master = Image.find(family.image)
+    for keys in srtslurm.IMAGE_KEYS:
+        for path, written in srtslurm.values_at(file, text, keys):
+            image = Image.find(str(written))
+            is_engine = image and master and (keys[0] == "identity" or image.same_name(master))
+            if is_engine or written == family.image:
+                yield path, written

@@ -1,12 +1,12 @@
 """What klaud asks of a repository's way of arranging its benchmarks."""
 
-from typing import Protocol
+from typing import Literal, Protocol
 
 from klaud.config.settings import Settings
 from klaud.errors import InputError
 from klaud.images.reference import Image
 from klaud.recipes.edits import Edit
-from klaud.recipes.family import Family, Setting
+from klaud.recipes.family import Companion, Family, Setting
 from klaud.recipes.files import Files
 from klaud.recipes.inferencex import InferenceX
 from klaud.recipes.yamltext import KeyPath
@@ -30,8 +30,24 @@ class Layout(Protocol):
 
     def image_edits(self, family: Family, files: Files, image: Image) -> list[Edit]: ...
 
+    def shared_pins(self, family: Family, files: Files) -> list[str]:
+        """The shared recipes that name the image. A bump would leave them on the old one."""
+        ...
+
     def settings(self, family: Family, files: Files) -> list[Setting]:
         """The engine's flags and variables in the family's own recipes."""
+        ...
+
+    def new_setting(
+        self, family: Family, like: Setting, kind: Literal["flag", "variable"], name: str
+    ) -> Setting:
+        """Where a new flag or variable goes for the worker that has `like`."""
+        ...
+
+    def companions(self, family: Family, files: Files) -> list[Companion]: ...
+
+    def companion_edits(self, family: Family, files: Files, version: str) -> list[Edit]:
+        """Moves every mention of the companion, or none if one of its pins cannot move."""
         ...
 
     def is_pin(self, family: Family, file: str, path: KeyPath) -> bool:

@@ -73,7 +73,13 @@ def rows_of(entry: dict[str, Any]) -> Iterator[tuple[tuple[int, int] | None, dic
 
 
 def points_of(
-    entry: dict[str, Any], lengths: tuple[int, int] | None, row: dict[str, Any], recipe: str | None
+    entry: dict[str, Any],
+    lengths: tuple[int, int] | None,
+    row: dict[str, Any],
+    *,
+    recipe: str,
+    variant: str,
+    nodes: int,
 ) -> Iterator[Point]:
     first = row.get("prefill") or row.get("worker") or row
     prefill, decode = _role(first), _role(row.get("decode") or first)
@@ -96,7 +102,9 @@ def points_of(
             ),
             label=f"{workload} {shape} c{concurrency}".strip(),
             concurrency=concurrency,
+            nodes=nodes,
             recipe=recipe,
+            variant=variant,
         )
 
 

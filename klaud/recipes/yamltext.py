@@ -2,133 +2,224 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 import yaml
 
 from klaud.errors import InputError
+from klaud.recipes.yamlread import BOM, KeyPath, at, blocks, load
 
-BOM = "\ufeff"
-KeyPath = tuple[str | int, ...]
+__all__ = ["EditRefused", "KeyPath", "at", "drop_key", "line_of", "load", "rename_key", "set_value"]
+
+MERGE = "tag:yaml.org,2002:merge"
+PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s*)*")
+ALIAS = re.compile(r"\s*:\s*(?:#.*\s*)*\*[^\s,\]}]+")
+Pair = tuple[Any, Any]
 
 
 class EditRefused(InputError):
     """The edit cannot be made exactly, or is not allowed."""
 
 
-@lru_cache(maxsize=64)
-def load(text: str, name: str) -> Any:
-    """The parsed document. It is cached, so do not change it."""
-    try:
-        return yaml.load(text, yaml.CSafeLoader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{name}:{line}: bad YAML: {error.problem}") from None
-    except (yaml.YAMLError, ValueError) as error:
-        raise InputError(f"{name}: bad YAML: {str(error).splitlines()[0]}") from None
+def set_value(
+    text: str, path: KeyPath, value: str, *, typed: bool = False, scope: KeyPath = ()
+) -> str:
+    """Sets a scalar, adding its key if absent. If `typed`, `0.8` is a number and not a string.
 
-
-def at(document: Any, path: Sequence[str | int]) -> Any:
-    """The value at a path, or None."""
-    for part in path:
-        try:
-            document = document[part]
-        except (KeyError, IndexError, TypeError):
-            return None
-    return document
-
-
-def set_value(text: str, path: KeyPath, value: str, *, typed: bool = False) -> str:
-    """Sets a scalar, adding its key if absent. If `typed`, `0.8` is a number and not a string."""
-    document = _Document(text)
-    parent = document.mapping(path[:-1])
-    if entry := _entry(parent, path[-1]):
-        node = entry[1]
-        if not isinstance(node, yaml.ScalarNode) or node.style in ("|", ">"):
-            raise EditRefused(f"{_dotted(path)} is not a one-line value")
-        start, end = node.start_mark.index, node.end_mark.index
-        if anchor := re.match(r"&(\S+)", document.body[start:end]):
-            raise EditRefused(f"{_dotted(path)} is shared through the anchor &{anchor[1]}")
-        return document.splice(start, end, " " * (start == end) + _scalar(value, node.style, typed))
-    pair = f"{path[-1]}: {_scalar(value, None, typed)}"
-    if not parent.value:
-        return document.splice(parent.end_mark.index - 1, parent.end_mark.index - 1, pair)
-    first = parent.value[0][0].start_mark
-    gap = ", " if parent.flow_style else document.newline + " " * first.column
-    return document.splice(first.index, first.index, pair + gap)
-
-
-def rename_key(text: str, path: KeyPath, name: str) -> str:
-    document = _Document(text)
-    parent = document.mapping(path[:-1])
-    if _entry(parent, name):
-        raise EditRefused(f"{_dotted((*path[:-1], name))} is set already")
-    key, _ = _required(parent, path)
-    return document.splice(key.start_mark.index, key.end_mark.index, _scalar(name, key.style))
-
-
-def drop_key(text: str, path: KeyPath) -> str:
-    document = _Document(text)
-    parent = document.mapping(path[:-1])
-    key, value = _required(parent, path)
-    start, end, body = key.start_mark.index, value.end_mark.index, document.body
-    if parent.flow_style:
-        comma = re.compile(r"\s*,\s*").match(body, end)
-        return document.splice(start, comma.end() if comma else end, "")
-    if not isinstance(value, yaml.ScalarNode) or value.style in ("|", ">"):
+    An edit follows aliases to where the key is written, but may change nothing outside `scope`.
+    """
+    document = _Document(text, path, scope)
+    nodes = document.nodes
+    if len(nodes) <= len(path):
+        return document.add(nodes[-1], path[len(nodes) - 1 :], _scalar(value, None, typed))
+    parent, node = nodes[-2:]
+    if not isinstance(node, yaml.ScalarNode) or node.style in ("|", ">"):
         raise EditRefused(f"{_dotted(path)} is not a one-line value")
-    if len(parent.value) == 1:
+    if node.value == value:
+        return text
+    style = node.style
+    if not scope and isinstance(parent, yaml.MappingNode) and not _own(parent, path[-1]):
+        return document.add(parent, path[-1:], _scalar(value, style, typed))
+    start, end = document.span(node)
+    if start == end and isinstance(parent, yaml.MappingNode):
+        gap = "" if document.body[start - 1] == " " else " "
+        return document.splice(start, end, gap + _scalar(value, style, typed))
+    return document.splice(start, end, _scalar(value, style, typed))
+
+
+def rename_key(text: str, path: KeyPath, name: str, *, scope: KeyPath = ()) -> str:
+    """Renaming twice is renaming once: two roles may alias one written key."""
+    document = _Document(text, path, scope)
+    if not (found := document.written()):
+        if len(document.nodes) == len(path) and _find(document.nodes[-1], name):
+            return text
+        raise EditRefused(f"{_dotted(path)} is not there")
+    holder, (key, _) = found
+    if _own(holder, name):
+        raise EditRefused(f"{_dotted((*path[:-1], name))} is set already")
+    return document.splice(*document.span(key), _scalar(name, key.style))
+
+
+def drop_key(text: str, path: KeyPath, *, scope: KeyPath = ()) -> str:
+    document = _Document(text, path, scope)
+    if not (found := document.written()):
+        return text
+    holder, pair = found
+    start, end, body = pair[0].start_mark.index, document.end_of(pair), document.body
+    if holder.flow_style:
+        index = holder.value.index(pair)
+        if comma := re.compile(r"\s*,[ \t]*").match(body, end):
+            end = comma.end()
+        elif index and body[document.end_of(holder.value[index - 1]) : start].strip() == ",":
+            start = document.end_of(holder.value[index - 1])
+        return document.splice(start, end, "")
+    if len(holder.value) == 1:
         return document.splice(start, end, "{}")
-    line_end = body.find("\n", end) + 1 or len(body)
-    return document.splice(start - key.start_mark.column, line_end, "")
+    line_start = start - pair[0].start_mark.column
+    if body[line_start:start].strip():
+        # The first key of a list item shares its line with the dash.
+        return document.splice(start, holder.value[1][0].start_mark.index, "")
+    if (line_end := body.find("\n", end)) < 0:
+        return document.splice(len(re.sub(r"\r?\n\Z", "", body[:line_start])), len(body), "")
+    return document.splice(line_start, line_end + 1, "")
+
+
+def line_of(text: str, path: KeyPath) -> int:
+    """The line on which the key, or the nearest key above it, is written."""
+    document = _Document(text, path, ())
+    found = document.written()
+    node = found[1][0] if found else document.nodes[-1]
+    return document.before.count("\n") + int(node.start_mark.line) + 1
 
 
 class _Document:
-    def __init__(self, text: str) -> None:
-        # The parser's positions do not count a byte-order mark.
-        self.body = text.removeprefix(BOM)
-        self.bom = text[: len(text) - len(self.body)]
-        self.newline = "\r\n" if "\r\n" in text else "\n"
+    """The nodes along one path. Of a long file, only the block that holds the path is parsed."""
 
-    def mapping(self, path: KeyPath) -> yaml.MappingNode:
-        node: Any = yaml.compose(self.body, yaml.CSafeLoader)
-        for depth, part in enumerate(path):
+    def __init__(self, text: str, path: KeyPath, scope: KeyPath) -> None:
+        self.text, self.path, self.scope = text, path, scope
+        # The parser's positions do not count a byte-order mark.
+        start, end = int(text.startswith(BOM)), len(text)
+        if block := blocks(text).get(path[0]):
+            start, end = block.start, block.start + len(block.text)
+        self.before, self.body, self.after = text[:start], text[start:end], text[end:]
+        self.nodes: list[Any] = [_composed(self.body)]
+        for part in path:
+            node = self.nodes[-1]
             if isinstance(node, yaml.SequenceNode) and isinstance(part, int):
-                node = node.value[part]
+                if part >= len(node.value):
+                    break
+                self.nodes.append(node.value[part])
+            elif found := _find(node, part):
+                self.nodes.append(found[1][1])
             else:
-                node = _required(node, path[: depth + 1])[1]
-            if self.body.startswith("&", node.start_mark.index):
-                anchor = self.body[node.start_mark.index :].split(maxsplit=1)[0]
-                raise EditRefused(f"{_dotted(path)} is shared through the anchor {anchor}")
-        if not isinstance(node, yaml.MappingNode):
-            raise EditRefused(f"{_dotted(path)} is not a mapping")
-        return node
+                break
+
+    def written(self) -> tuple[Any, Pair] | None:
+        """The path's last key, and the mapping in which it is written."""
+        return _find(self.nodes[-2], self.path[-1]) if len(self.nodes) > len(self.path) else None
+
+    def span(self, node: yaml.Node) -> tuple[int, int]:
+        """Where a scalar stands, without its anchor and tag."""
+        start, end = node.start_mark.index, node.end_mark.index
+        properties = PROPERTIES.match(self.body, start, end)
+        return properties.end() if properties else start, end
+
+    def end_of(self, pair: Pair) -> int:
+        key, node = pair
+        if alias := ALIAS.match(self.body, key.end_mark.index):
+            return alias.end()
+        if not isinstance(node, yaml.ScalarNode) and not node.flow_style:
+            # A block ends where the next token starts, which is past other people's comments.
+            last = node.value[-1]
+            if isinstance(node, yaml.MappingNode):
+                return self.end_of(last)
+            if last.start_mark.index < node.start_mark.index:
+                raise EditRefused(f"{_dotted(self.path)} ends in an alias")
+            return self.end_of((last, last))
+        return len(self.body[: node.end_mark.index].rstrip())
+
+    def add(self, parent: Any, keys: KeyPath, scalar: str) -> str:
+        """Adds nested keys at the top of a mapping, where no comment can be taken for theirs."""
+        names = [_scalar(str(key), None) for key in keys]
+        inline = ": {".join(names) + f": {scalar}" + "}" * (len(names) - 1)
+        if isinstance(parent, yaml.ScalarNode) and parent.tag.endswith(":null"):
+            start, end = self.span(parent)
+            return self.splice(start, end, " " * (start == end) + "{" + inline + "}")
+        if not isinstance(parent, yaml.MappingNode):
+            raise EditRefused(f"{_dotted(self.path[: -len(keys)])} is not a mapping")
+        if not parent.value:
+            return self.splice(parent.end_mark.index - 1, parent.end_mark.index - 1, inline)
+        first = parent.value[0][0].start_mark
+        if parent.flow_style:
+            return self.splice(first.index, first.index, inline + ", ")
+        indent = ("\r\n" if "\r\n" in self.text else "\n") + " " * first.column
+        nested = ":".join(f"{indent}{'  ' * depth}{name}" for depth, name in enumerate(names))
+        return self.splice(first.index, first.index, f"{nested.lstrip()}: {scalar}{indent}")
 
     def splice(self, start: int, end: int, new: str) -> str:
-        return self.bom + self.body[:start] + new + self.body[end:]
+        body = self.body[:start] + new + self.body[end:]
+        if "*" in self.body and (anchors := self._anchors()):
+            shared = f"{_dotted(self.path)} is shared through the anchor {anchors[-1]}"
+            try:
+                old, now = load(self.body, ""), load(body, "")
+            except InputError:
+                raise EditRefused(shared) from None
+            if other := next(_changed_outside(old, now, self.scope), None):
+                raise EditRefused(f"{shared} with {_dotted(other)}")
+        return self.before + body + self.after
+
+    def _anchors(self) -> list[str]:
+        holders = [
+            found[0]
+            for node, part in zip(self.nodes, self.path, strict=False)
+            if (found := _find(node, part))
+        ]
+        starts = sorted({node.start_mark.index for node in [*holders, *self.nodes] if node})
+        anchor = re.compile(r"(?:![^\s]*\s+)?(&[^\s,\]}]+)")
+        return [found[1] for start in starts if (found := anchor.match(self.body, start))]
 
 
-def _entry(node: yaml.Node, name: str | int) -> tuple[Any, Any] | None:
-    pairs = node.value if isinstance(node, yaml.MappingNode) else []
-    return next(((key, value) for key, value in reversed(pairs) if key.value == str(name)), None)
+@lru_cache(maxsize=32)
+def _composed(body: str) -> Any:
+    return yaml.compose(body, yaml.CSafeLoader)
 
 
-def _required(node: yaml.Node, path: KeyPath) -> tuple[Any, Any]:
-    if entry := _entry(node, path[-1]):
-        return entry
-    raise EditRefused(f"{_dotted(path)} is not there")
+def _changed_outside(old: Any, new: Any, scope: KeyPath) -> Iterator[KeyPath]:
+    for depth, part in enumerate(scope):
+        keys = range(len(old)) if isinstance(old, list) else old
+        yield from ((*scope[:depth], key) for key in keys if key != part and old[key] != new[key])
+        old, new = old[part], new[part]
+
+
+def _own(node: yaml.MappingNode, name: str | int) -> Pair | None:
+    return next((pair for pair in reversed(node.value) if pair[0].value == str(name)), None)
+
+
+def _find(node: Any, name: str | int) -> tuple[Any, Pair] | None:
+    """A key and the mapping that holds it: this one, or one merged in with `<<`."""
+    if not isinstance(node, yaml.MappingNode):
+        return None
+    if pair := _own(node, name):
+        return node, pair
+    for key, merged in node.value:
+        if key.tag == MERGE:
+            for source in merged.value if isinstance(merged, yaml.SequenceNode) else [merged]:
+                if source is not node and (found := _find(source, name)):
+                    return found
+    return None
 
 
 def _scalar(value: str, style: str | None, typed: bool = False) -> str:
     if style == "'" and value.isprintable():
         return "'" + value.replace("'", "''") + "'"
-    plain = re.fullmatch(r"[\w/][\w./@#:+=-]*(?<!:)", value)
-    if not style and plain and (typed or yaml.safe_load(value) == value):
-        return value
-    return json.dumps(value, ensure_ascii=False)
+    if not style and re.fullmatch(r"(-?\d|[\w/])[\w./@#:+=-]*(?<!:)", value):
+        tag = yaml.resolver.Resolver().resolve(yaml.ScalarNode, value, (True, False))  # type: ignore[no-untyped-call]
+        if tag.rpartition(":")[2] in (("str", "int", "float", "bool") if typed else ("str",)):
+            return value
+    return json.dumps(value, ensure_ascii=not value.isprintable())
 
 
-def _dotted(path: KeyPath) -> str:
+def _dotted(path: Sequence[str | int]) -> str:
     return ".".join(map(str, path))

@@ -1,0 +1,235 @@
+"""The flags and variables that a Bash script gives its engine, in every branch."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import takewhile
+from typing import Literal
+
+from klaud.errors import InputError
+from klaud.recipes.family import Setting
+from klaud.recipes.shellwords import Word, commands, split
+from klaud.recipes.yamlread import KeyPath
+
+SERVERS = re.compile(
+    r"(\S*/)?(vllm|sglang) serve|(\S*/)?trtllm-serve( serve)?"
+    r"|-m (sglang\.launch_server|(vllm|atom)\.entrypoints\.[\w.]*server)"
+    r"|-m dynamo\.(sglang|vllm|trtllm)"
+)
+PRINTS = ("echo", "printf", "pgrep", "pkill", "grep")
+DECLARES = ("export", "local", "declare", "readonly", "typeset")
+FLAG = re.compile(r"""["']?--([A-Za-z][\w.-]*)(=|["']?$)""")
+LITERAL = re.compile(r"""(["']?)[\w.,:+/-]+\1""")
+OPTION = re.compile(r"-{1,2}[A-Za-z]")
+EXPANSION = re.compile(r""""?\$\{?(\w+)(?:\[[@*]\])?(?::?[-+].*)?\}?"?""")
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where one flag or variable is written."""
+
+    kind: Literal["flag", "variable"]
+    section: KeyPath
+    name: Word
+    words: tuple[Word, ...]
+    """All that dropping it removes."""
+    values: tuple[Word, ...] = ()
+    statement: bool = False
+    """Whether those words are a whole command."""
+    in_string: bool = False
+
+    @property
+    def value(self) -> str | None:
+        return " ".join(word.text for word in self.values) if self.values else None
+
+
+@dataclass(frozen=True)
+class Launch:
+    first: Word
+    """The start of the command that runs the server."""
+    last: Word
+    """The end of the list of words that names it."""
+
+
+@dataclass
+class Script:
+    sites: list[Site] = field(default_factory=list)
+    launches: list[Launch] = field(default_factory=list)
+    branches: list[range] = field(default_factory=list)
+    """The commands that may not run."""
+
+    def like(self, kind: str, name: str, section: KeyPath) -> list[Site]:
+        """With an empty section, wherever they are."""
+        return [
+            site
+            for site in self.sites
+            if (site.kind, site.name.raw) == (kind, name)
+            if not section or not site.section or site.section == section
+        ]
+
+
+def script_settings(file: str, text: str) -> Iterator[Setting]:
+    script = read_script(text)
+    for site in script.sites:
+        alike = script.like(site.kind, site.name.raw, site.section)
+        starts = [word.start for word in (site.name, *site.values[:1])]
+        yield Setting(
+            file=file,
+            section=site.section,
+            role="agg",
+            kind=site.kind,
+            name=site.name.raw,
+            value=site.value,
+            line=text.count("\n", 0, site.name.start) + 1,
+            item=alike.index(site) if len(alike) > 1 else None,
+            computed=any(re.search(r"[$`]", re.sub(r"^'.*'$", "", w.raw)) for w in site.values),
+            conditional=any(start in branch for branch in script.branches for start in starts),
+        )
+
+
+@lru_cache(maxsize=32)
+def read_script(text: str) -> Script:
+    try:
+        return _Reader(text).script
+    except RecursionError:
+        raise InputError("A script nests its quotes too deeply. Is one left open?") from None
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.script = Script()
+        found = list(commands(text))
+        self.statements = [words for words, _ in found]
+        self.script.branches = [range(w[0].start, w[-1].end) for w, branch in found if branch]
+        self.assigned: dict[str, list[Word]] = {}
+        self.lists: dict[str, list[tuple[Sequence[Word], bool]]] = {}
+        """Each value that a variable is given, as words, and whether they are in a string."""
+        for words in self.statements:
+            if words[0].raw in DECLARES or all(word.assigns for word in words):
+                for word in words:
+                    if word.assigns:
+                        self.assigned.setdefault(word.assigns, []).append(word.value)
+                        self.lists.setdefault(word.assigns, []).append(self._words_of(word))
+        self.servers = {
+            name for name, values in self.lists.items() if any(_server(w) for w, _ in values)
+        }
+        self.reached: set[str] = set()
+        self.counts: Counter[str] = Counter()
+        for words in self.statements:
+            self._statement(words)
+        self._exported_later()
+        self.script.sites.sort(key=lambda site: site.name.start)
+
+    def _words_of(self, assignment: Word) -> tuple[Sequence[Word], bool]:
+        value = assignment.value
+        if assignment.elements is not None:
+            return assignment.elements, False
+        if re.fullmatch(r""""(?:[^"\\]|\\.)*"|'[^']*'""", value.raw, re.DOTALL):
+            return split(self.text, value.start + 1, value.end - 1), True
+        return [value], True
+
+    def _statement(self, words: Sequence[Word]) -> None:
+        if words[0].raw == "export":
+            for word in words[1:]:
+                alone = len(words) == 2
+                self._variable(word, words if alone else [word], statement=alone)
+            return
+        prefix = len(list(takewhile(lambda word: word.assigns, words)))
+        if prefix == len(words) or words[prefix].raw in (*PRINTS, *DECLARES):
+            return
+        after = _server(words)
+        held = next((i for i, word in enumerate(words) if _expands(word) in self.servers), None)
+        if not after and held is None:
+            return
+        start = after or held or 0
+        for word in words[:start]:
+            if word.assigns:
+                self._variable(word, [word])
+        self.script.launches.append(Launch(words[0], words[-1]))
+        self._flags(words[start:], "launch", in_string=False)
+
+    def _flags(self, words: Sequence[Word], holder: str, *, in_string: bool) -> None:
+        section = (holder, self.counts[holder])
+        self.counts[holder] += 1
+        for index, word in enumerate(words):
+            if flag := FLAG.match(word.raw):
+                name = Word(word.start + flag.start(1), flag[1])
+                rest = tuple(takewhile(self._is_value, words[index + 1 :]))
+                # After a value, a bare expansion is more likely to hold flags than a second value.
+                rest = rest[:1] + tuple(takewhile(lambda w: not _expands(w), rest[1:]))
+                own, values = (word, *rest), rest
+                if flag[2] == "=":
+                    quoted = word.raw[0] in "'\"" and word.raw[-1] == word.raw[0]
+                    value = Word(word.value.start, word.value.raw[:-1]) if quoted else word.value
+                    own, values = (word,), (value,)
+                for given in self._behind(name.raw, values) or [values]:
+                    site = Site("flag", section, name, own, given, in_string=in_string)
+                    self.script.sites.append(site)
+            elif (held := _expands(word)) and held not in self.reached:
+                self.reached.add(held)
+                for listed, quoted in self.lists.get(held, []):
+                    self._flags(listed[_server(listed) :], held, in_string=quoted)
+
+    def _behind(self, flag: str, values: Sequence[Word]) -> list[tuple[Word, ...]]:
+        """For `--flag $NAME`: the literals given to NAME, if it serves this flag alone."""
+        plain = re.fullmatch(r'"?\$\{?(\w+)\}?"?', values[0].raw) if len(values) == 1 else None
+        literals = self.assigned.get(plain[1], []) if plain else []
+        if not plain or not all(LITERAL.fullmatch(word.raw) for word in literals):
+            return []
+        use = rf"\$\{{?{plain[1]}\b"
+        code = " ".join(w.raw for ws in self.statements if ws[0].raw not in PRINTS for w in ws)
+        elsewhere = re.sub(rf'--{re.escape(flag)}[= ]"?{use}|\b{plain[1]}=', "", code)
+        return [] if re.search(rf"\b{plain[1]}\b", elsewhere) else [(word,) for word in literals]
+
+    def _is_value(self, word: Word) -> bool:
+        held = _expands(word)
+        return not OPTION.match(word.text) and not (held and self._holds_flags(held, set()))
+
+    def _holds_flags(self, name: str, seen: set[str]) -> bool:
+        seen.add(name)
+        return any(
+            OPTION.match(word.text)
+            or ((held := _expands(word)) and held not in seen and self._holds_flags(held, seen))
+            for words, _ in self.lists.get(name, [])
+            for word in words
+        )
+
+    def _variable(self, word: Word, whole: Sequence[Word], *, statement: bool = False) -> None:
+        if word.assigns and word.elements is None:
+            name = Word(word.start, word.assigns)
+            site = Site("variable", (), name, tuple(whole), (word.value,), statement)
+            self.script.sites.append(site)
+
+    def _exported_later(self) -> None:
+        """`NAME=value` on one line, and `export NAME` on another."""
+        for words, word in self._bare_exports():
+            alone, name = len(words) == 2, word.raw
+            whole = tuple(words) if alone else (word,)
+            inherited = Word(word.start, f"${name}")
+            self.script.sites.append(Site("variable", (), word, whole, (inherited,), alone))
+            for other in self.statements:
+                if len(other) == 1 and other[0].assigns == name:
+                    self._variable(other[0], other, statement=True)
+
+    def _bare_exports(self) -> Iterator[tuple[Sequence[Word], Word]]:
+        for words in self.statements:
+            if words[0].raw == "export":
+                yield from ((words, word) for word in words[1:] if word.raw.isidentifier())
+
+
+def _server(words: Sequence[Word]) -> int:
+    """How many words lead up to and name a server, or 0."""
+    for index in range(len(words)):
+        for length in (2, 1):
+            if SERVERS.fullmatch(" ".join(word.text for word in words[index : index + length])):
+                return index + length
+    return 0
+
+
+def _expands(word: Word) -> str | None:
+    """The variable, if the word is nothing but its expansion."""
+    found = EXPANSION.fullmatch(word.raw)
+    return found[1] if found else None

@@ -1,0 +1,117 @@
+"""Parses YAML, cached by content.
+
+A config of thousands of families changes a few lines at a time, so a long file is parsed one
+top-level key at a time, and the next revision costs only the keys that changed.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+import yaml
+
+from klaud.errors import InputError
+
+BOM = "\ufeff"
+LONG = 20_000
+TOP_LEVEL_KEY = re.compile(r"\n(?=[\w\"'])")
+KeyPath = tuple[str | int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One top-level key with its value."""
+
+    start: int
+    text: str
+    value: Any
+
+
+class Parsed:
+    """A cached value as a cache key. Equal text gives the very same value, so identity will do."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Parsed) and other.value is self.value
+
+
+def load(text: str, name: str) -> Any:
+    """The parsed document. It is cached, so do not change it."""
+    return _long(text, name) if len(text) > LONG else _short(text, name)
+
+
+def _load(text: str, name: str) -> Any:
+    if found := blocks(text):
+        return {key: block.value for key, block in found.items()}
+    try:
+        return yaml.load(text, yaml.CSafeLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{name}:{line}: bad YAML: {error.problem}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{name}: bad YAML: {str(error).splitlines()[0]}") from None
+
+
+_short, _long = lru_cache(maxsize=512)(_load), lru_cache(maxsize=8)(_load)
+
+
+def blocks(text: str) -> dict[Any, Block]:
+    """Empty if the text is short, or if its keys do not each parse alone (aliases, say)."""
+    return _blocks(text) if len(text) > LONG else {}
+
+
+@lru_cache(maxsize=8)
+def _blocks(text: str) -> dict[Any, Block]:
+    starts = [int(text.startswith(BOM)), *(key.end() for key in TOP_LEVEL_KEY.finditer(text))]
+    found = {}
+    for start, end in pairwise([*starts, len(text)]):
+        part = text[start:end]
+        try:
+            parsed = _parsed(part)
+        except (yaml.YAMLError, ValueError):
+            return {}
+        if isinstance(parsed, dict):
+            found |= {key: Block(start, part, value) for key, value in parsed.items()}
+        elif parsed is not None:
+            return {}
+    return found
+
+
+@lru_cache(maxsize=16_384)
+def _parsed(block: str) -> Any:
+    return yaml.load(block, yaml.CSafeLoader)
+
+
+def at(document: Any, path: Sequence[str | int]) -> Any:
+    """The value at a path, or None."""
+    for part in path:
+        try:
+            document = None if isinstance(document, str) else document[part]
+        except (KeyError, IndexError, TypeError):
+            return None
+    return document
+
+
+def matches(document: Any, pattern: Sequence[str]) -> Iterator[tuple[KeyPath, Any]]:
+    """Each value at a path in which `*` stands for any key or index."""
+    if not pattern:
+        if document is not None:
+            yield (), document
+        return
+    for key, child in children(document):
+        if pattern[0] in ("*", str(key)):
+            yield from (((key, *path), value) for path, value in matches(child, pattern[1:]))
+
+
+def children(node: Any) -> list[tuple[Any, Any]]:
+    if isinstance(node, dict):
+        return list(node.items())
+    return list(enumerate(node)) if isinstance(node, list) else []

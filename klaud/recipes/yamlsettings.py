@@ -1,0 +1,38 @@
+"""Flags and variables that YAML gives as a mapping."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from klaud.recipes.family import Setting
+from klaud.recipes.yamlread import KeyPath, at, load
+from klaud.recipes.yamltext import line_of
+
+Kind = Literal["flag", "variable"]
+
+
+def settings_at(
+    file: str, text: str, section: KeyPath, role: str, kind: Kind, *, zipped: bool = False
+) -> Iterator[Setting]:
+    """If `zipped`, a list holds one value for each variant of the recipe."""
+    mapping = at(load(text, file), section)
+    for name, given in mapping.items() if isinstance(mapping, dict) else ():
+        values = enumerate(given) if zipped and isinstance(given, list) else [(None, given)]
+        for item, value in values:
+            yield Setting(
+                file=file,
+                section=section,
+                role=role,
+                kind=kind,
+                name=str(name),
+                value=_spelled(value),
+                line=line_of(text, (*section, name)),
+                item=item,
+                omitted=kind == "flag" and (value is None or value is False),
+            )
+
+
+def _spelled(value: Any) -> str | None:
+    if isinstance(value, list | dict):
+        return json.dumps(value, default=str)
+    return None if value is None else str(value)
