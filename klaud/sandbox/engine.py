@@ -5,7 +5,7 @@ arguments, memory, kernels.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from packaging.version import Version
 
@@ -32,6 +32,8 @@ class Fault:
     conclusion: str = "failure"
     annotation: str = "Process completed with exit code 1."
     has_log: bool = True
+    also: tuple[str, ...] = ()
+    """The logs of other workers that failed the same way."""
 
 
 def traceback(file: str, function: str, error: str) -> str:
@@ -55,9 +57,18 @@ def launch(
     if dynamo and build.needs_dynamo and Version(dynamo) < Version(build.needs_dynamo):
         return workers[0].old_dynamo()
     for stage in (_Worker.read_variables, _Worker.parse_arguments, _Worker.allocate):
-        if fault := next((fault for worker in workers for fault in stage(worker)), None):
+        if fault := _first([next(stage(worker), None) for worker in workers]):
             return fault
-    return next((fault for worker in workers for fault in worker.serve(hardware)), None)
+    return _first([next(worker.serve(hardware), None) for worker in workers])
+
+
+def _first(outcomes: Sequence[Fault | None]) -> Fault | None:
+    faults = [fault for fault in outcomes if fault]
+    if not faults:
+        return None
+    error = faults[0].text.splitlines()[-1]
+    also = [other.file for other in faults[1:] if other.file and other.text.endswith(error)]
+    return replace(faults[0], also=tuple(also))
 
 
 class _Worker:
@@ -138,5 +149,5 @@ class _Worker:
         return self._fault(traceback(path, function, error), minutes)
 
     def _fault(self, text: str, minutes: float) -> Fault:
-        start = f"[node01 TP0] Starting the {self.role} worker on 4 GPUs"
+        start = "[node01 TP0] Starting the worker on 4 GPUs"
         return Fault(f"{start}\n{text}", f"node01_{self.role}_w0.out", minutes)
