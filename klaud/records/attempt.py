@@ -72,7 +72,8 @@ class Attempt(Value):
     """The state of the run that `triage` and `comparison` describe."""
     triage: RunTriage = RunTriage()
     comparison: Comparison | None = None
-    state: Literal["open", "passed", "failed"] = "open"
+    state: Literal["open", "passed", "failed", "stopped"] = "open"
+    """`stopped`: a maintainer took the sweep label off."""
     node_hours: float = 0
     refused: tuple[Message, ...] = ()
     """Repairs that were considered for this attempt's failure, and why each was not made."""
