@@ -29,7 +29,6 @@ def flags(
     from klaud.config.preflight import Preflight
     from klaud.engines.library import Library
     from klaud.engines.lookup import look_up
-    from klaud.engines.wording import describe
 
     configured = (repo / CONFIG_PATH).exists() or not repo.is_dir()
     library = Library.local(load_settings(repo).preflight if configured else Preflight())
@@ -49,6 +48,5 @@ def flags(
         print_line(note)
     width = max(len(one.item) for one in found.items)
     for one in found.items:
-        print_line(
-            f"{one.item:{width}}  {one.change:16}  {' '.join(map(str, describe(one)))}".rstrip()
-        )
+        unread = one.change == "unknown" and not one.note
+        print_line(f"{one.item:{width}}  {one.change:16}  {'' if unread else one.explanation}")

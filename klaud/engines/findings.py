@@ -1,8 +1,9 @@
 """What preflight found, as it is stored with a bump."""
 
+from functools import reduce
 from typing import Literal
 
-from klaud.messages import Message
+from klaud.messages import Message, say
 from klaud.values import Value
 
 Change = Literal["unchanged", "deprecated-alias", "renamed", "removed", "choice-removed", "unknown"]
@@ -52,6 +53,26 @@ class Finding(Value):
     blocks: bool = False
     """Fatal, not fixed, and sure to reach the engine."""
 
+    @property
+    def explanation(self) -> Message:
+        """What it means for the recipe, and what klaud did about it."""
+        said = []
+        if self.fixed:
+            fix = " ".join(map(str, self.fix or ()))
+            said.append(say("preflight.changed", fix=fix) if fix else say("preflight.dropped"))
+        elif self.fatal:
+            said.append(say("preflight.fatal"))
+        elif self.change in ("renamed", "removed"):
+            said.append(say("preflight.ignored"))
+        elif self.change == "deprecated-alias":
+            said.append(say("preflight.deprecated"))
+        if self.replacement and not self.fixed:
+            said.append(say("preflight.use", replacement=self.replacement))
+        said += [self.note] if self.note else []
+        if self.quote and not self.replacement:
+            said.append(say("preflight.quote", quote=self.quote))
+        return reduce(_both, said) if said else say("preflight.accepted")
+
 
 class CompanionMove(Value):
     """What became of a package that must match the engine."""
@@ -83,3 +104,25 @@ class Findings(Value):
     def fatal(self) -> tuple[Finding, ...]:
         """What the engine would still refuse after preflight's edits."""
         return tuple(item for item in self.items if item.fatal and not item.fixed)
+
+    @property
+    def headline(self) -> list[Message]:
+        """The verdict, what was not checked, and the companion."""
+        said = []
+        if self.new:
+            fixed = sum(item.fixed for item in self.items)
+            fatal = len(self.fatal)
+            counts = {"fixed": fixed, "fatal": fatal, "warnings": len(self.items) - fixed - fatal}
+            said.append(say("preflight.checked", count=self.checked, new=self.new[:12]))
+            said.append(say("preflight.counts", **counts) if self.items else say("preflight.clean"))
+        return [*said, *self.notes, *([self.companion.note] if self.companion else [])]
+
+    @property
+    def summary(self) -> list[Message]:
+        """One line for each thing found."""
+        items = [say("preflight.item", item=one.item, why=one.explanation) for one in self.items]
+        return self.headline + items
+
+
+def _both(first: Message, second: Message) -> Message:
+    return say("preflight.both", first=first, second=second)

@@ -10,13 +10,13 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import IO
+from typing import IO, cast
 
 import httpx2
 from packaging.version import Version
 from unearth import Link, PackageFinder
 from unearth.auth import MultiDomainBasicAuth
-from unearth.fetchers import PyPIClient
+from unearth.fetchers import Fetcher, PyPIClient
 
 from klaud.engines.package import LARGEST_FILE, Unreadable
 
@@ -93,7 +93,7 @@ class Index:
 
     def _finder(self, client: PyPIClient) -> PackageFinder:
         finder = PackageFinder(
-            client,
+            cast("Fetcher", client),
             index_urls=self._listed("index-url"),
             ignore_compatibility=True,
             only_binary=[":all:"],

@@ -130,7 +130,7 @@ class Library:
             versions = await asyncio.to_thread(self._index.wheels, engine.name)
         except Unreadable:
             return []
-        floor, ceiling = version_of(old and old.ref), version_of(new.ref)
+        floor, ceiling = version_of(old.ref if old else None), version_of(new.ref)
         between = [
             version
             for version in versions

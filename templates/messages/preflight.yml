@@ -1,6 +1,6 @@
 lead:
   en: 'Preflight:'
-  zh: 预检
+  zh: '预检:'
 checked:
   en: Checked {count} flags and variables against the source of {new}.
   zh: 已对照 {new} 的源码检查 {count} 个参数和环境变量。
@@ -19,9 +19,9 @@ range:
 setting:
   en: Setting
   zh: 设置项
-change:
-  en: Change
-  zh: 变化
+files:
+  en: Files
+  zh: 文件数
 result:
   en: Result
   zh: 结果
@@ -32,8 +32,8 @@ warnings:
   en: Warnings ({count})
   zh: 警告（{count} 项）
 item:
-  en: '{item}: {change}.'
-  zh: '{item}：{change}。'
+  en: '{item}: {why}'
+  zh: '{item}：{why}'
 both:
   en: '{first} {second}'
   zh: '{first}{second}'
@@ -63,6 +63,12 @@ dropped:
 fatal:
   en: The engine would not start.
   zh: 会导致引擎无法启动。
+accepted:
+  en: Accepted.
+  zh: 可以使用。
+deprecated:
+  en: It works, but is deprecated.
+  zh: 仍可使用，但已弃用。
 ignored:
   en: It has no effect any more.
   zh: 已不再生效。
