@@ -55,7 +55,7 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/zizmor --offline --quiet action.yml .github
+	$(BIN)/zizmor --offline --quiet --config .github/zizmor.yml action.yml .github templates/workflows/*.yml
 
 format: install
 	$(BIN)/ruff check --fix-only .

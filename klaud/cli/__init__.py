@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from klaud.cli import bot, sandbox
+from klaud.cli import bot, flags, install, sandbox
 from klaud.cli.output import clear_progress, one_line
 from klaud.errors import InputError, KlaudError
 
@@ -18,8 +18,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(install.init)
+app.command()(install.doctor)
 app.command()(bot.run)
 app.command()(bot.status)
+app.command()(flags.flags)
 app.command()(sandbox.demo)
 app.command()(sandbox.sandbox)
 

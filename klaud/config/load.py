@@ -42,7 +42,7 @@ def parse_settings(source: bytes | str, name: str = CONFIG_PATH) -> Settings:
     for key in _repeated_keys(root, set()):
         raise InputError(f"{name}:{key.start_mark.line + 1}: `{key.value}` is set twice")
     try:
-        return Settings.model_validate(merged(_preset(written.get("preset")), written))
+        return Settings.model_validate(merged(preset(written.get("preset")), written))
     except ValidationError as error:
         # A misspelt key also makes its rightful key missing; the spelling is the cause.
         first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
@@ -57,11 +57,13 @@ def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     return result
 
 
-def _preset(name: object) -> dict[str, Any]:
-    for file in (files("klaud.config") / "presets").iterdir():
-        if file.name == f"{name}.yml":
-            return dict(yaml.load(file.read_bytes(), yaml.CSafeLoader))
-    return {}
+def preset_texts() -> dict[str, str]:
+    folder = files("klaud.config") / "presets"
+    return {file.name.removesuffix(".yml"): file.read_text("utf-8") for file in folder.iterdir()}
+
+
+def preset(name: object) -> dict[str, Any]:
+    return dict(yaml.load(preset_texts().get(str(name), "{}"), yaml.CSafeLoader))
 
 
 def _repeated_keys(node: yaml.Node, visited: set[yaml.Node]) -> Iterator[yaml.Node]:

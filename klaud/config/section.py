@@ -18,6 +18,13 @@ def parse_duration(value: object) -> timedelta:
     raise ValueError("expected a duration such as 90s, 30m, 12h or 7d")
 
 
+def spell_duration(duration: timedelta) -> str:
+    """In the largest unit that divides it."""
+    seconds = duration.total_seconds()
+    unit = next((unit for unit in "dhm" if seconds and seconds % SECONDS[unit] == 0), "s")
+    return f"{seconds / SECONDS[unit]:g}{unit}"
+
+
 def _compiles(pattern: str) -> str:
     try:
         re.compile(pattern)
@@ -31,7 +38,9 @@ Duration = Annotated[
     BeforeValidator(parse_duration),
     WithJsonSchema({"type": "string", "pattern": DURATION}),
 ]
-Pattern = Annotated[str, AfterValidator(_compiles)]
+Pattern = Annotated[
+    str, AfterValidator(_compiles), WithJsonSchema({"type": "string", "format": "regex"})
+]
 Count = Annotated[int, Field(ge=0, strict=True)]
 
 

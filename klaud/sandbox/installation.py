@@ -27,6 +27,8 @@ class Installation:
         self.requests_left = 5000
         self.workflow_states: dict[str, str] = {}
         """By file name, for workflows that are not `active`."""
+        self.missing_labels: set[str] = set()
+        """Labels that the config names and nobody has created."""
         self._clock = clock
         self._logins = logins
         self._serials = itertools.count(1)

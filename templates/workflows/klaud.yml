@@ -9,7 +9,7 @@ on: # zizmor: ignore[dangerous-triggers] only the default branch is checked out,
     types: [completed]
   # Unlike pull_request, it fires for a pull request that has conflicts.
   pull_request_target:
-    types: [labeled, unlabeled, closed]
+    types: [labeled, unlabeled, closed, synchronize, ready_for_review]
   issue_comment:
     types: [created]
   workflow_dispatch:
@@ -29,13 +29,15 @@ jobs:
   pass:
     name: Pass
     # klaud's own writes are told apart by what they are, never by who made them: its token may be
-    # a maintainer's. Its status labels are not in this list, and its comments carry the marker.
+    # a maintainer's. Its status labels are not in this list, and its comments start with a marker.
     if: >-
       vars.KLAUD_ENABLED != 'false' &&
       github.event.workflow_run.conclusion != 'skipped' &&
-      (!github.event.label || contains(fromJSON('[LABELS]'), github.event.label.name)) &&
+      (!github.event.pull_request || github.event.action == 'closed' ||
+      (github.event.label && contains(fromJSON('["LABELS"]'), github.event.label.name)) ||
+      (!github.event.label && contains(github.event.pull_request.labels.*.name, 'ADOPT'))) &&
       (!github.event.comment || (contains(github.event.comment.body, '/klaud') &&
-      !contains(github.event.comment.body, '<!-- klaud')))
+      !startsWith(github.event.comment.body, '<!-- klaud:')))
     runs-on: ubuntu-latest
     permissions:
       contents: read # for the checkout; klaud acts with its own token

@@ -1,11 +1,13 @@
-"""Routes for the App and its tokens, the rate limit and the list of workflows."""
+"""Routes for the App and its tokens, the rate limit, and the lists of labels and workflows."""
 
 from typing import Any
 
 import jwt
 from aiohttp import web
 
+from klaud.install.workflows import waking_labels
 from klaud.recipes.yamltext import at, load
+from klaud.sandbox.api import shapes
 from klaud.sandbox.api.http import REPO, found, login_of, paged, refusal, stamp, world_of
 from klaud.sandbox.installation import APP_ID, APP_SLUG
 from klaud.sandbox.world import World
@@ -61,6 +63,13 @@ async def get_rate_limit(request: web.Request) -> web.Response:
     if scopes is not None and not str(login_of(request)).endswith("[bot]"):
         reply.headers["x-oauth-scopes"] = scopes
     return reply
+
+
+@routes.get(REPO + "/labels")
+async def list_labels(request: web.Request) -> web.Response:
+    world = world_of(request)
+    names = set(waking_labels(world.settings)) - world.installation.missing_labels
+    return paged(request, sorted(names), shapes.label)
 
 
 @routes.get(REPO + "/actions/workflows")

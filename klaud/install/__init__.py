@@ -1,0 +1,1 @@
+"""Setting klaud up in a repository, and checking the result."""

@@ -1,0 +1,103 @@
+"""The checks that need only the checkout: families, and workflow files."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import filter as matching
+from fnmatch import fnmatchcase
+
+from klaud.config.settings import Settings
+from klaud.config.workflows import Dispatched
+from klaud.errors import InputError
+from klaud.install import workflows
+from klaud.install.declared import Declared
+from klaud.install.findings import Finding, fail, ok, some, warn
+from klaud.messages import say
+from klaud.recipes.family import Family
+from klaud.recipes.files import Files
+from klaud.recipes.workflows import workflow_path
+
+
+def check_families(settings: Settings, families: dict[str, Family]) -> Iterator[Finding]:
+    if not families:
+        yield fail("config", say("doctor.no-families"))
+        return
+    yield ok("config", say("doctor.families", count=len(families)))
+    if unused := [glob for glob in settings.families if not matching(families, glob)]:
+        yield warn("config", say("doctor.unused-rules", globs=some(unused)))
+
+
+def check_benchmark_workflows(settings: Settings, files: Files) -> Iterator[Finding]:
+    for key, how in (("smoke", settings.smoke), ("sweep", settings.sweep)):
+        path = workflow_path(how.workflow)
+        if not files.exists(path):
+            yield fail(key, say("doctor.no-workflow", path=path, section=key))
+            continue
+        try:
+            workflow = Declared.read(files, path)
+        except InputError as error:
+            yield fail(key, say("doctor.unreadable", error=str(error)))
+            continue
+        if key == "smoke" or settings.sweep.trigger == "dispatch":
+            yield from _check_dispatch(key, how, workflow)
+        elif workflow.starts_on_label:
+            label = settings.sweep.label
+            yield ok(key, say("doctor.labelled", file=workflow.file, label=label))
+        else:
+            yield fail(key, say("doctor.not-labelled", file=workflow.file))
+
+
+def _check_dispatch(key: str, how: Dispatched, workflow: Declared) -> Iterator[Finding]:
+    where = {"file": workflow.file, "section": key}
+    if "workflow_dispatch" not in workflow.triggers:
+        yield fail(key, say("doctor.no-dispatch", **where))
+        return
+    sent = {name: value for name, value in how.inputs.items() if name in workflow.inputs}
+    faults = []
+    if missing := [name for name in workflow.required_inputs if name not in sent]:
+        faults.append(say("doctor.inputs-missing", inputs=some(missing), **where))
+    if how.ref == "default" and not any(re.search("{(sha|branch|pr)}", v) for v in sent.values()):
+        faults.append(say("doctor.no-commit", **where))
+    carriers = [name for name, value in sent.items() if "{token}" in value]
+    if not any(_shows(workflow.run_name, name) for name in carriers):
+        faults.append(say("doctor.no-run-name", input=next(iter(carriers), "run-name"), **where))
+    yield from (fail(key, fault) for fault in faults)
+    if not faults:
+        yield ok(key, say("doctor.dispatched", inputs=some(sent), **where))
+    if unsent := [name for name in how.inputs if name not in sent]:
+        yield ok(key, say("doctor.inputs-unsent", inputs=some(unsent), **where))
+
+
+def _shows(run_name: str, name: str) -> bool:
+    return bool(re.search(rf"inputs(\.|\[\s*'){re.escape(name)}(?![\w-])", run_name, re.I))
+
+
+def check_own_workflows(settings: Settings, files: Files) -> Iterator[Finding]:
+    """They are the user's to edit, so only what stops or delays klaud is a fault."""
+    if not files.exists(workflows.MAIN):
+        yield warn("workflow", say("doctor.no-own", path=workflows.MAIN))
+    for path in filter(files.exists, workflows.templates()):
+        try:
+            found = list(_check_own(settings, files, path))
+        except InputError as error:
+            found = [fail("workflow", say("doctor.unreadable", error=str(error)))]
+        yield from found or [ok("workflow", say("doctor.own", path=path))]
+
+
+def _check_own(settings: Settings, files: Files, path: str) -> Iterator[Finding]:
+    text = files.read(path)
+    if re.search(rf"uses:\s*['\"]?{workflows.UNPUBLISHED}", text):
+        yield fail("workflow", say("doctor.unpublished", path=path))
+    if path != workflows.MAIN:
+        return
+    patterns = Declared.read(files, path).follows
+    deaf = [
+        workflows.as_pattern(name)
+        for name in workflows.sweep_names(settings, files)
+        if not any(p == workflows.as_pattern(name) or fnmatchcase(name, p) for p in patterns)
+    ]
+    if deaf:
+        yield warn("workflow", say("doctor.deaf", path=path, names=some(deaf)))
+    labels = workflows.waking_labels(settings)
+    unheard = [label for label in labels if workflows.in_expression(label) not in text]
+    if unheard and "github.event.label.name" in text:
+        yield warn("workflow", say("doctor.deaf-to-labels", path=path, labels=some(unheard)))

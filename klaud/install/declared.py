@@ -1,0 +1,57 @@
+"""What one workflow file says about how it is started."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from klaud.recipes.files import Files
+from klaud.recipes.yamltext import at, load
+
+
+@dataclass(frozen=True)
+class Declared:
+    path: str
+    name: str
+    run_name: str
+    triggers: dict[str, Any]
+
+    @classmethod
+    def read(cls, files: Files, path: str) -> "Declared":
+        document = load(files.read(path), path)
+        # YAML 1.1 reads the bare key `on` as true.
+        on = at(document, [True]) or at(document, ["on"])
+        triggers = on if isinstance(on, dict) else dict.fromkeys(listed(on))
+        name, run_name = at(document, ["name"]), at(document, ["run-name"])
+        return cls(path, str(name or path), str(run_name or ""), triggers)
+
+    @property
+    def file(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def inputs(self) -> dict[str, Any]:
+        inputs = at(self.triggers, ["workflow_dispatch", "inputs"])
+        return inputs if isinstance(inputs, dict) else {}
+
+    @property
+    def required_inputs(self) -> list[str]:
+        """Those without which GitHub refuses a dispatch."""
+        return [
+            name
+            for name, spec in self.inputs.items()
+            if at(spec, ["required"]) is True and at(spec, ["default"]) is None
+        ]
+
+    @property
+    def starts_on_label(self) -> bool:
+        events = ("pull_request", "pull_request_target")
+        return any("labeled" in listed(at(self.triggers, [event, "types"])) for event in events)
+
+    @property
+    def follows(self) -> list[str]:
+        """The patterns under `workflow_run`."""
+        return listed(at(self.triggers, ["workflow_run", "workflows"]))
+
+
+def listed(value: object) -> list[str]:
+    """A workflow may write a list of one as a plain string."""
+    return [str(item) for item in (value if isinstance(value, list) else [value]) if item]

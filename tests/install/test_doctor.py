@@ -1,0 +1,225 @@
+import json
+import re
+import socket
+from dataclasses import replace
+from pathlib import Path
+
+import aiohttp
+import pytest
+
+import klaud.install
+from klaud.config.load import CONFIG_PATH, load_settings, merged, parse_settings, preset
+from klaud.config.settings import Settings
+from klaud.install import checkout, rights
+from klaud.install.account import Account, Remote
+from klaud.install.doctor import examine
+from klaud.install.scaffold import scaffold
+from klaud.install.workflows import MAIN
+from klaud.messages import catalogue
+from klaud.recipes.files import Checkout, Edited
+from klaud.sandbox.job import virtual_pace
+from klaud.sandbox.pulls import MAIN as DEFAULT_BRANCH
+from tests.cli.process import klaud as command
+from tests.install.repository import ACTION, as_app, without_klaud
+
+SMOKE = ".github/workflows/e2e-tests.yml"
+SWEEP = ".github/workflows/run-sweep.yml"
+
+
+def faults(findings):
+    """Each as `status key`. Wording it shows that its fix has the arguments that it needs."""
+    bad = [found for found in findings if found.status != "ok"]
+    assert all(found.fix.key in catalogue() and found.fix.text("zh") for found in bad)
+    return [f"{found.status} {found.message.key.removeprefix('doctor.')}" for found in bad]
+
+
+def settings_with(**config):
+    return Settings.model_validate(merged(preset("inferencex"), config))
+
+
+@pytest.fixture
+async def world(story):
+    """With klaud installed and merged."""
+    world = story.world
+    written = scaffold(world.checkout, ACTION).written
+    world.pulls.push(DEFAULT_BRANCH, {p: (world.checkout / p).read_bytes() for p in written}, "Add")
+    return world
+
+
+async def doctor(world, settings=None, **env):
+    settings = settings or load_settings(world.checkout)
+    async with aiohttp.ClientSession() as session:
+        env = world.environment() | env
+        return [
+            f async for f in examine(world.checkout, settings, env, session, virtual_pace(world))
+        ]
+
+
+async def test_a_sound_installation_passes_and_nothing_is_written(world, tmp_path):
+    env = world.environment() | {"GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
+
+    status, out, _ = await command("doctor", "--json", cwd=world.checkout, env=env)
+
+    checks = json.loads(out)["checks"]
+    assert (status, {check["status"] for check in checks}) == (0, {"ok"})
+    assert {"token", "permissions", "labels", "registry", "baseline", "capacity"} < {
+        check["check"] for check in checks
+    }
+    assert "acts as klaud-bot" in (tmp_path / "summary").read_text()
+    assert not [call for call in world.calls if call.is_write]
+
+
+async def test_the_default_token_fails_with_its_fix(world):
+    world.logins["default"] = "github-actions[bot]"
+
+    status, out, err = await command("doctor", cwd=world.checkout, env=world.environment("default"))
+
+    assert (status, err) == (1, "")
+    assert re.search(r"FAIL +token .*no sweep would run.\n +Fix: Use an App", out)
+
+
+async def test_an_app_is_named_with_the_permissions_that_it_lacks(world):
+    assert faults(await doctor(world, **as_app())) == []
+    world.installation.permissions["actions"] = "read"
+    del world.installation.permissions["checks"]
+
+    found = await doctor(world, **as_app())
+
+    said = " ".join(str(finding.message) for finding in found)
+    assert faults(found) == ["fail lacking"]
+    assert "klaud-app[bot]" in said
+    assert "Actions: write, Checks: read." in said
+
+
+async def test_credentials_that_open_nothing(world):
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        silent = f"http://127.0.0.1:{ours.getsockname()[1]}"
+        for env, fault in [
+            ({"GITHUB_TOKEN": "expired"}, "bad-token"),
+            ({"GITHUB_REPOSITORY": "example/other"}, "no-repository"),
+            ({"GITHUB_API_URL": silent}, "no-answer"),
+            (as_app() | {"KLAUD_APP_ID": "1"}, "bad-app"),
+            (as_app() | {"GITHUB_REPOSITORY": "example/other"}, "not-installed"),
+        ]:
+            assert faults(await doctor(world, **env)) == [f"fail {fault}"]
+
+
+async def test_every_fault_is_found_in_one_visit(world):
+    world.installation.missing_labels = {"klaud-handoff"}
+    world.installation.workflow_states["klaud.yml"] = "disabled_inactivity"
+    world.installation.requests_left = 3
+    world.down = {"registry", "dashboard"}
+    config = world.checkout / CONFIG_PATH
+    capacity = f"capacity: {{source: status, url: '{world.url}/_capacity/scheduler'}}\n"
+    config.write_text(config.read_text() + capacity)
+
+    found = await doctor(world, GITHUB_TOKEN="sandbox-reader")
+
+    assert set(faults(found)) == {
+        "warn few-requests",
+        "fail reader",
+        "warn config-unpushed",
+        "fail disabled",
+        "warn no-labels",
+        "fail registry",
+        "fail baseline-down",
+        "fail status-down",
+    }
+    assert "Run `gh label create klaud-handoff`." in [str(finding.fix) for finding in found]
+
+
+SOUND = Account("bot", "classic", {}, ["repo"], True, [], 5000)
+REMOTE = Remote("o/r", "main", True, False, True, "blob", {}, [])
+
+
+@pytest.mark.parametrize(
+    ("account", "private", "expected"),
+    [
+        ({}, True, []),
+        ({"scopes": ["public_repo"]}, False, []),
+        ({"scopes": ["public_repo"]}, True, ["fail no-scope"]),
+        ({"kind": "fine-grained"}, False, ["warn unlisted-rights"]),
+        ({"kind": "fine-grained"}, True, ["warn unlisted-rights", "warn no-checks"]),
+        ({"kind": "fine-grained", "unreadable": ["actions"]}, False, ["fail lacking"]),
+        (
+            {"kind": "installation", "can_push": False},
+            True,
+            ["warn unlisted-rights", "warn one-hour"],
+        ),
+    ],
+)
+def test_permissions_by_kind_of_token(account, private, expected):
+    account, remote = replace(SOUND, **account), replace(REMOTE, private=private)
+
+    assert faults(rights.check_permissions(settings_with(), account, remote)) == expected
+
+
+def test_the_default_token_can_dispatch():
+    settings = settings_with(sweep={"trigger": "dispatch"})
+
+    found = rights.check_token(settings, replace(SOUND, login="github-actions[bot]"))
+
+    assert faults(found) == ["warn default-token-dispatch"]
+
+
+def test_repository_settings_that_stop_klaud():
+    remote = replace(REMOTE, archived=True, has_issues=False)
+
+    found = rights.check_repository(settings_with(), remote, "blob")
+
+    assert faults(found) == ["fail archived", "fail no-issues"]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "expected"),
+    [
+        (SMOKE, "workflow_dispatch:", "workflow_call:", "fail no-dispatch"),
+        (
+            SMOKE,
+            "    inputs:\n",
+            "    inputs:\n      pool: {required: true}\n",
+            "fail inputs-missing",
+        ),
+        (SMOKE, "    inputs:\n", "    inputs:\n      pool: {required: true, default: a}\n", None),
+        (SMOKE, "      ref:", "      #ref:", "fail no-commit"),
+        (SMOKE, "inputs.test-name", "inputs.test-name-2", "fail no-run-name"),
+        (SMOKE, "inputs.test-name", "github.event.inputs['test-name']", None),
+        (SMOKE, "\n", "\r\n", None),
+        (SMOKE, "\non:", '\n"on":', None),
+        (SWEEP, " labeled,", "", "fail not-labelled"),
+        (SWEEP, "name: Run Sweep\n", "name: Renamed\n", "warn deaf"),
+        (MAIN, '"Run Sweep"', '"Run *"', None),
+        (MAIN, '"klaud-handoff", ', "", "warn deaf-to-labels"),
+        (MAIN, ACTION, "OWNER/klaud@REF", "fail unpublished"),
+        (MAIN, "jobs:", "jobs: [", "fail unreadable"),
+    ],
+)
+def test_workflow_files(tmp_path, path, old, new, expected):
+    scaffold(without_klaud(tmp_path), ACTION)
+    text = (tmp_path / path).read_text()
+    assert old in text
+    files, settings = Edited(Checkout(tmp_path), {path: text.replace(old, new)}), settings_with()
+
+    found = [
+        *checkout.check_benchmark_workflows(settings, files),
+        *checkout.check_own_workflows(settings, files),
+    ]
+
+    assert faults(found) == ([expected] if expected else [])
+
+
+def test_missing_workflows_and_rules_for_no_family(tmp_path):
+    settings, files = parse_settings("families: {'a-*': {}, typo: {}}"), Checkout(tmp_path)
+
+    assert faults(checkout.check_benchmark_workflows(settings, files)) == ["fail no-workflow"] * 2
+    assert faults(checkout.check_own_workflows(settings, files)) == ["warn no-own"]
+    assert faults(checkout.check_families(settings, {"a-1": None})) == ["warn unused-rules"]
+
+
+def test_every_warning_and_failure_has_a_fix():
+    source = "".join(p.read_text() for p in Path(klaud.install.__file__).parent.glob("*.py"))
+    keys = re.findall(r'(?:(?:fail|warn)\(\s*[\w"]+,\s*|Shut\(|append\()say\("([\w.-]+)"', source)
+
+    assert len(keys) > 30
+    assert {f"{key}-fix" for key in keys} <= catalogue().keys()
