@@ -1,6 +1,7 @@
 """Tells stories: the real bot, over HTTP, against one sandbox."""
 
 import json
+import re
 import tempfile
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -83,12 +84,18 @@ class Story:
         """The family's live record, or else its latest archived one."""
         if self.is_live:
             return Candidate.model_validate_json(self.world.read(path_of(self.family), BRANCH))
-        archived = [
-            Candidate.model_validate_json(self.world.read(path, BRANCH))
-            for path in self._state_files()
-            if path.startswith("archive/") and path.endswith(".json") and self.family in path
-        ]
+        archived = [record for record in self.records if record.family.name == self.family]
         return max(archived, key=lambda record: record.timeline[0].began, default=None)
+
+    @property
+    def records(self):
+        """Every family's, live and archived."""
+        records = [
+            Candidate.model_validate_json(self.world.read(path, BRANCH))
+            for path in sorted(self._state_files())
+            if re.fullmatch(r"(live/bump-|archive/[\d-]+/)[^/]+\.json", path)
+        ]
+        return list({record.id: record for record in records}.values())
 
     @property
     def ledger(self):

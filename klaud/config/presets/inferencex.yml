@@ -59,6 +59,9 @@ triage:
 results:
   format: inferencex
 
+labels:
+  status-starts-sweep: false
+
 claims:
   branches: ["klaud/claim-{hash}"]
   pulls: ["klaud/auto-{hash}-*", "klaude/auto-{hash}-*"]
