@@ -1,11 +1,13 @@
 """What other bumps have taught, as the loop asks for it."""
 
 from klaud.bot.context import Context
+from klaud.bot.vetting import accept, recipes_of
 from klaud.messages import Message
 from klaud.recipes.family import Family
 from klaud.records.candidate import Candidate
 from klaud.records.lessons import Lessons
 from klaud.repair.holding import Pause, cluster_pause, held_by_lessons
+from klaud.repair.taught import beforehand, foreseen
 
 
 def known(context: Context) -> Lessons:
@@ -24,4 +26,15 @@ def paused(context: Context, candidate: Candidate) -> Pause | None:
 
 
 async def with_lessons(context: Context, candidate: Candidate) -> Candidate:
-    return candidate
+    """Adds to the first commit the siblings' repairs that this family is sure to need."""
+    lessons = foreseen(candidate.family, candidate.target, known(context))
+    if not lessons:
+        return candidate
+    recipes, taught = await recipes_of(context, candidate), list(candidate.taught)
+    for lesson in lessons:
+        for repair in beforehand(lesson, recipes):
+            accepted = await accept(context, candidate, repair, recipes, taught)
+            if not isinstance(accepted, Message):
+                taught.append(accepted[0])
+                recipes = accepted[1]
+    return candidate.but(edits=tuple(recipes.edits), taught=tuple(taught))

@@ -1,37 +1,162 @@
 """Turns a failed attempt into the next one, within the budget."""
 
+from collections.abc import AsyncIterator, Sequence
+
+from klaud.bot.consulting import consult
 from klaud.bot.context import Context
+from klaud.bot.fallback import fall_back
 from klaud.bot.journal import Journal
-from klaud.bot.judge import needs_repair, out_of_repairs, without_remedy
-from klaud.bot.steps import Step, note
-from klaud.messages import say
-from klaud.recipes.edits import apply_edits
-from klaud.recipes.files import Edited
-from klaud.recipes.gate import check_edits
+from klaud.bot.judge import needs_repair, out_of_repairs, summary, without_remedy
+from klaud.bot.lessons import known
+from klaud.bot.preflight import advisor
+from klaud.bot.spend import points_in
+from klaud.bot.steps import Step, end, note
+from klaud.bot.vetting import accept, recipes_of
+from klaud.github.actions import latest
+from klaud.messages import Message, say
+from klaud.recipes.edits import Edit, SetPin
+from klaud.recipes.family import Family, Point, Setting
 from klaud.recipes.yamltext import EditRefused
-from klaud.records.attempt import Attempt
+from klaud.records.attempt import Attempt, Repair
 from klaud.records.candidate import Candidate
-from klaud.records.stages import Stage
-from klaud.repair.propose import propose
+from klaud.records.lessons import since_restart
+from klaud.records.stages import Outcome, Stage
+from klaud.repair.diagnosis import Diagnosis, Recipes
+from klaud.repair.pins import blames_build, blames_companion, move_companion
+from klaud.repair.propose import proposals
+from klaud.repair.refused import refusals
+from klaud.triage.failure import Failure
 
 
 async def next_repair(journal: Journal) -> Step:
-    return await repair(journal.context, journal.record)
+    """Tries what is known to work, then what should, then an older build, then a model's guess."""
+    context, candidate = journal.context, journal.record
+    if candidate.repairs >= context.settings.budgets.repairs:
+        exhausted = out_of_repairs(candidate, context.now)
+        return note(exhausted, say("repair.budget-spent", repairs=candidate.repairs))
+    try:
+        recipes = await recipes_of(context, candidate)
+    except EditRefused as refusal:
+        cause = say("end.base-changed", why=str(refusal))
+        return end(candidate, Outcome.SUPERSEDED, cause, context.now)
+    diagnoses = await _diagnoses(context, candidate, recipes)
+    for diagnosis in diagnoses:
+        async for repair in _remedies(context, candidate, diagnosis):
+            if step := await _made(journal, repair, recipes):
+                return step
+    broken = next(filter(blames_build, diagnoses), None)
+    # An adopted pull request's image is its author's choice.
+    if broken and not candidate.steering.adopted:
+        found, passed_over = await fall_back(context, journal.record, broken.failure.signature)
+        _refuse(journal, *passed_over)
+        if found:
+            refused = journal.record.attempt.refused
+            return _attempting(context, found[1].with_attempt(refused=refused), found[0])
+    if model := context.settings.repair.model:
+        for diagnosis in diagnoses:
+            answer = await consult(journal, diagnosis, model)
+            if answer and answer.repair and (step := await _made(journal, answer.repair, recipes)):
+                return step
+    return _given_up(context, journal.record)
 
 
 async def repair(context: Context, candidate: Candidate) -> Step:
-    if candidate.repairs >= context.settings.budgets.repairs:
-        return note(out_of_repairs(candidate, context.now), say("step.no-remedy"))
-    family, layout, settings = candidate.family, context.base.layout, context.settings
-    files = await context.files(family)
-    current = layout.settings(family, Edited(files, apply_edits(files, candidate.edits)))
+    return await next_repair(Journal(context, candidate, stored=True))
+
+
+async def _diagnoses(context: Context, candidate: Candidate, recipes: Recipes) -> list[Diagnosis]:
+    """One for each signature."""
+    family, attempts = candidate.family, since_restart(candidate.attempts)
+    passed = list(family.points) if any(a.state == "passed" for a in attempts) else []
+    if not passed and (run := candidate.attempt.run):
+        for job in latest(await context.github.actions.jobs(run.id)):
+            passed += _points(job.name, family) if job.conclusion == "success" else []
+    causes: dict[str, list[Failure]] = {}
     for failure in needs_repair(candidate.attempt):
-        if found := propose(failure, current, settings):
-            edits = (*candidate.edits, *found.edits)
-            try:
-                check_edits(edits, family, files, layout, settings)
-            except EditRefused:
-                continue
-            repaired = candidate.but(edits=edits).attempting(Attempt(phase="smoke", repair=found))
-            return note(repaired.entering(Stage.SMOKE, context.now), found.reason)
-    return note(without_remedy(candidate, context.now), say("step.no-remedy"))
+        causes.setdefault(failure.signature, []).append(failure)
+    return [
+        Diagnosis(
+            failures,
+            recipes,
+            context.settings.repair,
+            failed_files=_files([p for f in failures for p in _points(f.job, family)]),
+            passed_files=_files(passed),
+            tried=[r.remedy for r in _repairs(candidate.attempts) if r.signature == signature],
+        )
+        for signature, failures in causes.items()
+    ]
+
+
+async def _remedies(
+    context: Context, candidate: Candidate, diagnosis: Diagnosis
+) -> AsyncIterator[Repair]:
+    engine, recipes = advisor(context, candidate), diagnosis.recipes
+    from_source: dict[Setting, Sequence[Edit]] = {}
+    for refusal in refusals(diagnosis):
+        fix = await engine.fix(refusal.setting, recipes.settings)
+        # With a successor that means something else, dropping the setting would lose its effect.
+        if fix or (await engine.explain(refusal.setting)).replacement:
+            from_source[refusal.setting] = fix
+    for repair in proposals(diagnosis, known(context), candidate.target, from_source):
+        yield repair
+    if blames_companion(diagnosis):
+        tried = {edit.value for edit in candidate.edits if isinstance(edit, SetPin)}
+        for files in (await context.files(candidate.family), recipes.files):
+            tried |= {pin.value for pin in recipes.layout.companions(candidate.family, files)}
+        if version := await engine.other_companion(tried):
+            for repair in move_companion(diagnosis, version):
+                yield repair
+
+
+async def _made(journal: Journal, repair: Repair, recipes: Recipes) -> Step | None:
+    context, candidate = journal.context, journal.record
+    earlier = _repairs(since_restart(candidate.attempts)[1:])
+    accepted = await accept(context, candidate, repair, recipes, earlier)
+    if isinstance(accepted, Message):
+        _refuse(journal, accepted)
+        return None
+    return _attempting(context, candidate.but(edits=tuple(accepted[1].edits)), accepted[0])
+
+
+def _attempting(context: Context, candidate: Candidate, repair: Repair) -> Step:
+    """One write stores the repair and its count, so no interruption can part them."""
+    failures = needs_repair(candidate.attempt)
+    points = [key for attempt in candidate.attempts for key in attempt.failed_points]
+    points += [p.key for failure in failures for p in _points(failure.job, candidate.family)]
+    attempt = Attempt(phase="smoke", repair=repair, failed_points=tuple(dict.fromkeys(points)))
+    repaired = candidate.attempting(attempt).entering(Stage.SMOKE, context.now)
+    return note(repaired.noting(repair=repair.remedy), repair.reason)
+
+
+def _given_up(context: Context, candidate: Candidate) -> Step:
+    """A model's word can spare an image, but never condemn one."""
+    failures, now = needs_repair(candidate.attempt), context.now
+    verdicts = {asked.signature: asked.verdict for asked in candidate.attempt.consultations}
+    said = {verdicts.get(failure.signature) for failure in failures}
+    if said == {"infra"}:
+        cause = say("repair.model-infra", failure=summary(failures[0]))
+        return end(candidate, Outcome.INFRA_FAILED, cause, now, failures)
+    if said == {"code"}:
+        cause = say("repair.model-only", failure=summary(failures[0]))
+        return end(candidate, Outcome.INCONCLUSIVE, cause, now, failures)
+    return note(without_remedy(candidate, now), say("step.no-remedy"))
+
+
+def _refuse(journal: Journal, *reasons: Message) -> None:
+    refused = journal.record.attempt.refused
+    new = tuple(reason for reason in reasons if reason not in refused)
+    journal.record = journal.record.with_attempt(refused=refused + new)
+
+
+def _repairs(attempts: Sequence[Attempt]) -> list[Repair]:
+    return [attempt.repair for attempt in attempts if attempt.repair]
+
+
+def _points(job: str, family: Family) -> list[Point]:
+    """None if the job's name does not tell them from the rest."""
+    points = points_in(job, family)
+    return points if len(points) < len(family.points) else []
+
+
+def _files(points: Sequence[Point]) -> frozenset[str]:
+    return frozenset(point.recipe for point in points if point.recipe)

@@ -18,7 +18,7 @@ from klaud.recipes.edits import (
     SettingEdit,
     apply_edits,
 )
-from klaud.recipes.family import Family, Setting
+from klaud.recipes.family import Family, Setting, is_script
 from klaud.recipes.files import Edited, Files
 from klaud.recipes.layout import Layout
 from klaud.recipes.protected import (
@@ -84,9 +84,14 @@ def check_setting(edit: SettingEdit, settings: Settings) -> None:
 
 def _require_engine_settings(tuned: Sequence[Setting], read: Sequence[Setting]) -> None:
     """An edit says where it goes, and only the layout can say that the engine reads it there."""
-    places = {(setting.file, setting.section, setting.kind) for setting in read}
+
+    def place(setting: Setting) -> object:
+        # In a script, edits reach nothing but the engine's launches.
+        return setting.file, setting.kind, () if is_script(setting.file) else setting.section
+
+    places = set(map(place, read))
     for setting in tuned:
-        if (setting.file, setting.section, setting.kind) not in places:
+        if place(setting) not in places:
             raise EditRefused(f"{setting.file}: {setting.name} is no {setting.kind} of the engine")
 
 

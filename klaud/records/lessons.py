@@ -4,12 +4,13 @@ These are dated facts. Config turns them into holds when they are read, so learn
 but the bump's record, and learning it again changes nothing.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Self, TypeVar
 
 from klaud.images.reference import Image, same_image
-from klaud.records.attempt import Repair
+from klaud.images.tags import release_of
+from klaud.records.attempt import Attempt, Repair
 from klaud.records.candidate import Candidate
 from klaud.records.stages import FAULT_OF_BUMP
 from klaud.triage.failure import Failure
@@ -21,6 +22,7 @@ BROKEN_BUILD = frozenset({"kernel-crash", "image-contents", "engine-bug"})
 """Categories of failure that lie in the image, and so await every sibling."""
 PREVIOUS_TAG = "previous-tag"
 BARE_TAG = "bare-tag"
+MOVE_COMPANION = "move-companion"
 
 
 class Fact(Value):
@@ -41,6 +43,10 @@ class Lesson(Fact):
     shapes: tuple[str, ...]
     """The deployments that it changed: model, precision, workload and topology."""
     repair: Repair
+
+    @property
+    def by_model(self) -> bool:
+        return self.repair.remedy == "model"
 
 
 class Proof(Fact):
@@ -106,6 +112,13 @@ class Lessons(Value):
         return not any(r.family == family and r.at >= fact.at for r in self.releases)
 
 
+def engine_version(image: str) -> str:
+    """One release is one engine in all its variants. Any other tag stands for itself."""
+    tag = Image.parse(image).tag
+    release = release_of(tag)
+    return str(release[0]) if release else tag
+
+
 def _merged(
     known: Iterable[F], found: Iterable[F], key: Callable[[F], Hashable], most: int = MOST_FACTS
 ) -> tuple[F, ...]:
@@ -127,6 +140,12 @@ def _lesson_key(lesson: Lesson) -> Hashable:
         lesson.hardware,
         () if repair.any_hardware else lesson.shapes,
     )
+
+
+def since_restart(attempts: Sequence[Attempt]) -> Sequence[Attempt]:
+    """The attempts with the present image. What failed with another has not been tried with it."""
+    starts = [i for i, a in enumerate(attempts) if a.repair and a.repair.remedy == PREVIOUS_TAG]
+    return attempts[max(starts, default=0) :]
 
 
 def _targets(candidate: Candidate) -> list[str]:

@@ -7,7 +7,7 @@ arguments, memory, kernels.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from packaging.version import Version
+from packaging.version import InvalidVersion, Version
 
 from klaud.images.reference import Image
 from klaud.recipes.family import Setting
@@ -54,12 +54,20 @@ def launch(
         return Fault(f"[ERROR] Invalid image reference: docker://{image}", None, 1)
     roles = sorted({setting.role for setting in settings}) or ["agg"]
     workers = [_Worker(image, build, role, settings) for role in roles]
-    if dynamo and build.needs_dynamo and Version(dynamo) < Version(build.needs_dynamo):
+    if dynamo and build.needs_dynamo and _is_older(dynamo, build.needs_dynamo):
         return workers[0].old_dynamo()
     for stage in (_Worker.read_variables, _Worker.parse_arguments, _Worker.allocate):
         if fault := _first([next(stage(worker), None) for worker in workers]):
             return fault
     return _first([next(worker.serve(hardware), None) for worker in workers])
+
+
+def _is_older(pin: str, version: str) -> bool:
+    try:
+        return Version(pin) < Version(version)
+    except InvalidVersion:
+        # A commit, pinned before this engine came out.
+        return True
 
 
 def _first(outcomes: Sequence[Fault | None]) -> Fault | None:

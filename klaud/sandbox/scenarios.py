@@ -55,7 +55,7 @@ def flake(world: World, image: str) -> None:
         hit = unlucky(trial) and not trial.is_eval and trial.attempt == 1
         return faults.DOWNLOAD_TIMEOUT if hit else None
 
-    world.release(image)
+    world.release(image, needs_dynamo="1.5.0.dev20260910" if image == NEW_IMAGE else None)
     conflict_then_twins(world)
     world.cluster.fault = fault
     world.cluster.run_minutes = lambda t: 208 if t.phase == "smoke" else 30 if t.is_eval else 75
@@ -63,7 +63,8 @@ def flake(world: World, image: str) -> None:
 
 
 def repair(world: World, image: str) -> None:
-    world.release(image, most_memory=0.87)
+    renamed = {"cuda-graph-max-bs": "cuda-graph-max-bs-decode"}
+    world.release(image, renamed_flags=renamed, most_memory=0.87)
 
 
 def incompatible(world: World, image: str) -> None:
@@ -77,7 +78,7 @@ def outage(world: World, image: str) -> None:
 
 SCENARIOS = {
     "flake": Scenario("A good bump meets a conflict, twin runs, a flake and a time limit.", flake),
-    "repair": Scenario("The new image runs out of GPU memory until one repair fixes it.", repair),
+    "repair": Scenario("Preflight renames a flag, and one repair cures a lack of memory.", repair),
     "incompatible": Scenario("The new image crashes whatever the recipe says.", incompatible),
     "outage": Scenario("Every attempt fails on the network.", outage),
 }

@@ -37,6 +37,9 @@ configured:
 lesson:
   en: 'The same repair passed for {family} in #{pr} ({changes}).'
   zh: '同样的修复已在 {family} 的 #{pr} 中通过（{changes}）。'
+lesson-from-model:
+  en: '{lesson} A language model first proposed it.'
+  zh: '{lesson}该修复最初由语言模型提出。'
 lesson-bare-tag:
   en: 'The launcher refused a digest for {family} in #{pr}, so the pin is the bare tag.'
   zh: '启动器曾在 {family} 的 #{pr} 中拒绝镜像摘要，因此只写标签。'
@@ -64,15 +67,21 @@ costs-performance:
   en: This change can cost performance.
   zh: 该改动可能降低性能。
 
+budget-spent:
+  en: All {repairs} repairs are spent.
+  zh: '{repairs} 次修复机会已全部用完。'
 refused-gate:
   en: 'The repair {remedy} was refused: {why}'
   zh: 修复 {remedy} 被拒绝：{why}
 refused-tried:
   en: 'The repair {remedy} was not made: it would repeat or undo an earlier change to {name}.'
   zh: 未采用修复 {remedy}：它会重复或撤销此前对 {name} 的改动。
+refused-empty:
+  en: 'The repair {remedy} was not made: it would change nothing.'
+  zh: 未采用修复 {remedy}：它不会带来任何改动。
 refused-preflight:
-  en: 'The repair {remedy} was not made: preflight says that the engine would refuse {item}.'
-  zh: 未采用修复 {remedy}：预检表明引擎会拒绝 {item}。
+  en: 'The repair {remedy} did not pass preflight: {why}'
+  zh: 修复 {remedy} 未通过预检：{why}
 refused-image:
   en: 'The bump did not fall back on {image}: {why}'
   zh: 未回退到 {image}：{why}
@@ -83,6 +92,24 @@ model-asked:
 model-failed:
   en: The language model {model} gave no usable answer ({why}), so the rules' answer stands.
   zh: 语言模型 {model} 没有给出可用的回答（{why}），因此沿用规则的结论。
+model-slow:
+  en: it took too long
+  zh: 响应超时
+model-status:
+  en: its server answered {status}
+  zh: 服务器返回 {status}
+model-bad-reply:
+  en: it refused, or its reply had the wrong form
+  zh: 模型拒绝回答，或回复格式有误
+model-error:
+  en: the request failed with {error}
+  zh: 请求失败：{error}
+model-spent:
+  en: The language model {model} was not asked, because this bump has used up its calls, tokens or time.
+  zh: 本次升级的调用次数、token 或时间额度已用完，因此没有询问语言模型 {model}。
+model-missing:
+  en: The language model {model} was not asked, because klaud was installed without its llm extra.
+  zh: 安装 klaud 时未包含 llm 扩展，因此没有询问语言模型 {model}。
 model-unfounded:
   en: The language model {model} did not quote the logs truly, so its answer was set aside.
   zh: 语言模型 {model} 的引文与日志不符，因此未采纳其回答。
@@ -95,6 +122,9 @@ model-verdict:
 model-proposed:
   en: The language model {model} proposed a repair.
   zh: 语言模型 {model} 提出了一项修复。
+model-infra:
+  en: The rules could not explain this failure, and a language model blames the infrastructure. {failure}
+  zh: 规则无法解释该故障，语言模型认为问题出在基础设施。{failure}
 model-only:
   en: Only a language model blames the image, and no remedy is left. {failure}
   zh: 只有语言模型认为问题出在镜像，且已没有可用的修复方案。{failure}

@@ -1,0 +1,111 @@
+"""What a list of edits comes to, setting by setting, and the edits that make such a change."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from klaud.recipes.edits import DropSetting, Edit, RenameSetting, SetPin, SetSetting, SettingEdit
+from klaud.recipes.family import Setting
+from klaud.recipes.protected import plain
+
+MOST_SHOWN = 4
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Setting
+    """With no value if the edits add it."""
+    after: Setting | None
+
+    @property
+    def revalues(self) -> bool:
+        return self.after is not None and self.after.value != self.before.value
+
+    def __str__(self) -> str:
+        before, after = self.before, self.after
+        if not after:
+            return f"{spelled(before)} → ∅"
+        if not self.revalues:
+            return f"{spelled(before)} → {spelled(after)}"
+        if before.value is None:
+            return f"{spelled(after)}={after.value}"
+        renamed = f"{spelled(after)} " if after.name != before.name else ""
+        return f"{spelled(before)} {before.value} → {renamed}{after.value}"
+
+
+def spelled(setting: Setting) -> str:
+    return f"--{setting.name}" if setting.kind == "flag" else setting.name
+
+
+def place(setting: Setting) -> tuple[object, ...]:
+    """The same for one setting before and after its value changes."""
+    where = setting.file, setting.section, setting.role, setting.item
+    return *where, setting.kind, plain(setting.name)
+
+
+def net(edits: Iterable[Edit]) -> list[Change]:
+    """One change for each setting, however many edits it took."""
+    changes: dict[tuple[object, ...], Change] = {}
+    for edit in edits:
+        if isinstance(edit, SettingEdit):
+            so_far = changes.pop(place(edit.setting), Change(edit.setting, edit.setting))
+            after = outcome(edit, so_far.after or edit.setting)
+            changes[place(after or edit.setting)] = Change(so_far.before, after)
+    return list(changes.values())
+
+
+def outcome(edit: SettingEdit, setting: Setting) -> Setting | None:
+    if isinstance(edit, SetSetting):
+        return setting.but(value=edit.value)
+    return setting.but(name=edit.to) if isinstance(edit, RenameSetting) else None
+
+
+def described(edits: Sequence[Edit]) -> str:
+    """For a reason, in either language: `decode: --mem-fraction-static 0.9 → 0.85`."""
+    texts = [
+        str(change) if change.before.role == "agg" else f"{change.before.role}: {change}"
+        for change in net(edits)
+    ]
+    texts += [f"→ {edit.value}" for edit in edits if isinstance(edit, SetPin)]
+    distinct = list(dict.fromkeys(texts))
+    return "; ".join(distinct[:MOST_SHOWN]) + "; …" * (len(distinct) > MOST_SHOWN)
+
+
+def named(settings: Iterable[Setting], kind: str, name: str) -> list[Setting]:
+    return [s for s in settings if s.kind == kind and plain(s.name) == plain(name)]
+
+
+def same_value(one: str | None, other: str | None) -> bool:
+    """YAML's `true` is read as `True`, and `0.90` is `0.9`."""
+    numbers = number(one), number(other)
+    if None not in numbers:
+        return numbers[0] == numbers[1]
+    return (one or "true").lower() == (other or "true").lower()
+
+
+def number(value: str | None) -> float | None:
+    is_number = value and value.isascii() and value.replace(".", "", 1).isdecimal()
+    return float(value) if value and is_number else None
+
+
+def renaming(setting: Setting, to: str, others: Iterable[Setting]) -> RenameSetting | DropSetting:
+    """If the worker is given the new name already, the old one just goes."""
+    to = to.lstrip("-")
+    if setting.kind == "flag" and "_" in setting.name:
+        to = to.replace("-", "_")
+    if any(place(other) == place(setting.but(name=to)) for other in others):
+        return DropSetting(setting=setting)
+    return RenameSetting(setting=setting, to=to)
+
+
+def repeating(change: Change, setting: Setting, others: Iterable[Setting]) -> Iterator[Edit]:
+    """The edits that do to `setting` what was done to another."""
+    if not change.after:
+        yield DropSetting(setting=setting)
+        return
+    if plain(change.after.name) != plain(setting.name):
+        yield (renamed := renaming(setting, change.after.name, others))
+        if isinstance(renamed, DropSetting):
+            return
+        setting = setting.but(name=renamed.to)
+    if change.revalues:
+        yield SetSetting(setting=setting, value=change.after.value or "")

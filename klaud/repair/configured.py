@@ -1,0 +1,46 @@
+"""The repository's own remedies: this signature, these edits."""
+
+import re
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from typing import Literal
+
+from klaud.config.repair import ConfiguredEdit
+from klaud.messages import say
+from klaud.recipes.edits import DropSetting, Edit
+from klaud.records.attempt import Repair
+from klaud.repair.changes import described, named, renaming
+from klaud.repair.diagnosis import Diagnosis
+
+
+def configured(diagnosis: Diagnosis) -> Iterator[Repair]:
+    family, signature = diagnosis.recipes.family.name, diagnosis.failure.signature
+    for remedy in diagnosis.rules.remedies:
+        applies = any(fnmatchcase(family, glob) for glob in remedy.families)
+        matches = any(re.search(remedy.signature, text) for text in (signature, *diagnosis.lines))
+        if applies and matches and (edits := placed(remedy.edits, diagnosis)):
+            yield Repair(
+                remedy=remedy.name,
+                reason=say("repair.configured", name=remedy.name, changes=described(edits)),
+                edits=edits,
+                signature=signature,
+                costs_performance=remedy.costs_performance,
+                any_hardware=remedy.any_hardware,
+                source="config",
+            )
+
+
+def placed(wanted: Iterable[ConfiguredEdit], diagnosis: Diagnosis) -> tuple[Edit, ...]:
+    """Edits by name alone, made to the role that failed."""
+    recipes, settings = diagnosis.recipes, diagnosis.unproven
+    edits: list[Edit] = []
+    for edit in wanted:
+        kind: Literal["flag", "variable"] = "flag" if edit.flag else "variable"
+        name = (edit.flag or edit.variable or "").lstrip("-")
+        if edit.set is not None:
+            edits += recipes.setting(settings, kind, name, str(edit.set))
+        elif edit.rename:
+            edits += [renaming(s, edit.rename, settings) for s in named(settings, kind, name)]
+        else:
+            edits += [DropSetting(setting=s) for s in named(settings, kind, name)]
+    return tuple(edits)

@@ -1,0 +1,121 @@
+"""What a remedy has to go on: one cause, where it struck, and the recipes as they were then."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from klaud.config.repair import Repairs
+from klaud.messages import say
+from klaud.recipes.edits import Edit, SetSetting
+from klaud.recipes.family import Family, Setting
+from klaud.recipes.files import Files
+from klaud.recipes.layout import Layout
+from klaud.records.attempt import Repair
+from klaud.repair.changes import described, named, same_value
+from klaud.triage.failure import Failure
+
+ROLE_IN_LOG_NAME = {
+    role: re.compile(rf"(?<![a-z])({words})(?![a-z])")
+    for role, words in {"prefill": "prefill|ctx", "decode": "decode|gen", "agg": "agg"}.items()
+}
+
+
+@dataclass(frozen=True)
+class Recipes:
+    """A family's files with the bump's edits laid over them."""
+
+    family: Family
+    layout: Layout
+    files: Files
+    edits: Sequence[Edit] = ()
+
+    @cached_property
+    def settings(self) -> list[Setting]:
+        return self.layout.settings(self.family, self.files)
+
+    def setting(
+        self, among: Sequence[Setting], kind: Literal["flag", "variable"], name: str, value: str
+    ) -> list[Edit]:
+        """Edits that give this value to every worker that `among` has a setting of."""
+        targets: list[Setting] = []
+        for worker in workers(among):
+            own = named((s for s in self.settings if _same_worker(s, worker)), kind, name)
+            new = self.layout.new_setting(self.family, worker, kind, name).but(value=None)
+            targets += [s for s in own if not same_value(s.value, value)] if own else [new]
+        return [SetSetting(setting=target, value=value) for target in dict.fromkeys(targets)]
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    failures: Sequence[Failure]
+    """With one signature."""
+    recipes: Recipes
+    rules: Repairs = field(default_factory=Repairs)
+    failed_files: frozenset[str] = frozenset()
+    """The recipes of the jobs that failed. Empty if that cannot be told."""
+    passed_files: frozenset[str] = frozenset()
+    """Those that have run on this image."""
+    tried: Sequence[str] = ()
+    """The remedies that this signature has survived."""
+
+    @property
+    def failure(self) -> Failure:
+        return self.failures[0]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return list(dict.fromkeys(e.text for failure in self.failures for e in failure.evidence))
+
+    def says(self, pattern: str) -> bool:
+        return any(re.search(pattern, line, re.IGNORECASE) for line in self.lines)
+
+    @cached_property
+    def suspects(self) -> list[Setting]:
+        """What the roles that failed are given, in every recipe. All roles if no log names one."""
+        logs = {e.file.rpartition("/")[2].lower() for f in self.failures for e in f.evidence}
+        roles = {role for role, name in ROLE_IN_LOG_NAME.items() if any(map(name.search, logs))}
+        given = [setting for setting in self.recipes.settings if not setting.omitted]
+        return [setting for setting in given if setting.role in roles] or given
+
+    @cached_property
+    def failed(self) -> list[Setting]:
+        """The suspects in the recipes that failed."""
+        return [s for s in self.suspects if s.file in self.failed_files] or self.suspects
+
+    @cached_property
+    def unproven(self) -> list[Setting]:
+        """With the suspects of recipes that never got to run: fail-fast shows one failure only."""
+        return [s for s in self.suspects if s in self.failed or s.file not in self.passed_files]
+
+    def answer(
+        self,
+        remedy: str,
+        edits: Iterable[Edit],
+        *,
+        costs_performance: bool = False,
+        any_hardware: bool = False,
+    ) -> Iterator[Repair]:
+        """A built-in remedy's repair, if it has found anything to change."""
+        if changes := tuple(dict.fromkeys(edits)):
+            yield Repair(
+                remedy=remedy,
+                reason=say(f"repair.{remedy}", changes=described(changes)),
+                edits=changes,
+                signature=self.failure.signature,
+                costs_performance=costs_performance,
+                any_hardware=any_hardware,
+            )
+
+
+def workers(settings: Iterable[Setting]) -> list[Setting]:
+    """One setting of each role of each recipe: the first, which variants inherit."""
+    first: dict[tuple[str, str], Setting] = {}
+    for setting in settings:
+        first.setdefault((setting.file, setting.role), setting)
+    return list(first.values())
+
+
+def _same_worker(one: Setting, other: Setting) -> bool:
+    return (one.file, one.role) == (other.file, other.role)

@@ -1,0 +1,83 @@
+"""Remedies for too little GPU memory."""
+
+from collections.abc import Iterator, Sequence
+
+from klaud.recipes.edits import Edit, SetSetting
+from klaud.recipes.family import Setting
+from klaud.recipes.protected import plain
+from klaud.records.attempt import Repair
+from klaud.repair.changes import number
+from klaud.repair.diagnosis import Diagnosis, workers
+
+FRACTIONS = ("mem-fraction-static", "gpu-memory-utilization", "free-gpu-memory-fraction")
+GRAPH_SIZES = ("cuda-graph-max-bs", "cuda-graph-max-bs-decode", "max-cudagraph-capture-size")
+# For a recipe that leaves the fraction to the engine. Both engines then take about 0.9.
+FRACTION_FLAG = {"sglang": "mem-fraction-static", "vllm": "gpu-memory-utilization"}
+DEFAULT_FRACTION = 0.9
+SMALLEST_GRAPH = 8
+
+KV_CACHE_TOO_SMALL = (
+    r"(increas|rais)\w* [^.]{0,20}(mem.fraction.static|gpu.memory.utilization)"
+    r"|no available memory for the cache|larger than the available kv cache"
+)
+EXHAUSTED = (
+    r"(cuda|hip|gpu)\b.{0,40}out.?of.?memory|OutOfMemoryError|ALLOC_FAILED"
+    r"|less than desired gpu memory|(decreas|lower|reduc)\w* [^.]{0,20}(mem.fraction|gpu.memory)"
+)
+CAPTURING = r"captur|cuda.?graph"
+
+
+def memory(diagnosis: Diagnosis) -> Iterator[Repair]:
+    rules = diagnosis.rules
+    if diagnosis.says(KV_CACHE_TOO_SMALL):
+        yield from diagnosis.answer("raise-memory", _moved(diagnosis, rules.memory_step))
+    elif diagnosis.says(EXHAUSTED):
+        edits = {"lower-memory": _moved(diagnosis, -rules.memory_step)}
+        if diagnosis.says(CAPTURING):
+            edits = {"cap-graphs": _capped(diagnosis)} | edits
+        # Either may be what capture needs, so they take turns.
+        for remedy in sorted(edits, key=diagnosis.tried.count):
+            yield from diagnosis.answer(remedy, edits[remedy], costs_performance=True)
+
+
+def _moved(diagnosis: Diagnosis, step: float) -> list[Edit]:
+    """Moves the fractions that failed, and untried ones that are no safer than those."""
+    rules, recipes = diagnosis.rules, diagnosis.recipes
+
+    def moved(value: float) -> str | None:
+        limit = rules.memory_floor if step < 0 else rules.memory_ceiling
+        new = round(max(value + step, limit) if step < 0 else min(value + step, limit), 3)
+        return str(new) if (new - value) * step > 0 else None
+
+    failed = _numbers(diagnosis.failed, FRACTIONS)
+    if not any(_is(setting, FRACTIONS) for setting in diagnosis.failed):
+        flag, new = FRACTION_FLAG.get(recipes.family.engine), moved(DEFAULT_FRACTION)
+        return recipes.setting(workers(diagnosis.failed), "flag", flag, new) if flag and new else []
+    return [
+        SetSetting(setting=setting, value=new)
+        for setting, value in _numbers(diagnosis.unproven, FRACTIONS)
+        if any(other.role == setting.role and (bad - value) * step >= 0 for other, bad in failed)
+        if (new := moved(value))
+    ]
+
+
+def _capped(diagnosis: Diagnosis) -> list[Edit]:
+    """To the largest batch that the points can make, which costs nothing; after that, by half."""
+    failed = _numbers(diagnosis.failed, GRAPH_SIZES)
+    edits: list[Edit] = []
+    for setting, size in _numbers(diagnosis.unproven, GRAPH_SIZES):
+        points = [p for p in diagnosis.recipes.family.points if p.recipe in (setting.file, None)]
+        needed = max((point.concurrency for point in points), default=int(size))
+        cap = max(min(int(size) // 2, 1 << (needed - 1).bit_length()), SMALLEST_GRAPH)
+        if cap < size and any(size >= bad for _, bad in failed):
+            edits.append(SetSetting(setting=setting, value=str(cap)))
+    return edits
+
+
+def _is(setting: Setting, names: Sequence[str]) -> bool:
+    return setting.kind == "flag" and plain(setting.name).rpartition(".")[2] in names
+
+
+def _numbers(settings: Sequence[Setting], names: Sequence[str]) -> list[tuple[Setting, float]]:
+    """Not those that a script works out as it runs."""
+    return [(s, value) for s in settings if _is(s, names) and (value := number(s.value))]

@@ -1,0 +1,55 @@
+"""Remedies that change a pin: its spelling, the companion's version, or the image itself."""
+
+from collections.abc import Iterator, Sequence
+
+from klaud.images.reference import Image
+from klaud.recipes.edits import Edit, SetPin
+from klaud.records.attempt import Repair
+from klaud.records.lessons import BARE_TAG, BROKEN_BUILD, MOVE_COMPANION, PREVIOUS_TAG
+from klaud.repair.diagnosis import Diagnosis
+
+REFUSES_DIGEST = (
+    r"invalid (image |docker )?(reference|uri)|both a tag and digest"
+    r"|(unable to|could not|cannot|failed to) parse .{0,20}(image|reference|uri)"
+)
+CANNOT_CALL = r"\b(Import|ModuleNotFound|Attribute|Type)Error\b|FrozenInstanceError"
+MOST_COMPANION_MOVES = 2
+MAY_BE_THE_BUILD = BROKEN_BUILD | {"api-mismatch", "accuracy"}
+
+
+def bare_tag(diagnosis: Diagnosis) -> Iterator[Repair]:
+    # The digest was there just before the launch, so a launcher that cannot find it misread it.
+    if diagnosis.says(REFUSES_DIGEST) or diagnosis.failure.category == "image-missing":
+        yield from diagnosis.answer(BARE_TAG, without_digests(diagnosis.recipes.edits))
+
+
+def without_digests(edits: Sequence[Edit]) -> list[Edit]:
+    pins = {(edit.file, edit.path): edit for edit in edits if isinstance(edit, SetPin)}
+    return [
+        pin.but(value=str(image.with_digest(None)))
+        for pin in pins.values()
+        if (image := Image.find(pin.value)) and image.digest
+    ]
+
+
+def blames_companion(diagnosis: Diagnosis) -> bool:
+    recipes = diagnosis.recipes
+    mismatch = diagnosis.failure.category == "api-mismatch" or diagnosis.says(CANNOT_CALL)
+    if not mismatch or diagnosis.tried.count(MOVE_COMPANION) >= MOST_COMPANION_MOVES:
+        return False
+    companions = recipes.layout.companions(recipes.family, recipes.files)
+    modules = {companion.package.rpartition("-")[2] for companion in companions}
+    return any(diagnosis.says(rf"\b{module}[/.]") for module in modules)
+
+
+def move_companion(diagnosis: Diagnosis, version: str) -> Iterator[Repair]:
+    recipes = diagnosis.recipes
+    edits = recipes.layout.companion_edits(recipes.family, recipes.files, version)
+    yield from diagnosis.answer(MOVE_COMPANION, edits, any_hardware=True)
+
+
+def blames_build(diagnosis: Diagnosis) -> bool:
+    """A failure that has survived one step back is not one build's."""
+    failure = diagnosis.failure
+    broken = failure.verdict == "code" and failure.category in MAY_BE_THE_BUILD
+    return broken and PREVIOUS_TAG not in diagnosis.tried

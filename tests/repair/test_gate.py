@@ -1,0 +1,106 @@
+"""What no edit may do, whoever proposed it."""
+
+import pytest
+
+from klaud.config.load import parse_settings
+from klaud.recipes.edits import AppendEntry, DropSetting, RenameSetting, SetPin, SetSetting
+from klaud.recipes.gate import check_edits
+from klaud.recipes.yamltext import EditRefused
+from klaud.repair.changes import named
+from tests.repair.bench import HERON, RECIPE, SETTINGS, WREN, recipes, with_decode_flag
+
+YAML, SHELL = recipes(), recipes(WREN)
+FLAG = next(s for s in YAML.settings if s.file == RECIPE and s.name == "cuda-graph-max-bs")
+
+
+def check(edit, of=YAML, settings=SETTINGS):
+    return check_edits([edit], of.family, of.files, of.layout, settings)
+
+
+def adding(name, value="1", of=YAML):
+    kind = "variable" if name.isupper() else "flag"
+    return SetSetting(
+        setting=of.layout.new_setting(of.family, of.settings[0], kind, name), value=value
+    )
+
+
+PROTECTED = """
+    model-path served-model-name json-model-override-args hf-overrides.num_layers MODEL
+    quantization kv-cache-dtype kv_cache_dtype kv-cache-d quant
+    tensor-parallel-size tp tensor-par ep-size enable-dp-attention no-enable-expert-parallel TP
+    speculative-num-steps speculative-config.method SGLANG_SIMULATE_ACC_LEN
+    max-model-len context-length disable-radix-cache ISL CONC RUN_EVAL AIPERF_EXTRA_INPUTS
+    CUDA_VISIBLE_DEVICES nnodes cpu-offload-gb
+    PYTHONPATH LD_PRELOAD BASH_ENV PATH PIP_INDEX_URL trust-remote-code worker-cls VLLM_PLUGINS
+"""
+
+
+@pytest.mark.parametrize("name", PROTECTED.split())
+def test_what_is_measured_and_which_code_runs_cannot_be_set(name):
+    for of in (YAML, SHELL):
+        with pytest.raises(EditRefused, match=r"what is measured|which code runs"):
+            check(adding(name, of=of), of)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["attention-backend", "max-running-requests", "enforce-eager", "SGLANG_ENABLE_JIT_DEEPGEMM"],
+)
+def test_a_compatibility_setting_passes_with_its_files_and_hash(name):
+    for of in (YAML, SHELL):
+        checked = check(adding(name, of=of), of)
+
+        assert list(checked.changes) == [of.settings[0].file]
+        assert checked.diff_hash != check(adding(name, "2", of), of).diff_hash
+
+
+@pytest.mark.parametrize(
+    "value", ["$(id)", "`id`", "1; id", "a b", "1\nmodel: x", "--tp=1", "../x", "'", "{a: b}"]
+)
+def test_a_value_must_be_one_plain_word(value):
+    with pytest.raises(EditRefused, match="plain word"):
+        check(adding("page-size", value, SHELL), SHELL)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        SetSetting(setting=FLAG.but(file=".github/workflows/run-sweep.yml"), value="1"),
+        SetSetting(setting=FLAG.but(file=SHELL.settings[0].file), value="1"),
+        SetSetting(setting=FLAG.but(section=("resources",), name="spare"), value="1"),
+        SetSetting(setting=FLAG.but(section=(), name="name"), value="other"),
+        SetSetting(
+            setting=FLAG.but(file=YAML.family.file, section=(HERON,), name="runner"), value="a"
+        ),
+        SetSetting(setting=FLAG.but(name="a: 1\nb"), value="1"),
+        RenameSetting(setting=FLAG, to="dp-size"),
+        DropSetting(setting=named(YAML.settings, "flag", "tensor-parallel-size")[0]),
+        RenameSetting(
+            setting=named(YAML.settings, "flag", "tensor-parallel-size")[0], to="dp-size"
+        ),
+        SetPin(file=RECIPE, path=("model", "path"), value="other"),
+        SetPin(file=YAML.family.file, path=(WREN, "image"), value="other:v1"),
+        SetPin(file=YAML.family.file, path=(HERON, "image"), value="$(id)"),
+        AppendEntry(file=RECIPE, text="setup_script: patch.sh"),
+    ],
+)
+def test_an_edit_outside_the_engines_settings_and_the_pins_is_refused(edit):
+    with pytest.raises(EditRefused):
+        check(edit)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("dp", "data-parallel-size"), ("speculative-algo", "speculative-algorithm")],
+)
+def test_a_protected_flag_may_be_respelled(old, new):
+    of = recipes(HERON, with_decode_flag(f"{old}: x"))
+
+    assert check(RenameSetting(setting=named(of.settings, "flag", old)[0], to=new), of).changes
+
+
+def test_config_protects_more():
+    settings = parse_settings("preset: inferencex\nrepair: {protected: ['^page-']}")
+
+    with pytest.raises(EditRefused, match="what is measured"):
+        check(adding("page_size"), settings=settings)

@@ -1,0 +1,206 @@
+"""From an error to the lines that change."""
+# ruff: noqa: E501
+
+import pytest
+
+from klaud.config.repair import Repairs
+from klaud.messages import Message
+from klaud.recipes.edits import DropSetting, RenameSetting, SetSetting
+from klaud.records.attempt import Repair
+from klaud.records.lessons import Lessons
+from klaud.repair.changes import named
+from klaud.repair.history import retraced
+from klaud.repair.propose import proposals, vetted
+from tests.repair.bench import (
+    HERON,
+    RECIPE,
+    SETTINGS,
+    WREN,
+    after,
+    diagnosis,
+    diff,
+    recipes,
+    with_decode_flag,
+    with_decode_variable,
+    with_script_flag,
+)
+
+OOM = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 464.00 MiB."
+CAPTURE = "Exception: Capture cuda graph failed: CUDA out of memory."
+NO_CACHE = (
+    "ValueError: No available memory for the cache blocks. Try increasing `gpu_memory_utilization`."
+)
+
+
+def first(found):
+    return next(proposals(found, Lessons(), "engine:v2.0.0", {}), None)
+
+
+CASES = {
+    "memory at load": (HERON, [], OOM, ["-mem-fraction-static: 0.9", "+mem-fraction-static: 0.85"]),
+    "memory on ROCm, in a script": (
+        WREN, [], "torch.OutOfMemoryError: HIP out of memory.",
+        ["---gpu-memory-utilization 0.9", "+--gpu-memory-utilization 0.85"],
+    ),
+    "memory with no fraction given": (
+        HERON, [("      mem-fraction-static: 0.9  # the rest is for CUDA graphs\n", "")], OOM,
+        ["+mem-fraction-static: 0.85"],
+    ),
+    "memory just above the floor": (
+        HERON, [("static: 0.9", "static: 0.72")], OOM,
+        ["-mem-fraction-static: 0.72", "+mem-fraction-static: 0.7"],
+    ),
+    "memory at the floor": (HERON, [("static: 0.9", "static: 0.7")], OOM, None),
+    "memory that a script computes": (WREN, [("utilization 0.9", 'utilization "$(pick)"')], OOM, None),
+    "graph capture": (HERON, [], CAPTURE, ["-cuda-graph-max-bs: 16", "+cuda-graph-max-bs: 8"]),
+    "graphs far larger than the batch": (
+        HERON, [("max-bs: 16", "max-bs: 1024")], CAPTURE,
+        ["-cuda-graph-max-bs: 1024", "+cuda-graph-max-bs: 64"],
+    ),
+    "no room for the cache": (
+        WREN, [], NO_CACHE, ["---gpu-memory-utilization 0.9", "+--gpu-memory-utilization 0.95"],
+    ),
+    "no room at the ceiling": (WREN, [("utilization 0.9", "utilization 0.96")], NO_CACHE, None),
+    "removed flag": (
+        WREN, [with_script_flag("--disable-log-requests")],
+        "vllm: error: unrecognized arguments: --disable-log-requests", ["---disable-log-requests"],
+    ),
+    "a flag that is not the engine's": (
+        WREN, [], "bench.py: error: unrecognized arguments: --max-concurrency 4", None,
+    ),
+    "flag split by phase": (
+        HERON, [],
+        "error: ambiguous option: --cuda-graph-max-bs could match --cuda-graph-max-bs-prefill, "
+        "--cuda-graph-max-bs-decode",
+        ["-cuda-graph-max-bs: 16", "+cuda-graph-max-bs-decode: 16"],
+    ),
+    "abbreviation that stopped being unique": (
+        HERON, [with_decode_flag("dp: 4")],
+        "error: ambiguous option: --dp could match --dp-balance, --dp-size", ["-dp: 4", "+dp-size: 4"],
+    ),
+    "ambiguous with no clear heir": (
+        HERON, [with_decode_flag("log: x")],
+        "error: ambiguous option: --log could match --log-level, --log-requests", None,
+    ),
+    "flag whose error names its heir": (
+        HERON, [with_decode_flag("nsa_backend: fa3")],
+        "ValueError: --nsa-backend has been removed. Use `--dsa-backend` instead.",
+        ["-nsa_backend: fa3", "+dsa_backend: fa3"],
+    ),
+    "heir that takes another value": (
+        HERON, [with_decode_flag("fast-moe: true")],
+        "ValueError: --fast-moe is deprecated. Please set --moe-runner-backend triton", None,
+    ),
+    "value extended": (
+        HERON, [with_decode_flag("moe-a2a-backend: mori")],
+        "error: argument --moe-a2a-backend: invalid choice: 'mori' (choose from none, mori_low_latency)",
+        ["-moe-a2a-backend: mori", "+moe-a2a-backend: mori_low_latency"],
+    ),
+    "value with two heirs": (
+        HERON, [with_decode_flag("moe-a2a-backend: mori")],
+        "error: argument --moe-a2a-backend: invalid choice: 'mori' (choose from 'mori_a', 'mori_b')",
+        None,
+    ),
+    "variable renamed": (
+        HERON, [with_decode_variable("SGL_JIT_GEMM: '0'")],
+        "ValueError: Environment variable SGL_JIT_GEMM was renamed to SGLANG_JIT_GEMM.",
+        ["-SGL_JIT_GEMM: '0'", "+SGLANG_JIT_GEMM: '0'"],
+    ),
+    "variable whose heir is set already": (
+        HERON, [with_decode_variable("OLD_GEMM: '0'"), with_decode_variable("NEW_GEMM: '1'")],
+        "ValueError: OLD_GEMM is no longer read. Use NEW_GEMM instead.", ["-OLD_GEMM: '0'"],
+    ),
+    "variable fatal in a script": (
+        WREN, [], "ValueError: Unknown vLLM environment variable detected: VLLM_LOGGING_LEVEL",
+        ["-export VLLM_LOGGING_LEVEL=INFO"],
+    ),
+    "a mere warning": (WREN, [], "UserWarning: VLLM_LOGGING_LEVEL is deprecated", None),
+    "a kernel crash": (HERON, [], "CUDA error: an illegal memory access was encountered", None),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("family", "changes", "error", "lines"), CASES.values(), ids=list(CASES))
+def test_an_error_gets_the_edit_that_a_maintainer_would_make(family, changes, error, lines):
+    before = recipes(family, *changes)
+
+    repair = first(diagnosis(before, error))
+
+    assert (repair and diff(before, repair.edits)) == lines
+    if repair:
+        assert not isinstance(vetted(repair, before, [], SETTINGS), Message)
+        assert repair.reason.text("zh") != repair.reason.text("en")
+
+
+@pytest.mark.parametrize(
+    ("log", "roles"),
+    [
+        ("gpu-07_prefill_w1.out", {"prefill"}),
+        ("gen_worker_0.log", {"decode"}),
+        ("job.log", {"prefill", "decode"}),
+    ],
+)
+def test_only_the_role_that_failed_changes(log, roles):
+    repair = first(diagnosis(recipes(), OOM, log=log))
+
+    assert {edit.setting.role for edit in repair.edits} == roles
+    assert repair.costs_performance
+
+
+def test_memory_is_left_alone_in_recipes_that_passed_and_lowered_in_those_that_never_ran():
+    before = recipes()
+    passed, untried = sorted(set(before.family.recipes) - {RECIPE})
+
+    repair = first(diagnosis(before, OOM, failed_files={RECIPE}, passed_files={passed}))
+
+    assert {edit.file for edit in repair.edits} == {RECIPE, untried}
+
+
+def test_at_capture_the_two_memory_remedies_take_turns():
+    assert first(diagnosis(recipes(), CAPTURE, tried=["cap-graphs"])).remedy == "lower-memory"
+
+
+def test_a_remedy_from_config_comes_first_and_keeps_to_its_families():
+    remedy = {
+        "name": "no-estimate",
+        "signature": "out of memory",
+        "families": ["wren-*"],
+        "edits": [
+            {"variable": "VLLM_ESTIMATE_GRAPHS", "set": 0},
+            {"flag": "--max-num-seqs", "set": 64},
+        ],
+    }
+    rules, wren = Repairs.model_validate({"remedies": [remedy]}), recipes(WREN)
+
+    repair = first(diagnosis(wren, OOM, rules=rules))
+
+    given = {setting.name: setting.value for setting in after(wren, repair.edits).settings}
+    assert (given["VLLM_ESTIMATE_GRAPHS"], given["max-num-seqs"]) == ("0", "64")
+    assert first(diagnosis(recipes(), OOM, rules=rules)).remedy == "lower-memory"
+
+
+def repair_of(edit):
+    return Repair(remedy="any", reason=Message(key="any"), edits=(edit,), signature="")
+
+
+SIZE = named(recipes().settings, "flag", "cuda-graph-max-bs")[0]
+NEW = SIZE.but(name="page-size", value=None)
+HALVED = SetSetting(setting=SIZE, value="8")
+RENAMED = RenameSetting(setting=SIZE, to="graph-size")
+
+
+@pytest.mark.parametrize(
+    ("earlier", "edit", "refused"),
+    [
+        (HALVED, SetSetting(setting=SIZE.but(value="8"), value="4"), False),
+        (HALVED, HALVED, True),
+        (HALVED, SetSetting(setting=SIZE.but(value="8"), value="16.0"), True),
+        (HALVED, SetSetting(setting=SIZE.but(value="8"), value="32"), True),
+        (HALVED, RenameSetting(setting=SIZE.but(value="8"), to="graph-size"), False),
+        (RENAMED, RenameSetting(setting=SIZE.but(name="graph-size"), to=SIZE.name), True),
+        (RENAMED, SetSetting(setting=SIZE.but(name="graph-size"), value="8"), False),
+        (DropSetting(setting=SIZE), SetSetting(setting=SIZE.but(value=None), value="4"), True),
+        (SetSetting(setting=NEW, value="64"), DropSetting(setting=NEW.but(value="64")), True),
+    ],
+)
+def test_no_edit_is_tried_twice_or_undone(earlier, edit, refused):
+    assert bool(retraced(repair_of(edit), [repair_of(earlier)])) == refused
