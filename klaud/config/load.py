@@ -1,5 +1,6 @@
 """Reads .github/klaud.yml, and explains its first mistake by file and line."""
 
+import reprlib
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
@@ -16,6 +17,7 @@ from klaud.errors import InputError
 
 CONFIG_PATH = ".github/klaud.yml"
 MAX_BYTES = 1_000_000
+CONTAINERS = ("model_type", "dict_type", "list_type")
 
 
 def load_settings(repo: Path) -> Settings:
@@ -35,6 +37,8 @@ def parse_settings(source: bytes | str, name: str = CONFIG_PATH) -> Settings:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"{name}:{line}: bad YAML: {error.problem}") from None
+    except RecursionError:
+        raise InputError(f"{name}: bad YAML: nested too deeply") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{name}: bad YAML: {str(error).splitlines()[0]}") from None
     if root is None or not isinstance(written, dict):
@@ -42,11 +46,34 @@ def parse_settings(source: bytes | str, name: str = CONFIG_PATH) -> Settings:
     for key in _repeated_keys(root, set()):
         raise InputError(f"{name}:{key.start_mark.line + 1}: `{key.value}` is set twice")
     try:
-        return Settings.model_validate(merged(preset(written.get("preset")), written))
+        return _validated(written)
     except ValidationError as error:
         # A misspelt key also makes its rightful key missing; the spelling is the cause.
         first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
         raise InputError(f"{name}:{_line(root, first['loc'])}: {_explain(first)}") from None
+
+
+def _validated(written: dict[str, Any]) -> Settings:
+    """A section or list whose every line is commented out counts as left out."""
+    defaults = preset(written.get("preset"))
+    try:
+        return Settings.model_validate(merged(defaults, written))
+    except ValidationError as error:
+        for found in error.errors():
+            if found["input"] is None and found["type"] in CONTAINERS:
+                _drop(written, found["loc"])
+    return Settings.model_validate(merged(defaults, written))
+
+
+def _drop(value: Any, location: Sequence[str | int]) -> None:
+    """Parts of a location that name no key are pydantic's names for the arms of a union."""
+    for part in location[:-1]:
+        if isinstance(value, dict):
+            value = value.get(part, value)
+        elif isinstance(value, list) and isinstance(part, int):
+            value = value[part]
+    if isinstance(value, dict):
+        value.pop(location[-1], None)
 
 
 def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
@@ -107,7 +134,9 @@ def _explain(error: ErrorDetails) -> str:
     if error["type"] == "model_type":
         return f"`{path}`: expected keys such as `{_keys_at(error['loc'])[0]}`"
     problem = error["msg"].removeprefix("Value error, ")
-    return f"`{path}`: {problem[0].lower()}{problem[1:]}; found {str(error['input'])[:80]!r}"
+    if error["type"] == "value_error" and isinstance(error["input"], dict):
+        return f"`{path}`: {problem}" if path else problem
+    return f"`{path}`: {problem[0].lower()}{problem[1:]}; found {reprlib.repr(error['input'])}"
 
 
 def _keys_at(location: Sequence[str | int]) -> list[str]:
