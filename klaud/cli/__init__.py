@@ -4,6 +4,7 @@ Each command imports what it needs when it runs, so that `--help` and local comm
 """
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -13,6 +14,8 @@ from klaud.errors import InputError, KlaudError
 
 app = typer.Typer(
     help="Keeps the container images of a GPU benchmark repository current.",
+    epilog="New here? `klaud demo` needs no token, and docs/install.md sets klaud up.",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -25,6 +28,23 @@ app.command()(bot.status)
 app.command()(flags.flags)
 app.command()(sandbox.demo)
 app.command()(sandbox.sandbox)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"klaud {version('klaud')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """The options that come before a command."""
 
 
 def main() -> None:

@@ -41,6 +41,7 @@ def run(
     from klaud.cli.runtime import connect, until_stopped
     from klaud.cli.summary import JobSummary
     from klaud.config.section import parse_duration
+    from klaud.github.errors import Refused
     from klaud.records.ledger import Summary
 
     try:
@@ -77,6 +78,10 @@ def run(
 
     try:
         until_stopped(work())
+    except Refused as refusal:
+        explained = KlaudError(f"{refusal}. `klaud doctor` checks the token and names the fix.")
+        page.write_failure(explained)
+        raise explained from None
     except KlaudError as error:
         page.write_failure(error)
         raise

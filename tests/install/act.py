@@ -13,7 +13,7 @@ from tests.tools import ROOT, download, program
 
 PUBLISHED = ["action.yml", "pyproject.toml", "constraints.txt", "README.md", "klaud", "templates"]
 
-# GitHub's own two actions cannot be fetched. The first really clones, and the second is not reached.
+# GitHub's own two actions cannot be fetched. The first clones; the second is never reached.
 CHECKOUT = """
 name: checkout
 description: Clones the sandbox's repository.

@@ -1,0 +1,69 @@
+"""What a person at a terminal meets: help, progress and errors."""
+
+import asyncio
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+import typer
+
+from klaud.cli import app
+from tests.cli.process import klaud
+
+COMMANDS = typer.main.get_command(app).commands
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_and_option_is_explained(name):
+    command = COMMANDS[name]
+
+    assert command.get_short_help_str(limit=200).endswith(".")
+    assert [param.name for param in command.params if not param.help] == []
+
+
+def test_help_imports_no_heavy_library():
+    script = "import sys, klaud.cli; print(*sys.modules)"
+
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+
+    assert not {"aiohttp", "pydantic", "yaml", "jinja2", "github", "asyncio"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("args", "env", "status", "message"),
+    [
+        (["run", "--time-limit", "soon"], {}, 2, "a duration such as"),
+        (["run", "--family", "typo"], {}, 2, "no family 'typo'"),
+        (["run"], {"GITHUB_TOKEN": "expired"}, 1, "Bad credentials. `klaud doctor`"),
+        (["status"], {"KLAUD_APP_ID": "1", "KLAUD_APP_PRIVATE_KEY": "a.pem"}, 2, "not a private"),
+        (["doctor"], {"GITHUB_TOKEN": ""}, 2, "Set GITHUB_TOKEN"),
+        (["init", "--repo", "nowhere"], {}, 2, "no such folder"),
+    ],
+)
+async def test_a_mistake_gets_one_line(story, args, env, status, message):
+    world = story.world
+
+    got, _, err = await klaud(*args, cwd=world.checkout, env=world.environment() | env)
+
+    assert (got, len(err.splitlines())) == (status, 1)
+    assert message in err
+    assert not story.writes
+
+
+async def test_progress_shows_on_a_terminal_and_stays_out_of_logs(story):
+    where = {"cwd": story.world.checkout, "env": story.world.environment() | {"TERM": "xterm"}}
+    screen, terminal = pty.openpty()
+
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "klaud", "status", stdout=terminal, stderr=terminal, **where
+    )
+    await process.wait()
+    shown = os.read(screen, 1 << 16).decode()
+    os.close(screen)
+    os.close(terminal)
+
+    assert "Working: request 1, to 127.0.0.1\r" in shown
+    assert "\x1b[K\rNo bumps yet." in shown
+    assert await klaud("status", **where) == (0, "No bumps yet.\n", "")
