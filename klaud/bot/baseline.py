@@ -9,7 +9,7 @@ from klaud.results.baseline import find_baseline
 
 async def freeze_baseline(context: Context, candidate: Candidate) -> Step:
     family, services = candidate.family, context.services
-    files = await context.files(family)
+    files = await context.files(family, context.settings.baseline.path_for(family.name))
     baseline = await find_baseline(
         family, files, context.settings, services.session, context.github
     )

@@ -1,5 +1,6 @@
 """Reads a run: triage for failed jobs, results for a green one."""
 
+from klaud.bot.assess import assess
 from klaud.bot.context import Context
 from klaud.bot.snapshot import Snapshot
 from klaud.bot.spend import node_hours
@@ -7,9 +8,6 @@ from klaud.bot.steps import Step, note
 from klaud.github.actions import Run
 from klaud.messages import say
 from klaud.records.candidate import Candidate
-from klaud.results.collect import collect
-from klaud.results.compare import compare
-from klaud.results.measurements import Baseline
 from klaud.triage.run import triage_run
 
 
@@ -19,16 +17,7 @@ async def examine(context: Context, candidate: Candidate, seen: Snapshot, run: R
     comparison = None
     reason = say("step.triaged", run=run.id, failed=len(triage.failures))
     if seen.run_ended and run.conclusion == "success":
-        full = attempt.phase == "sweep"
-        comparison = compare(
-            family.points if full else family.smoke_points,
-            str(candidate.image.with_digest(candidate.digest)),
-            await collect(context.github, run, seen.jobs, settings),
-            candidate.baseline or Baseline(image=family.image),
-            seen.jobs,
-            settings,
-            full=full,
-        )
+        comparison = await assess(context, candidate, run, seen.jobs)
         # A job that may fail without failing the run leaves a gap, if it matters.
         triage = triage.but(failures=())
         reason = say("step.collected", run=run.id, points=len(comparison.rows))

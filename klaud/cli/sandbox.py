@@ -1,6 +1,7 @@
 """`klaud demo` and `klaud sandbox`."""
 
 import json
+import shlex
 import sys
 from datetime import timedelta
 from pathlib import Path
@@ -30,6 +31,10 @@ def demo(
     ] = None,
     family: Annotated[str | None, typer.Option(help="The family to bump.")] = None,
     to: Annotated[str | None, typer.Option(metavar="IMAGE", help="The image to bump to.")] = None,
+    folder: Annotated[
+        Path | None,
+        typer.Option("--out", metavar="DIR", help="Write the thread there as Markdown and HTML."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Watch the bot take a bump from tag to outcome. Needs no token and no network."""
@@ -50,6 +55,8 @@ def demo(
     config: dict[str, Any] = {"waits": {"poll": "5m"}}
     if family:
         config["families"] = {family: {"target": image, "ignore": False}}
+    if folder:
+        _make_folder(folder)
     out = sys.stderr if as_json else sys.stdout
 
     def narrate(elapsed: timedelta, who: str, what: str) -> None:
@@ -66,6 +73,11 @@ def demo(
     threads = until_stopped(work())
     if threads is None:
         raise KlaudError("The demo did not finish.")
+    written = []
+    if folder:
+        from klaud.sandbox.page import write_threads
+
+        written = write_threads(threads, folder)
     if as_json:
         candidates = [
             summary_json(Summary.of(t.record))
@@ -77,11 +89,13 @@ def demo(
     print_line()
     for thread in threads:
         print_line(summary_line(Summary.of(thread.record)))
+    for path in written:
+        print_line(f"Wrote {path}")
 
 
 def sandbox(
     folder: Annotated[
-        Path, typer.Option("--dir", metavar="DIR", help="Gets env.json and a checkout.")
+        Path, typer.Option("--dir", metavar="DIR", help="Gets env.json, env.sh and a checkout.")
     ],
     name: ScenarioName = "flake",
 ) -> None:
@@ -96,22 +110,30 @@ def sandbox(
     for taken in ("checkout", "origin.git", "env.json"):
         if (folder / taken).exists():
             raise InputError(f"{folder / taken} exists already. Give --dir a new folder.")
-    folder.mkdir(parents=True, exist_ok=True)
+    _make_folder(folder)
 
     async def work() -> None:
         async with serve(folder.resolve(), repositories.sample()) as world:
             scenario.arrange(world, scenario.image)
+            exports = [f"export {k}={shlex.quote(v)}\n" for k, v in world.environment().items()]
+            (folder / "env.sh").write_text("".join(exports))
             # Whoever waits for env.json must never read half of it.
             draft = folder / "env.json.new"
             draft.write_text(json.dumps(world.environment(), indent=2))
             draft.rename(folder / "env.json")
             print_line(f"Serving a simulated GitHub at {world.url}. Stop with Ctrl-C.")
-            print_line(
-                f"Run klaud in {world.checkout} with the variables in {folder / 'env.json'}."
-            )
+            script = shlex.quote(str(folder.resolve() / "env.sh"))
+            print_line(f"In another shell, run `. {script}` and then klaud in {world.checkout}.")
             await asyncio.Event().wait()
 
     until_stopped(work())
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder} cannot be made a folder: {error.strerror}") from None
 
 
 def _scenario(name: str) -> "Scenario":

@@ -1,6 +1,7 @@
 """What the posts look like."""
 
 import re
+from collections.abc import Mapping
 from importlib.resources import files
 from typing import Annotated
 
@@ -17,6 +18,10 @@ def _known_placeholders(text: str) -> str:
         if name not in PLACEHOLDERS:
             raise ValueError(f"no placeholder {{{name}}}; use {', '.join(PLACEHOLDERS)}")
     return text
+
+
+def filled(text: str, values: Mapping[str, str]) -> str:
+    return re.sub(r"\{(.*?)\}", lambda found: values[found[1]], text)
 
 
 def _distinct(languages: list[Language]) -> list[Language]:

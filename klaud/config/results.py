@@ -71,6 +71,11 @@ class ResultFormat(Section):
     def metric_names(self) -> tuple[str, ...]:
         return INFERENCEX_METRICS if self.format == "inferencex" else tuple(self.metrics)
 
+    def is_time(self, name: str) -> bool:
+        if self.format == "inferencex":
+            return name.endswith(("ttft", "tpot"))
+        return self.metrics[name].unit in ("s", "ms")
+
     def require_metrics(self, *names: str) -> None:
         for name in names:
             if name not in self.metric_names:
@@ -143,3 +148,9 @@ class Regression(Section):
     """By metric name. A key set here replaces the one above, and `null` turns it off."""
     standard_errors: Positive = 2
     """An eval regresses when it drops by more than this many standard errors of the difference."""
+
+    def require_fit(self, results: ResultFormat) -> None:
+        results.require_metrics(*self.metrics)
+        for name, tolerance in self.metrics.items():
+            if isinstance(tolerance.ceiling, str) and not results.is_time(name):
+                raise ValueError(f"`{name}` is not in `s` or `ms`, so its ceiling must be a number")

@@ -60,7 +60,7 @@ class Settings(Section):
     @classmethod
     def _names_metrics(cls, regression: Regression, info: ValidationInfo) -> Regression:
         if results := info.data.get("results"):
-            results.require_metrics(*regression.metrics)
+            regression.require_fit(results)
         return regression
 
     def rules_for(self, family: str) -> FamilyRules:

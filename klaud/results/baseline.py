@@ -1,57 +1,244 @@
-"""Finds the old image's published numbers. klaud never runs the old image."""
+"""Finds the old image's numbers. klaud never runs the old image."""
 
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, timedelta
 from typing import Any
+from urllib.parse import urlencode
 
 import aiohttp
 
+from klaud.config.results import BaselineSource
 from klaud.config.settings import Settings
 from klaud.errors import ServiceError
 from klaud.github.client import GitHub
 from klaud.images.reference import same_image
-from klaud.messages import say
-from klaud.recipes.family import Family
+from klaud.messages import Message, say
+from klaud.recipes.family import Family, Point
 from klaud.recipes.files import Files
-from klaud.results import rows
-from klaud.results.measurements import Baseline, eval_key
+from klaud.results.collect import collect, format_for
+from klaud.results.format import Format
+from klaud.results.measurements import (
+    Baseline,
+    Measurement,
+    Reference,
+    ReferenceScore,
+    Results,
+    Score,
+    Upload,
+    remarks,
+    short,
+    standing,
+)
+
+ARTIFACTS_KEPT = timedelta(days=90)
+DASHBOARD_TIMEOUT = aiohttp.ClientTimeout(total=60)
+MOST_RUNS = 5
+
+
+class _Unknown(Exception):
+    """The dashboard answered, and does not know what was asked for."""
 
 
 async def find_baseline(
     family: Family, files: Files, settings: Settings, session: aiohttp.ClientSession, github: GitHub
 ) -> Baseline:
     """Raises ServiceError in an outage, which is a reason to wait."""
-    source = settings.baseline
-    model = source.models.get(family.points[0].identity.get("model", ""))
-    if source.source == "none" or not model:
-        return Baseline(image=family.image, note=say("results.no-source"))
-    wanted = {point.key for point in family.points}
-    published = [
-        (row, found)
-        for row in await _get(session, f"{source.url}/benchmarks", model=model)
-        if (found := rows.measurement(row)).key in wanted
-        and same_image(found.image or "", family.image)
-    ]
-    if not published:
-        return Baseline(image=family.image, note=say("results.unpublished"))
-    runs = sorted({row["run_url"].partition("/attempts/")[0] for row, _ in published})
-    evals = {eval_key(point.identity) for point in family.points}
-    scores = [
-        rows.score(row)
-        for row in await _get(session, f"{source.url}/evaluations")
-        if row["run_url"] in runs
-    ]
+    source, form = settings.baseline, format_for(settings, family.name, family.points)
+    match source.source:
+        case "dashboard":
+            return await _from_dashboard(family, form, source, session, github)
+        case "artifacts":
+            return await _from_artifacts(family, form, settings, github)
+        case "file":
+            return _from_file(family, form, source.path_for(family.name), files)
+    return Baseline(image=family.image, note=say("results.no-source"))
+
+
+def freeze(points: Sequence[Point], image: str | None, rows: Results, form: Format) -> Baseline:
+    """Picks the points' rows that name `image`. With no image, any may serve."""
+
+    def is_old(row: Measurement | Score) -> bool:
+        return image is None or same_image(row.image or "", image)
+
+    published = defaultdict[str, list[Measurement]](list)
+    for row in rows.measurements:
+        published[form.key(row.identity)].append(row)
+    listed = Counter(form.key(point.identity) for point in points)
+    # A family that lists no points is measured at those of its baseline.
+    labels = form.labels(points) or {k: form.label(v[0].identity) for k, v in published.items()}
+    found, misses = dict[str, Measurement](), []
+    for key, label in labels.items():
+        own = standing([row for row in published[key] if is_old(row)], 1, rows.reran)
+        if why := _why_not(own, published[key], listed[key]):
+            misses.append((label, why))
+        else:
+            found[key] = own[0]
+    kin = {form.kin(point.identity) for point in points}
+    retired = {
+        form.label(row.identity): None
+        for key, others in published.items()
+        for row in others
+        if key not in labels and is_old(row) and form.kin(row.identity) in kin
+    }
+    runs = {row.run for row in found.values()}
+
+    def is_old_eval(score: Score) -> bool:
+        """One that names no image is the old image's only if the rows of its run are."""
+        if score.image or (image is None and not published):
+            return is_old(score)
+        return bool(runs) and (score.run in runs or not score.run or runs == {""})
+
     return Baseline(
-        image=family.image,
-        date=max(row["date"] for row, _ in published),
-        runs=tuple(runs),
-        sources=(f"{source.url}/benchmarks?model={model}",),
-        measurements=tuple(found for _, found in published),
-        scores=tuple(score for score in scores if score.key in evals),
+        image=image or "",
+        date=max((row.date for row in found.values()), default="") or None,
+        runs=tuple(sorted(runs - {""})[-MOST_RUNS:]),
+        columns=tuple(
+            metric
+            for metric in form.metrics
+            if metric.role != "hidden" and any(r.metrics.get(metric.name) for r in found.values())
+        ),
+        measurements=tuple(
+            Reference(
+                id=short(key),
+                label=labels[key],
+                metrics={name: value for name, value in row.metrics.items() if value},
+                dataset=row.dataset,
+            )
+            for key, row in found.items()
+        ),
+        scores=_scores(points, list(filter(is_old_eval, rows.scores)), rows.reran, form),
+        misses=remarks(misses),
+        retired=tuple(retired),
+        note=rows.problems[0] if rows.problems and not found else None,
     )
 
 
-async def _get(session: aiohttp.ClientSession, url: str, **query: str) -> Any:
+def _why_not(own: list[Measurement], published: list[Measurement], listed: int) -> Message | None:
+    if not published:
+        return say("results.unpublished")
+    if not own:
+        other = published[-1].image
+        return say("results.published-other", image=other) if other else say("results.unnamed")
+    if len(own) > 1 or listed > 1:
+        return say("results.ambiguous")
+    return None if any(own[0].metrics.values()) else say("results.no-old-numbers")
+
+
+def _scores(
+    points: Sequence[Point], scores: Sequence[Score], reran: bool, form: Format
+) -> tuple[ReferenceScore, ...]:
+    shapes, label = {form.eval_shape(p.identity) for p in points}, form.eval_labeller(points)
+    grouped = defaultdict[tuple[str, str], list[Score]](list)
+    for score in scores:
+        if not points or form.eval_shape(score.identity) in shapes:
+            grouped[form.eval_key(score.identity), score.task].append(score)
+    references = []
+    for (key, task), same in grouped.items():
+        one, *others = standing(same, 1, reran)
+        references.append(
+            ReferenceScore(
+                id=short(key),
+                label=label(one.identity),
+                task=task,
+                score=None if others else one.score,
+                stderr=one.stderr,
+            )
+        )
+    return tuple(references)
+
+
+def _from_file(family: Family, form: Format, path: str, files: Files) -> Baseline:
+    if not files.exists(path):
+        return Baseline(image=family.image, note=say("results.no-file", file=path))
+    rows = Results()
+    form.read({path: files.read(path).encode()}, Upload(), rows)
+    return freeze(family.points, family.image, rows, form).but(sources=(path,))
+
+
+async def _from_artifacts(
+    family: Family, form: Format, settings: Settings, github: GitHub
+) -> Baseline:
+    """A sweep may cover only the families that changed, so earlier ones are searched too."""
+    branch = (await github.repository()).default_branch
+    since = (github.now - ARTIFACTS_KEPT).astimezone(UTC)
+    runs = await github.actions.runs(
+        settings.sweep.workflow, branch=branch, status="success", created=f">={since:%Y-%m-%d}"
+    )
+    # A fork's pull request can come from a branch of the same name.
+    green = [
+        r for r in runs if r.conclusion == "success" and not r.event.startswith("pull_request")
+    ]
+    for run in reversed(green[-settings.baseline.runs :]):
+        baseline = freeze(family.points, family.image, await collect(github, run, form), form)
+        if baseline.measurements:
+            date = f"{run.created_at:%Y-%m-%d}"
+            return baseline.but(date=date, runs=(run.url,), sources=(f"{run.url}#artifacts",))
+    return Baseline(image=family.image, note=say("results.no-sweep", branch=branch))
+
+
+async def _from_dashboard(
+    family: Family,
+    form: Format,
+    source: BaselineSource,
+    session: aiohttp.ClientSession,
+    github: GitHub,
+) -> Baseline:
+    prefix = family.points[0].identity.get("model", "") if family.points else ""
+    if prefix not in source.models:
+        return Baseline(image=family.image, note=say("results.no-model", model=prefix))
+    base = source.url.rstrip("/")
+    sources = [f"{base}/benchmarks?{urlencode({'model': source.models[prefix]})}"]
     try:
-        async with session.get(url, params=query, raise_for_status=True) as reply:
-            return await reply.json()
+        published = await _get(session, sources[0])
+    except _Unknown:
+        note = say("results.unknown-model", model=source.models[prefix])
+        return Baseline(image=family.image, sources=tuple(sources), note=note)
+
+    rows = Results()
+    form.add({"benchmarks": published}, Upload(), rows)
+    if runs := freeze(family.points, family.image, rows, form).runs:
+        with suppress(_Unknown):
+            form.add({"evaluations": await _get(session, f"{base}/evaluations")}, Upload(), rows)
+            sources.append(f"{base}/evaluations")
+        rows.scores = [score for score in rows.scores if score.run]
+    if any(point.identity.get("workload") == "agentic" for point in family.points):
+        await _name_datasets(rows, prefix, runs, form, github)
+    # Most of the rows are other families', and so are their faults.
+    rows.problems.clear()
+    return freeze(family.points, family.image, rows, form).but(sources=tuple(sources))
+
+
+async def _name_datasets(
+    rows: Results, model: str, runs: Sequence[str], form: Format, github: GitHub
+) -> None:
+    """The dashboard names no dataset. The producing run's artifacts do, while they last."""
+    ours = re.escape((await github.repository()).html_url) + r"/actions/runs/(\d+)"
+    datasets: dict[str, str | None] = {}
+    for url in runs:
+        found = re.fullmatch(ours, url)
+        if found and (run := await github.actions.run(int(found[1]))):
+            produced = await collect(github, run, form, only=f"bmk_agentic_{model}")
+            datasets |= {form.key(row.identity): row.dataset for row in produced.measurements}
+    rows.measurements = [
+        replace(row, dataset=row.dataset or datasets.get(form.key(row.identity)))
+        for row in rows.measurements
+    ]
+
+
+async def _get(session: aiohttp.ClientSession, url: str) -> list[Any]:
+    try:
+        async with session.get(url, timeout=DASHBOARD_TIMEOUT) as reply:
+            if reply.status == 400:
+                raise _Unknown
+            if reply.status != 200:
+                raise ServiceError(f"The dashboard answered with status {reply.status}.")
+            rows = await reply.json(content_type=None)
     except (aiohttp.ClientError, TimeoutError, ValueError) as error:
         raise ServiceError(f"The dashboard did not answer: {type(error).__name__}") from None
+    if not isinstance(rows, list):
+        raise ServiceError("The dashboard did not answer with a list of rows.")
+    return rows

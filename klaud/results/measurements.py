@@ -1,48 +1,157 @@
-"""What a run measured, and what the old image measured before it."""
+"""What a run measured, as read from its files, and the baseline that is stored of the old image."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar
 
 from klaud.messages import Message
-from klaud.recipes.family import Identity, key_of
+from klaud.recipes.family import Identity
 from klaud.values import Value
 
 
-class Measurement(Value):
+class Metric(Value):
+    name: str
+    title: Message
+    heading: Message
+    """Of its column, with the unit."""
+    unit: str = ""
+    better: Literal["higher", "lower"]
+    role: Literal["gated", "shown", "hidden"] = "gated"
+    """Unless config sets limits for it."""
+
+
+@dataclass(frozen=True)
+class Upload:
+    """The artifact or file that a row came from."""
+
+    order: int = 0
+    aggregate: bool = False
+    """A collector's copy of other uploads."""
+    file: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
     identity: Identity
-    image: str | None
-    metrics: dict[str, float]
+    image: str | None = None
+    commit: str | None = None
+    fingerprint: str | None = None
+    upload: Upload = field(default=Upload(), compare=False)
+    date: str = ""
+    run: str = ""
+    """The URL of the run that produced it, where the row says."""
 
-    @property
-    def key(self) -> str:
-        return key_of(self.identity)
+
+@dataclass(frozen=True, kw_only=True)
+class Measurement(Reading):
+    metrics: dict[str, float | None]
+    """Those that the row states. None where it states NaN, zero or no number."""
+    dataset: str | None = None
+    errors: int = 0
 
 
-class Score(Value):
-    identity: Identity
+@dataclass(frozen=True, kw_only=True)
+class Score(Reading):
     task: str
-    score: float
-    samples: int | None
-
-    @property
-    def key(self) -> str:
-        return eval_key(self.identity)
+    score: float | None
+    stderr: float | None = None
 
 
-def eval_key(identity: Identity) -> str:
-    """Eval rows state fewer fields than benchmark rows."""
-    unstated = ("offload", "disagg", "workload")
-    return key_of({name: value for name, value in identity.items() if name not in unstated})
+@dataclass(frozen=True)
+class Manifest:
+    """What a sweep says it set out to run."""
+
+    head: str | None
+    fingerprints: frozenset[str]
+    evals: tuple[tuple[Identity, ...], ...]
+    """Each planned eval, as the points that it may run at."""
 
 
-class Results(Value):
-    measurements: tuple[Measurement, ...] = ()
-    scores: tuple[Score, ...] = ()
+@dataclass
+class Results:
+    measurements: list[Measurement] = field(default_factory=list)
+    scores: list[Score] = field(default_factory=list)
+    problems: list[Message] = field(default_factory=list)
+    """Files and rows that could not be read."""
+    manifest: Manifest | None = None
+    reran: bool = False
+    """Whether a later upload replaces an earlier one, rather than contradicting it."""
 
 
-class Baseline(Results):
+R = TypeVar("R", bound=Reading)
+
+
+def standing(rows: Sequence[R], expected: int, reran: bool) -> list[R]:
+    """Of one point's rows, those that count. More than `expected` contradict each other.
+
+    `expected` is above one where a config lists points that differ only in their recipe.
+    """
+    own = [row for row in rows if not row.upload.aggregate] or rows
+    kept: list[R] = []
+    for row in sorted(own, key=lambda row: -row.upload.order):
+        newer = [k for k in kept if k.upload.order > row.upload.order]
+        same_recipe = row.fingerprint and any(k.fingerprint == row.fingerprint for k in newer)
+        replaced = reran and (len(newer) >= expected or same_recipe)
+        copy = any(k == row and k.upload != row.upload for k in kept)
+        if not replaced and not (len(kept) >= expected and copy):
+            kept.append(row)
+        if len(kept) > expected:
+            break
+    return kept[::-1]
+
+
+def short(key: str) -> str:
+    """Stands for a point's identity in the record."""
+    return hashlib.sha256(key.encode()).hexdigest()[:12]
+
+
+class Reference(Value):
+    """The old image's numbers at one point."""
+
+    id: str
+    label: str
+    metrics: dict[str, float]
+    dataset: str | None = None
+
+
+class ReferenceScore(Value):
+    id: str
+    label: str
+    task: str
+    score: float | None
+    """None if the published rows disagree or hold no score."""
+    stderr: float | None
+
+
+class Remark(Value):
+    """One reason, and the points that it applies to."""
+
+    reason: Message
+    points: tuple[str, ...]
+
+
+def remarks(pairs: Sequence[tuple[str, Message]]) -> tuple[Remark, ...]:
+    """Groups (point, reason) pairs by reason."""
+    grouped: dict[str, tuple[Message, list[str]]] = {}
+    for point, reason in pairs:
+        grouped.setdefault(repr(reason), (reason, []))[1].append(point)
+    return tuple(Remark(reason=why, points=tuple(points)) for why, points in grouped.values())
+
+
+class Baseline(Value):
     """Frozen once, before any GPU work."""
 
     image: str
     date: str | None = None
     runs: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
+    columns: tuple[Metric, ...] = ()
+    measurements: tuple[Reference, ...] = ()
+    scores: tuple[ReferenceScore, ...] = ()
+    misses: tuple[Remark, ...] = ()
+    """Why some points have no numbers."""
+    retired: tuple[str, ...] = ()
+    """Points that the old image ran, and that the family no longer has."""
     note: Message | None = None
-    """Why there are no numbers, if there are none."""
+    """Why there are no numbers at all, if the source could not give any."""

@@ -3,7 +3,6 @@
 import io
 import json
 import tarfile
-import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -29,6 +28,8 @@ class Trial:
     settings: Sequence[Setting]
     is_eval: bool = False
     attempt: int = 1
+    dynamo: str | None = None
+    """The version of Dynamo that the recipe installs."""
 
 
 class Cluster:
@@ -41,6 +42,7 @@ class Cluster:
         self.run_minutes: Callable[[Trial], float] = lambda trial: 30 if trial.is_eval else 60
         self.reported: Callable[[Trial, dict[str, Any]], dict[str, Any] | None] = lambda _, row: row
         """Changes or drops a result row before it is uploaded."""
+        self._scores: dict[str, dict[str, Any]] = {}
 
     def tasks(self, trials: Sequence[Trial], *, fail_fast: bool) -> list[Task]:
         gpu_tasks = [
@@ -55,7 +57,7 @@ class Cluster:
             )
             for trial in trials
         ]
-        return [*gpu_tasks, Task("collect-results", _collect, collector=True)]
+        return [*gpu_tasks, Task("collect-results", self._collect, collector=True)]
 
     def _queue_minutes(self, trial: Trial, job: Job) -> float:
         return self.queue_minutes(replace(trial, attempt=job.attempt))
@@ -64,24 +66,46 @@ class Cluster:
         trial = replace(trial, attempt=job.attempt)
         image, point = trial.family.image, trial.point
         build = self._catalogue.find(image)
-        stem = f"{point.identity['model']}_conc{point.concurrency}_{job.id}_{job.runner}"
-        fault = self.fault(trial) or engine.launch(image, build, trial.settings)
+        model = point.identity.get("model", trial.family.name)
+        stem = f"{model}_conc{point.concurrency}_{job.id}_{job.runner}"
+        fault = self.fault(trial) or engine.launch(
+            image, build, trial.settings, hardware=trial.family.hardware, dynamo=trial.dynamo
+        )
         if fault:
             return _failure(fault, stem, job.created_at)
         measured = numbers.numbers_for(point, new=True).scaled(build.speed if build else 1)
-        if trial.is_eval:
+        if numbers.is_plain(point):
+            name = f"result_{stem}"
+            row = numbers.plain_row(trial.family.name, point, image, measured)
+        elif trial.is_eval:
             name, row = f"eval_{stem}", numbers.eval_row(point, measured)
         else:
             name = f"bmk_agentic_{stem}" if numbers.is_agentic(point) else f"bmk_{stem}"
             row = numbers.result_row(point, image, measured)
-        reported = self.reported(trial, row)
-        artifacts = {name: {f"{stem}.json": json.dumps(reported).encode()}} if reported else {}
+        files = {}
+        if (reported := self.reported(trial, row)) and "task" in reported:
+            self._scores[name] = reported
+            files = numbers.eval_files(reported)
+        elif reported:
+            files = {f"{stem}.json": reported}
         log = job_log(job.created_at, "Benchmark finished")
-        return Result(self.run_minutes(trial), log=log, artifacts=artifacts)
+        return Result(self.run_minutes(trial), log=log, artifacts=_upload(name, files))
+
+    def _collect(self, job: Job) -> Result:
+        """Like the real collector, it is green even with nothing to collect."""
+        rows = [self._scores[one.name] for one in job.run.artifacts if one.name in self._scores]
+        return Result(1, artifacts=_upload("eval_results_all", {"agg_eval_all.json": rows}))
+
+
+def _upload(name: str, files: Mapping[str, Any]) -> dict[str, dict[str, bytes]]:
+    contents = {file: json.dumps(document).encode() for file, document in files.items()}
+    return {name: contents} if contents else {}
 
 
 def job_name(trial: Trial) -> str:
     fields, point = trial.point.identity, trial.point
+    if numbers.is_plain(point):
+        return f"benchmark ({trial.family.name}, {point.label})"
     shape = fields["prefill"]
     if numbers.is_multinode(point):
         shape = f"{shape} x {fields['decode']}"
@@ -103,7 +127,8 @@ def _failure(fault: Fault, stem: str, at: datetime) -> Result:
     log = job_log(at, "" if fault.file else fault.text, error) if fault.has_log else None
     artifacts = {}
     if fault.file:
-        logs = {"sweep_4211.log": "Starting workers\nStopping workers", fault.file: fault.text}
+        logs = {"sweep_4211.log": "Starting workers\nStopping workers"}
+        logs |= dict.fromkeys([fault.file, *fault.also], fault.text)
         artifacts[f"multinode_server_logs_{stem}"] = {"multinode_server_logs.tar.gz": _tar(logs)}
     return Result(fault.minutes, fault.conclusion, log, artifacts, [fault.annotation])
 
@@ -116,15 +141,3 @@ def _tar(files: Mapping[str, str]) -> bytes:
             member.size = len(data)
             tar.addfile(member, io.BytesIO(data))
     return content.getvalue()
-
-
-def _collect(job: Job) -> Result:
-    """Like the real collector, it is green even with nothing to collect."""
-    rows = []
-    for artifact in job.run.artifacts:
-        if artifact.name.startswith("eval_") and artifact.name != "eval_results_all":
-            with zipfile.ZipFile(io.BytesIO(artifact.content)) as archive:
-                rows += [json.loads(archive.read(name)) for name in archive.namelist()]
-    return Result(
-        1, artifacts={"eval_results_all": {"agg_eval_all.json": json.dumps(rows).encode()}}
-    )

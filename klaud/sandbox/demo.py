@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from klaud.bot.loop import Pass, watch
 from klaud.bot.steps import Verb
+from klaud.bot.store import BRANCH
 from klaud.errors import KlaudError
 from klaud.records.candidate import Candidate
 from klaud.records.stages import AWAITS_MAINTAINER
@@ -29,6 +30,9 @@ class Thread:
     body: str = ""
     comments: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
+    state: str = ""
+    charts: dict[str, bytes] = field(default_factory=dict)
+    """By the address that the comments give."""
 
 
 async def play(world: World, family: str | None, narrate: Narrator) -> list[Thread]:
@@ -99,4 +103,10 @@ def _thread(world: World, record: Candidate) -> Thread:
     pull = world.pulls.all[record.pr]
     comments = [comment.body for comment in world.pulls.thread(pull.number)]
     files = world.git.changed(world.pulls.main, pull.head)
-    return Thread(record, pull.title, pull.body, comments, files)
+    state = "Closed" if not pull.is_open else "Draft" if pull.draft else "Open"
+    urls = [a.comparison.chart for a in record.attempts if a.comparison and a.comparison.chart]
+    charts = {
+        url: world.read(url.partition(f"/{BRANCH}/")[2].partition("?")[0], BRANCH).encode()
+        for url in urls
+    }
+    return Thread(record, pull.title, pull.body, comments, files, state, charts)

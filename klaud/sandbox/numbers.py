@@ -7,6 +7,8 @@ from klaud.recipes.family import Point
 from klaud.recipes.points import Role
 
 SAMPLES = 1319
+DATASET = {"loader": "coding_traces", "hf_dataset_name": "example/coding-traces"}
+REQUESTS = {"records_total": 1700, "records_dropped_total": 300, "records_warmup_dropped": 300}
 
 
 @dataclass(frozen=True)
@@ -44,15 +46,27 @@ AGENTIC = {
 def numbers_for(point: Point, *, new: bool) -> Numbers:
     if is_agentic(point) and point.concurrency in AGENTIC:
         return AGENTIC[point.concurrency][new]
-    interactivity = 240 / point.concurrency**0.35
-    output = interactivity * point.concurrency / 8
-    ttft = 0.2 + point.concurrency / 100
+    load = max(point.concurrency, 1)
+    interactivity = 240 / load**0.35
+    output, ttft = interactivity * load / 8, 0.2 + load / 100
     old = Numbers(output, output * 9, interactivity, ttft, 1 / interactivity, 0.955)
     return old.scaled(1.02) if new else old
 
 
 def is_agentic(point: Point) -> bool:
-    return point.identity["workload"] == "agentic"
+    return point.identity.get("workload") == "agentic"
+
+
+def is_plain(point: Point) -> bool:
+    """Of a repository that does not follow InferenceX."""
+    return "prefill" not in point.identity
+
+
+def plain_row(family: str, point: Point, image: str, numbers: Numbers) -> dict[str, Any]:
+    """Nothing like InferenceX's rows: only a field mapping in config can read it."""
+    latency = {"ttft_s": numbers.ttft, "tpot_s": numbers.tpot}
+    measured = {"tokens_per_s": numbers.output, "latency": latency}
+    return {"family": family, "image": image, **point.identity, **measured}
 
 
 def is_multinode(point: Point) -> bool:
@@ -79,6 +93,8 @@ def result_row(point: Point, image: str, numbers: Numbers) -> dict[str, Any]:
     return row | {
         "scenario_type": "agentic-coding",
         "kv_offloading": "dram" if fields["offload"] == "on" else "none",
+        "dataset": DATASET,
+        "request_accounting": REQUESTS,
         "request_metrics": {"throughput": {"per_gpu": per_gpu}, "latency": latency},
     }
 
@@ -89,15 +105,33 @@ def eval_row(point: Point, numbers: Numbers) -> dict[str, Any]:
     return _artifact_fields(point) | _lengths(point, 0) | names | score
 
 
+def eval_files(row: dict[str, Any]) -> dict[str, Any]:
+    """An eval job's own upload: lm-eval's output, and the setting that it ran in."""
+    outcome = ("task", "em_strict", "score", "n_eff")
+    task, setting = row["task"], {key: row[key] for key in row if key not in outcome}
+    output = {
+        "results": {task: {"exact_match,strict-match": row.get("em_strict")}},
+        "n-samples": {task: {"effective": row.get("n_eff")}},
+    }
+    return {"meta_env.json": setting, "results_2026-09-11.json": output}
+
+
 def dashboard_row(point: Point, image: str) -> dict[str, Any]:
+    fields, old = _dashboard_fields(point), numbers_for(point, new=False)
+    metrics = _flat_metrics(old)
+    if is_agentic(point) and fields["disagg"]:
+        # The dashboard divides output by decode GPUs, where the artifact divides by all.
+        gpus = fields["num_prefill_gpu"] + fields["num_decode_gpu"]
+        metrics |= {"output_tput_tps": old.output * gpus, "total_tput_tps": old.total * gpus}
+        metrics["output_tput_per_gpu"] = old.output * gpus / fields["num_decode_gpu"]
     return (
-        _dashboard_fields(point)
+        fields
         | _lengths(point, None)
         | {
             "benchmark_type": "agentic_traces" if is_agentic(point) else "single_turn",
             "offload_mode": point.identity["offload"],
             "image": image,
-            "metrics": _flat_metrics(numbers_for(point, new=False)),
+            "metrics": metrics,
         }
     )
 

@@ -1,36 +1,42 @@
 validated:
-  en: Review and merge when ready.
+  en: Review and merge.
   zh: 请评审，确认后即可合并。
 merged:
   en: Nothing is left to do.
   zh: 无需后续操作。
 regressed:
-  en: Accept the regression, or close this pull request.
-  zh: 请接受此性能回退，或关闭此 PR。
+  en: Comment `/klaud accept` to take the regression, or `/klaud retry` to sweep again, or close this pull request.
+  zh: 评论 `/klaud accept` 接受此回退，或评论 `/klaud retry` 重新扫描，也可以直接关闭此 PR。
 handed-off:
   en: The pull request is yours.
   zh: 此 PR 已交由你处理。
 incompatible:
-  en: The branch is kept while the hold lasts. A newer image is offered as usual.
-  zh: 暂缓期间分支会保留；更新的镜像仍会照常提出。
+  en: Report the evidence upstream. A newer image is offered as usual; `/klaud retry` tries this one again. The branch is kept while the hold lasts.
+  zh: 建议将证据反馈给上游。有更新的镜像时仍会照常提出；评论 `/klaud retry` 可重试此镜像。暂缓期间分支会保留。
 repairs-exhausted:
-  en: The branch keeps the repairs so far, for you to continue from.
-  zh: 分支保留了已有的修复，可在此基础上继续。
+  en: Continue from the branch, which keeps the repairs so far, or comment `/klaud retry` to start over.
+  zh: 分支保留了已有的修复，可在此基础上继续；也可以评论 `/klaud retry` 重新开始。
 inconclusive:
-  en: 'Read the linked runs: klaud could not tell whether the image is sound.'
-  zh: 请查看相关运行：klaud 无法判断该镜像是否正常。
+  en: 'Read the runs below: klaud could not tell whether the image is sound. `/klaud retry` tries again.'
+  zh: klaud 无法判断该镜像是否正常，请查看下列运行。评论 `/klaud retry` 可重试。
 infra-failed:
-  en: This says nothing about the image. klaud offers the bump again after its hold.
-  zh: 这与镜像本身无关。暂缓期结束后 klaud 会再次提出此更新。
+  en: This says nothing about the image. klaud offers the bump again after its hold, or at once on `/klaud retry`.
+  zh: 这不能说明镜像有问题。暂缓期结束后 klaud 会再次提出此更新；评论 `/klaud retry` 可立即重试。
 no-capacity:
-  en: klaud offers the bump again after its hold.
-  zh: 暂缓期结束后 klaud 会再次提出此更新。
+  en: klaud offers the bump again after its hold, or at once on `/klaud retry`.
+  zh: 暂缓期结束后 klaud 会再次提出此更新；评论 `/klaud retry` 可立即重试。
 blocked:
-  en: Someone must fix the cause above. klaud offers the bump again after its hold.
-  zh: 需要人工解决上述问题。暂缓期结束后 klaud 会再次提出此更新。
+  en: Fix the cause above, then comment `/klaud retry`. Otherwise klaud offers the bump again after its hold.
+  zh: 请先解决上述问题，再评论 `/klaud retry`；否则 klaud 会在暂缓期结束后再次提出此更新。
 closed-by-maintainer:
-  en: This bump is not offered again unless you ask.
-  zh: 除非你要求，否则不会再次提出此更新。
+  en: This bump comes back only on `/klaud retry`. `/klaud ignore` stops every bump of this family.
+  zh: 除非评论 `/klaud retry`，否则不会再次提出此更新。评论 `/klaud ignore` 可停止更新该配置族。
 superseded:
-  en: klaud plans afresh from the default branch.
-  zh: klaud 会基于默认分支重新规划。
+  en: Nothing to do. klaud plans afresh from the default branch.
+  zh: 无需操作，klaud 会基于默认分支重新规划。
+cleaning:
+  en: klaud is cancelling its runs and cleaning up.
+  zh: klaud 正在取消运行并清理。
+adopted:
+  en: The pull request stays as it is. Push a fix, or comment `/klaud retry`.
+  zh: 此 PR 保持原样。可以推送修复，或评论 `/klaud retry` 重试。

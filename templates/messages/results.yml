@@ -1,33 +1,198 @@
-no-source:
-  en: No baseline source is configured for this family.
-  zh: 该配置族未设置基线来源。
-unpublished:
-  en: No published row names the old image.
-  zh: 已发布的数据中没有旧镜像的记录。
-missing:
-  en: '{point} has no result.'
-  zh: '{point} 没有结果。'
-other-image:
-  en: '{point} ran {image}, not the new image.'
-  zh: '{point} 运行的是 {image}，而不是新镜像。'
-missing-evals:
-  en: '{found} of {planned} planned evals have a result.'
-  zh: 计划的 {planned} 项评测中只有 {found} 项有结果。
-regression:
-  en: '{point}: {metric} {change}.'
-  zh: '{point}：{metric} {change}。'
 output:
-  en: output tok/s/GPU
-  zh: 单卡输出吞吐
+  en: output throughput
+  zh: 输出吞吐
 total:
-  en: total tok/s/GPU
-  zh: 单卡总吞吐
+  en: total throughput
+  zh: 总吞吐
 interactivity:
-  en: median tok/s/user
-  zh: 单用户速度中位数
+  en: median interactivity
+  zh: 交互速度中位数
 ttft:
   en: mean TTFT
   zh: 平均 TTFT
 tpot:
   en: mean TPOT
   zh: 平均 TPOT
+p99-ttft:
+  en: p99 TTFT
+  zh: p99 TTFT
+p99-tpot:
+  en: p99 TPOT
+  zh: p99 TPOT
+power:
+  en: power
+  zh: 功耗
+named:
+  en: '{name}'
+  zh: '{name}'
+
+output-column:
+  en: Output tok/s/GPU
+  zh: 输出 tok/s/GPU
+total-column:
+  en: Total tok/s/GPU
+  zh: 总吞吐 tok/s/GPU
+interactivity-column:
+  en: Median tok/s/user
+  zh: 中位 tok/s/user
+ttft-column:
+  en: Mean TTFT s
+  zh: 平均 TTFT s
+tpot-column:
+  en: Mean TPOT ms
+  zh: 平均 TPOT ms
+p99-ttft-column:
+  en: p99 TTFT ms
+  zh: p99 TTFT ms
+p99-tpot-column:
+  en: p99 TPOT ms
+  zh: p99 TPOT ms
+power-column:
+  en: Power W/GPU
+  zh: 功耗 W/GPU
+
+no-source:
+  en: No baseline source is configured.
+  zh: 未配置基线来源。
+no-file:
+  en: The default branch has no {file}.
+  zh: 默认分支上没有 {file}。
+no-sweep:
+  en: No recent green sweep on {branch} has results that name the old image.
+  zh: '{branch} 分支近期成功的扫描中，没有旧镜像的结果。'
+no-model:
+  en: The config's `baseline.models` gives no dashboard name for {model}.
+  zh: 配置项 `baseline.models` 中没有 {model} 在看板上的名称。
+unknown-model:
+  en: The dashboard does not know the model {model}.
+  zh: 看板上没有模型 {model}。
+unpublished:
+  en: The baseline's source has no row for it.
+  zh: 基线来源中没有对应的记录。
+published-other:
+  en: The baseline's source measured {image}, not the old image.
+  zh: 基线来源测的是 {image}，而不是旧镜像。
+unnamed:
+  en: The baseline's row names no image.
+  zh: 基线记录未注明镜像。
+ambiguous:
+  en: More than one baseline row fits.
+  zh: 匹配到多条基线记录，无法确定。
+no-old-numbers:
+  en: The baseline's row has no usable number.
+  zh: 基线记录中没有有效数值。
+no-old-metric:
+  en: The baseline has no usable {metric}.
+  zh: 基线缺少有效的指标：{metric}。
+no-old-score:
+  en: The baseline has no score for it.
+  zh: 基线中没有对应的评测分数。
+other-dataset:
+  en: 'The datasets differ: {old} then, {new} now.'
+  zh: 数据集不同：基线为 {old}，本次为 {new}。
+unstated:
+  en: The result gives no {metric}.
+  zh: 结果缺少指标：{metric}。
+unchecked:
+  en: The result gives no {metric}, so its ceiling was not checked.
+  zh: 结果缺少指标：{metric}，因此未检查其上限。
+
+gap:
+  en: '{point}: {why}'
+  zh: '{point}：{why}'
+missing:
+  en: The run has no result for it.
+  zh: 本次运行没有对应的结果。
+duplicate:
+  en: It has more than one result.
+  zh: 存在多条重复的结果。
+other-image:
+  en: It ran {image}, not the new image.
+  zh: 实际运行的是 {image}，而不是新镜像。
+no-image:
+  en: The result names no image.
+  zh: 结果未注明镜像。
+other-commit:
+  en: The result is from commit {commit}, not the one under test.
+  zh: 结果来自提交 {commit}，而不是待测提交。
+other-recipe:
+  en: The result's recipe is not one that the run planned.
+  zh: 结果所用的配方不在本次运行的计划内。
+no-numbers:
+  en: The result has no usable number.
+  zh: 结果中没有有效数值。
+bad-number:
+  en: Its {metric} is missing, zero or not a number.
+  zh: 指标缺失、为零或不是数值：{metric}。
+no-score:
+  en: The eval has no usable score.
+  zh: 评测没有有效分数。
+no-eval:
+  en: The planned eval has no result.
+  zh: 计划中的评测没有结果。
+no-evals:
+  en: The baseline has evals, and this run has none.
+  zh: 基线包含评测，但本次运行没有任何评测结果。
+other-head:
+  en: The run's manifest names commit {commit}, not {head}.
+  zh: 运行清单记录的提交是 {commit}，而不是 {head}。
+empty:
+  en: The run has no results.
+  zh: 本次运行没有任何结果。
+
+too-large:
+  en: '{file} is over the limit of {limit} MB and was not read.'
+  zh: '{file} 超过 {limit} MB 的上限，未读取。'
+expired:
+  en: '{file} has expired.'
+  zh: '{file} 已过期。'
+bad-file:
+  en: '{file} could not be read.'
+  zh: 无法读取 {file}。
+broken-json:
+  en: '{file} is not valid JSON.'
+  zh: '{file} 不是有效的 JSON。'
+bad-rows:
+  en: '{file} has rows that name no point ({count}).'
+  zh: '{file} 中有 {count} 条记录无法对应到测试点。'
+
+worse:
+  en: '{point}: {metric} {change}.'
+  zh: '{point}：{metric} {change}。'
+over-ceiling:
+  en: '{point}: {metric} is {value}, above the ceiling of {ceiling}.'
+  zh: '{point}：{metric} {value}，超过上限 {ceiling}。'
+eval-worse:
+  en: '{point}: {task} {change}, where chance explains {margin}.'
+  zh: '{point}：{task} {change}，超出随机误差范围（{margin}）。'
+eval-untested:
+  en: '{point}: {task} {change}, with no sample count to judge it by.'
+  zh: '{point}：{task} {change}，缺少样本数，无法判断是否显著。'
+errors:
+  en: 'Failed requests: {count}.'
+  zh: 有 {count} 个请求失败。
+and:
+  en: '{one} {other}'
+  zh: '{one}{other}'
+smoke-same:
+  en: Smoke saw the same ({figure}).
+  zh: 冒烟测试中也是如此（{figure}）。
+smoke-differs:
+  en: Smoke did not see this ({figure}).
+  zh: 冒烟测试中未出现此问题（{figure}）。
+smoke-elsewhere:
+  en: Smoke did not run this point, but saw the same at another.
+  zh: 冒烟测试未覆盖该测试点，但在其他测试点上出现了同样的问题。
+smoke-absent:
+  en: Smoke did not measure this.
+  zh: 冒烟测试未覆盖此项。
+
+assumed:
+  en: The baseline names no dataset, so the same one is assumed.
+  zh: 基线未注明数据集，此处假定两者一致。
+per-all-gpus:
+  en: AgentX output throughput is per GPU of the whole deployment.
+  zh: AgentX 的输出吞吐按部署的全部 GPU 平均。
+per-decode-gpus:
+  en: Fixed-sequence output throughput is per decode GPU.
+  zh: 固定序列长度的输出吞吐按 decode GPU 平均。

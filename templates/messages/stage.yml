@@ -34,3 +34,13 @@ verified:
 ready:
   en: Ready
   zh: 可供评审
+
+group-gates:
+  en: Gates
+  zh: 前置检查
+group-smoke:
+  en: Smoke
+  zh: 冒烟
+group-sweep:
+  en: Sweep
+  zh: 扫描

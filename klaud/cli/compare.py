@@ -1,0 +1,91 @@
+"""`klaud compare`: the result tables, from files."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from klaud.cli.options import Json, Repo
+from klaud.cli.output import print_json, print_line
+from klaud.errors import InputError
+
+if TYPE_CHECKING:
+    from klaud.config.settings import Settings
+    from klaud.recipes.family import Family
+    from klaud.results.comparison import Comparison
+
+SOURCE = "A file of rows, a downloaded artifact, or a folder of either."
+
+
+def compare(
+    results: Annotated[list[Path], typer.Argument(help=SOURCE)],
+    baseline: Annotated[
+        list[Path], typer.Option(metavar="FILE", help=f"{SOURCE} May be given more than once.")
+    ],
+    family: Annotated[
+        str | None, typer.Option(help="Expect this family's points, as the checkout lists them.")
+    ] = None,
+    old_image: Annotated[
+        str | None, typer.Option(metavar="IMAGE", help="Use only baseline rows that name it.")
+    ] = None,
+    new_image: Annotated[
+        str | None, typer.Option(metavar="IMAGE", help="Accept only results that name it.")
+    ] = None,
+    repo: Repo = Path(),
+    as_json: Json = False,
+) -> None:
+    """Set result files beside a baseline, in the tables that the bot would post."""
+    from klaud.config.load import CONFIG_PATH, load_settings, parse_settings
+    from klaud.report import posts
+    from klaud.results.offline import compare_files
+
+    configured = (repo / CONFIG_PATH).exists() or not repo.is_dir()
+    settings = load_settings(repo) if configured else parse_settings("preset: inferencex")
+    chosen = _family(family, repo, settings) if family else None
+    comparison = compare_files(baseline, results, settings, chosen, old_image, new_image)
+    if as_json:
+        print_json({"verdict": posts.verdict(comparison), **_as_json(comparison)})
+    elif sys.stdout.isatty():
+        from rich.console import Console
+        from rich.markdown import Markdown
+
+        Console().print(Markdown(posts.comparison(comparison, settings)))
+    else:
+        for line in posts.comparison(comparison, settings).splitlines():
+            print_line(line)
+
+
+def _family(name: str, repo: Path, settings: "Settings") -> "Family":
+    from klaud.recipes.files import Checkout
+    from klaud.recipes.layout import layout_for
+
+    files = Checkout(repo)
+    families = layout_for(settings, files).families(files)
+    if name not in families:
+        raise InputError(f"No family {name!r} in {repo}. `klaud plan` lists them.")
+    if families[name].problem:
+        raise InputError(f"{families[name].file}: {name}: {families[name].problem}")
+    return families[name]
+
+
+def _as_json(comparison: "Comparison") -> dict[str, Any]:
+    rows = [
+        row.model_dump(exclude={"curve"}) | {"percent": {m: row.percent(m) for m in row.new}}
+        for row in comparison.rows
+    ]
+    absent = [
+        {"label": label, "reason": str(remark.reason)}
+        for remark in (*comparison.unproven, *comparison.uncompared)
+        for label in remark.points
+    ]
+    return {
+        "units": {metric.name: metric.unit for metric in comparison.columns},
+        "points": rows,
+        "evals": [row.model_dump() | {"points": row.points} for row in comparison.evals],
+        "not_available": absent,
+        **{
+            name: list(map(str, getattr(comparison, name)))
+            for name in ("gaps", "regressions", "notes", "footnotes")
+        },
+    }

@@ -1,0 +1,48 @@
+"""How numbers and times are written."""
+
+import math
+from datetime import UTC, datetime, timedelta
+
+from klaud.messages import Message, say
+from klaud.results.comparison import Level, Row
+from klaud.results.gate import signed
+
+ABSENT = "N/A"
+SIGNS = {"note": "⚠️", "fail": "❌"}
+
+
+def figure(value: float | None) -> str:
+    """Four significant digits, and every digit before the point."""
+    if not value:
+        return ABSENT
+    return f"{value:,.{max(0, 3 - math.floor(math.log10(value)))}f}"
+
+
+def score(value: float | None) -> str:
+    return ABSENT if value is None else f"{value:.2%}"
+
+
+def change(value: float | None, unit: str) -> str:
+    return ABSENT if value is None else signed(value, unit)
+
+
+def flagged(cell: str, flag: Level | None) -> str:
+    return f"**{cell}** {SIGNS[flag]}" if flag else cell
+
+
+def cell(row: Row, metric: str) -> str:
+    if metric not in row.new:
+        return ABSENT
+    both = f"{figure(row.new[metric])} ({change(row.percent(metric), '%')})"
+    return flagged(both, row.flags.get(metric))
+
+
+def moment(at: datetime) -> str:
+    return f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def duration(span: timedelta) -> Message:
+    hours, minutes = divmod(max(int(span.total_seconds()), 0) // 60, 60)
+    if hours:
+        return say("post.hours", hours=hours, minutes=minutes)
+    return say("post.minutes", minutes=minutes) if minutes else say("post.instant")

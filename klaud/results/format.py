@@ -1,0 +1,162 @@
+"""What klaud must know of a repository's result files."""
+
+import json
+import math
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from klaud.messages import say
+from klaud.recipes.family import Identity, Point, key_of
+from klaud.results.measurements import Measurement, Metric, Results, Score, Upload
+
+# What reading a field of the wrong shape raises.
+MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
+LONGEST_TEXT = 300
+
+
+class Format(ABC):
+    metrics: tuple[Metric, ...]
+    axes: tuple[str, ...]
+    """The metrics on the chart's x and y axes."""
+    has_evals = True
+
+    @abstractmethod
+    def wants_artifact(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def reading(self, row: dict[str, Any], upload: Upload) -> Measurement | Score | None:
+        """None for another family's row. Raises one of MALFORMED if the row names no point."""
+
+    @abstractmethod
+    def label(self, identity: Identity) -> str:
+        """Tells the point from any other of its family."""
+
+    def wants_file(self, name: str) -> bool:
+        return name.endswith((".json", ".jsonl"))
+
+    def is_aggregate(self, artifact: str) -> bool:
+        return False
+
+    def key(self, identity: Identity) -> str:
+        """Equal for a point and each of its rows, however the source spells them."""
+        return key_of(identity)
+
+    def eval_key(self, identity: Identity) -> str:
+        return self.key(identity)
+
+    def eval_shape(self, identity: Identity) -> str:
+        """Equal for an eval and the points whose deployment it checks."""
+        return self.eval_key(identity)
+
+    def kin(self, identity: Identity) -> str:
+        """Equal for the points that one family has or once had."""
+        return ""
+
+    def footnotes(self, points: Sequence[Point]) -> list[str]:
+        """Keys of the messages that explain these points' columns."""
+        return []
+
+    def rows(self, documents: Mapping[str, Any], into: Results) -> Iterator[tuple[str, Any]]:
+        """Each row of one upload, with its file's name."""
+        for name, document in documents.items():
+            for row in document if isinstance(document, list) else [document]:
+                yield name, row
+
+    def read(self, files: Mapping[str, bytes], upload: Upload, into: Results) -> None:
+        """Adds one upload's rows. What cannot be read becomes a problem, never an error."""
+        documents = {}
+        for name, content in files.items():
+            try:
+                documents[name] = _parsed(name, content)
+            except (ValueError, RecursionError):
+                into.problems.append(say("results.broken-json", file=clipped(name)))
+        self.add(documents, upload, into)
+
+    def add(self, documents: Mapping[str, Any], upload: Upload, into: Results) -> None:
+        unusable = Counter[str]()
+        for name, row in self.rows(documents, into):
+            try:
+                found = self.reading(row, replace(upload, file=name))
+                found = found and replace(found, date=_date(row), run=_run(row))
+            except MALFORMED:
+                unusable[name] += 1
+                continue
+            if isinstance(found, Score):
+                into.scores.append(found)
+            elif found:
+                into.measurements.append(found)
+        for name, count in unusable.items():
+            into.problems.append(say("results.bad-rows", file=clipped(name), count=count))
+
+    def labels(self, points: Sequence[Point]) -> dict[str, str]:
+        """By key. Each point gets the shortest label that no different point has."""
+        distinct = {self.key(point.identity): point for point in points}
+        labels = {key: point.label for key, point in distinct.items()}
+        for longer in (self.label, key_of):
+            uses = Counter(labels.values())
+            labels |= {k: longer(p.identity) for k, p in distinct.items() if uses[labels[k]] > 1}
+        return labels
+
+    def eval_labeller(self, points: Sequence[Point]) -> Callable[[Identity], str]:
+        """An eval goes by the label of the point that it ran at, if there is one."""
+        labels, at = self.labels(points), defaultdict[str, list[Identity]](list)
+        for point in points:
+            at[self.eval_key(point.identity)].append(point.identity)
+
+        def label(identity: Identity) -> str:
+            same = at[self.eval_key(identity)]
+            same = [one for one in same if one.get("workload") == identity.get("workload")] or same
+            return labels[self.key(same[0])] if same else self.label(identity)
+
+        return label
+
+
+def _date(row: dict[str, Any]) -> str:
+    return clipped(row.get("date") or "")[:10]
+
+
+def _run(row: dict[str, Any]) -> str:
+    """Benchmark rows name the attempt and eval rows do not."""
+    return clipped(row.get("run_url") or "").partition("/attempts/")[0]
+
+
+def _parsed(name: str, content: bytes) -> Any:
+    if name.endswith(".jsonl"):
+        return [json.loads(line) for line in content.splitlines() if line.strip()]
+    return json.loads(content)
+
+
+def number(value: Any, scale: float = 1) -> float | None:
+    """None for NaN, zero and whatever else no benchmark measures."""
+    try:
+        scaled = float(value) * scale
+    except MALFORMED:
+        return None
+    return float(f"{scaled:.7g}") if 1e-12 < scaled < 1e15 and value is not True else None
+
+
+def count(value: Any) -> int:
+    return round(number(value) or 0)
+
+
+def clipped(value: object) -> str:
+    """Text from a row, short enough to store, and without half of a surrogate pair."""
+    return str(value)[:LONGEST_TEXT].encode(errors="replace").decode()
+
+
+def stated(value: object) -> str | None:
+    return clipped(value) if value else None
+
+
+def fraction(value: Any) -> float | None:
+    found = number(value)
+    return found if found and found <= 1 else None
+
+
+def standard_error(score: float | None, samples: Any) -> float | None:
+    """Of the share of right answers."""
+    size = number(samples)
+    return math.sqrt(score * (1 - score) / size) if score and size else None

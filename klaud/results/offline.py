@@ -1,0 +1,54 @@
+"""Compares result files on disk, as the bot would a full sweep's artifacts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from klaud.config.settings import Settings
+from klaud.errors import InputError
+from klaud.recipes.family import Family, Point
+from klaud.results.baseline import freeze
+from klaud.results.collect import format_for, read_paths
+from klaud.results.compare import Expected, compare
+from klaud.results.comparison import Comparison
+from klaud.results.format import Format
+from klaud.results.measurements import Results
+
+
+def compare_files(
+    baselines: Sequence[Path],
+    paths: Sequence[Path],
+    settings: Settings,
+    family: Family | None = None,
+    old_image: str | None = None,
+    new_image: str | None = None,
+) -> Comparison:
+    form = format_for(settings, family.name if family else None, family.points if family else ())
+    before, after = read_paths(baselines, form), read_paths(paths, form)
+    if not any(side.measurements or side.scores for side in (before, after)):
+        why = [*after.problems, *before.problems, "They hold no rows."][0]
+        raise InputError(f"No results in {', '.join(map(str, [*baselines, *paths][:3]))}. {why}")
+    points = family.points if family else _points(before, after, form)
+    baseline = freeze(points, old_image, before, form)
+    if not family and not after.scores:
+        # Evals come in files of their own, which may not have been given.
+        baseline = baseline.but(scores=())
+    after.problems += before.problems
+    return compare(Expected(points, points, new_image), after, baseline, form, settings)
+
+
+def _points(before: Results, after: Results, form: Format) -> list[Point]:
+    """Those measured, and those that the baseline has for the same model and hardware."""
+    kin = {form.kin(row.identity) for row in after.measurements}
+    rows = [row for row in before.measurements if form.kin(row.identity) in kin]
+    if not after.measurements and not after.scores:
+        rows = before.measurements
+    identities = {form.key(row.identity): row.identity for row in [*rows, *after.measurements]}
+    points = [
+        Point(identity=one, label=form.label(one), concurrency=_concurrency(one.get("conc", "")))
+        for one in identities.values()
+    ]
+    return sorted(points, key=lambda point: (point.identity.get("workload", ""), point.concurrency))
+
+
+def _concurrency(written: str) -> int:
+    return int(written) if written.isdecimal() else 0
