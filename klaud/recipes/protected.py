@@ -73,7 +73,7 @@ def plain(name: str) -> str:
 
 
 def is_measured(name: str, more: Iterable[str] = ()) -> bool:
-    patterns = [DEFINES_THE_BENCHMARK, *more]
+    patterns = [DEFINES_THE_BENCHMARK.pattern, *more]
     return any(re.search(pattern, meant) for meant in _meanings(name) for pattern in patterns)
 
 

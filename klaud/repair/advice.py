@@ -1,9 +1,9 @@
 """What a language model is asked, what it may answer, and what is made of its answer."""
 
 import json
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from klaud.config.repair import ConfiguredEdit
 from klaud.engines.findings import Findings
@@ -41,9 +41,15 @@ class Proposed(BaseModel):
     action: Literal["set", "rename", "drop"]
     to: str = Field(max_length=200, description="The new value or name. Empty for drop.")
 
+    @model_validator(mode="after")
+    def _says_to_what(self) -> Self:
+        if not self.to and self.action != "drop":
+            raise ValueError("`to` is empty")
+        return self
+
     def as_configured(self) -> ConfiguredEdit:
-        action = {"drop": True} if self.action == "drop" else {self.action: self.to}
-        return ConfiguredEdit.model_construct(None, **{self.kind: self.name}, **action)
+        action = {self.action: True if self.action == "drop" else self.to}
+        return ConfiguredEdit.model_validate({self.kind: self.name, **action})
 
 
 class Advice(BaseModel):

@@ -37,5 +37,8 @@ def _returns(change: Change, old: Change) -> bool:
 
 
 def _way(change: Change) -> float:
-    before, after = number(change.before.value), number(change.after and change.after.value)
+    before, after = (
+        number(change.before.value),
+        number(change.after.value if change.after else None),
+    )
     return 0 if before is None or after is None else after - before
