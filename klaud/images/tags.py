@@ -1,28 +1,131 @@
-"""Which tag comes next."""
+"""What a tag says: its version, variant, date and commit."""
 
 import re
-from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Literal
 
 from packaging.version import Version
 
-RELEASE = re.compile(r"v?(?P<version>\d+\.\d+\.\d+(?:rc\d+)?(?:\.post\d+)?)(?P<variant>-.+)?")
+DATE = re.compile(
+    r"(?<![\d.])(20\d\d)([-.]?)(\d\d)\2(\d\d)(?:t?(\d\d)(\d\d)(?:\d\d)?)?(?![a-z\d.])"
+)
+COMMIT = re.compile(r"(?<![a-z\d.])g?([0-9a-f]{7,40})(?![a-z\d.])")
+# Words whose number is part of the variant, and never the version.
+PLATFORM = re.compile(
+    r"(?<![a-z\d])(cu|cuda|cudnn|rocm|ubuntu|ubi|debian|alpine|py|python|pytorch|torch)"
+    r"(?:[-_]release)?(?:[-_](?=\d+\.\d))?(\d+(?:\.\d+)*)"
+)
+VERSION = re.compile(
+    r"(?<![\d.])(?P<release>(?:(?<![a-z])v)?\d+(?:\.\d+)+|^v\d+)"
+    r"(?:[-.]?(?P<stage>alpha|beta|rc|dev|a(?=\d)|b(?=\d))\.?(?P<number>\d*))?"
+    r"(?:[-.]post(?P<post>\d*)|(?<=\d)\.pre(?P<pre>\d+))?(?![a-z\d.])"
+)
+GPU_BUILD = re.compile(r"-b\d00")
+ARCHITECTURES = {"amd64": "amd64", "x64": "amd64", "arm64": "arm64", "aarch64": "arm64"}
+NIGHTLY_WORDS = frozenset(["nightly", "dev", "main", "daily"])
+VARIANT_WORD = re.compile(
+    rf"{PLATFORM.pattern}|cuda|rocm|python|cpu|gpu|xpu|tpu|hpu|npu|gaudi\d?|neuron|intel|amd|nvidia"
+    r"|mi\d{2,3}[xa]?|gfx\w+|[cr]dna\d|sm\d+a?|g?[abh]\d00|hopper|blackwell|instinct"
+    r"|amd64|arm64|linux|runtime|devel|base|slim|full|server|release|efa|ubuntu|alpine"
+    r"|jammy|noble|focal|bookworm|bullseye|trixie|sglang|sgl|vllm|atom|trtllm"
+)
+Kind = Literal["release", "build", "nightly", "other"]
+Variant = frozenset[str]
 
 
-def release_of(tag: str) -> tuple[Version, str] | None:
-    """A release tag's version and variant."""
-    found = RELEASE.fullmatch(tag)
-    return (Version(found["version"]), found["variant"] or "") if found else None
+@dataclass(frozen=True)
+class Tag:
+    text: str
+    kind: Kind
+    """A `build` is a vendor's dated one. `other` is a model, feature or floating tag."""
+    variant: Variant
+    version: Version | None = None
+    date: datetime | None = None
+    commit: str | None = None
+
+    @staticmethod
+    @lru_cache(maxsize=65_536)
+    def parse(text: str, more_words: frozenset[str] = frozenset()) -> "Tag":
+        rest, date = _cut_date(text.lower())
+        rest, commit = _cut_commit(rest)
+        platforms = [word + number for word, number in PLATFORM.findall(rest)]
+        rest, version = _cut_version(PLATFORM.sub("", rest))
+        variant = variant_of(rest) | set(platforms)
+        is_known = all(map(VARIANT_WORD.fullmatch, variant - NIGHTLY_WORDS - more_words))
+        is_nightly = bool(variant & NIGHTLY_WORDS)
+        kind: Kind = "other"
+        if is_known and commit:
+            kind = "nightly" if is_nightly and not version else "other"
+        elif is_known and date:
+            kind = "build"
+        elif is_known and version and not is_nightly:
+            kind = "release"
+        return Tag(text, kind, variant, version, date, commit)
+
+    @property
+    def release(self) -> Version | None:
+        """The version, if the tag is that very release. A dated build only starts from its own."""
+        return self.version if self.kind == "release" else None
+
+    @property
+    def maturity(self) -> int:
+        """From 0 for a dev build to 4 for a final release."""
+        if not self.version or not self.version.is_prerelease:
+            return 4
+        return ["a", "b", "rc"].index(self.version.pre[0]) + 1 if self.version.pre else 0
 
 
-def newest_release(current: str, tags: Iterable[str]) -> str | None:
-    """The newest later release of the same variant. Only an rc may move to an rc."""
-    if not (pinned := release_of(current)):
-        return None
-    version, variant = pinned
+def variant_of(text: str) -> Variant:
+    words = re.findall(r"[a-z\d][a-z\d.]*", text.lower().replace("x86_64", "amd64"))
+    return frozenset(ARCHITECTURES.get(word, word) for word in words)
+
+
+def release_of(tag: str) -> tuple[Version, Variant] | None:
+    parsed = Tag.parse(tag)
+    return (parsed.release, parsed.variant) if parsed.release else None
+
+
+def newest_release(current: str, tags: list[str]) -> str | None:
+    pin = Tag.parse(current)
     later = [
-        (release[0], tag)
-        for tag in tags
-        if (release := release_of(tag)) and release[1] == variant and release[0] > version
-        if version.is_prerelease or not release[0].is_prerelease
+        (tag.release, tag.text)
+        for tag in map(Tag.parse, tags)
+        if tag.release and pin.release and tag.release > pin.release
+        if tag.variant == pin.variant and tag.maturity >= pin.maturity
     ]
     return max(later)[1] if later else None
+
+
+def _cut_date(text: str) -> tuple[str, datetime | None]:
+    for found in DATE.finditer(text):
+        year, _, month, day, hour, minute = found.groups("0")
+        with suppress(ValueError):
+            date = datetime(int(year), int(month), int(day), int(hour), int(minute), tzinfo=UTC)
+            return _without(text, found), date
+    return text, None
+
+
+def _cut_commit(text: str) -> tuple[str, str | None]:
+    found = COMMIT.search(text)
+    return (_without(text, found), found[1]) if found else (text, None)
+
+
+def _cut_version(text: str) -> tuple[str, Version | None]:
+    # `-b200` is a GPU, not the two-hundredth beta.
+    text = GPU_BUILD.sub(r"-\g<0>", text)
+    if not (found := VERSION.search(text)):
+        return text, None
+    spelled = found["release"]
+    spelled += f"{found['stage']}{found['number']}" if found["stage"] else ""
+    spelled += "" if found["post"] is None else f".post{found['post']}"
+    spelled += f".dev{found['pre']}" if found["pre"] else ""
+    with suppress(ValueError):
+        return _without(text, found), Version(spelled)
+    return text, None
+
+
+def _without(text: str, found: re.Match[str]) -> str:
+    return f"{text[: found.start()]}-{text[found.end() :]}"

@@ -1,6 +1,8 @@
 """A repository's text files, wherever they are kept."""
 
-from collections.abc import Collection, Mapping
+import os
+import re
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -14,6 +16,16 @@ class Files(Protocol):
     def read(self, path: str) -> str:
         """The exact text: line ends and a byte-order mark are kept."""
         ...
+
+    def glob(self, pattern: str) -> list[str]: ...
+
+
+def matching(paths: Iterable[str], pattern: str) -> list[str]:
+    """`*` and `?` match within a name, and `**/` matches any folders."""
+    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+    parts = re.split(r"(\*\*/?|[*?])", pattern.removeprefix("./"))
+    regex = re.compile("".join(wildcards.get(part) or re.escape(part) for part in parts))
+    return sorted(filter(regex.fullmatch, paths))
 
 
 def decoded(path: str, content: bytes) -> str:
@@ -36,6 +48,14 @@ class Checkout:
             raise InputError(f"{self.root / path}: no such file")
         return decoded(path, (self.root / path).read_bytes())
 
+    def glob(self, pattern: str) -> list[str]:
+        fixed = re.split(r"[*?]", pattern)[0].rpartition("/")[0]
+        paths = []
+        for folder, subfolders, names in os.walk(self.root / fixed):
+            subfolders[:] = [name for name in subfolders if name not in (".git", ".venv")]
+            paths += [Path(folder, name).relative_to(self.root).as_posix() for name in names]
+        return [path for path in matching(paths, pattern) if self.exists(path)]
+
 
 @dataclass(frozen=True)
 class Fetched:
@@ -52,6 +72,9 @@ class Fetched:
             raise InputError(f"{path}: no such file")
         return decoded(path, self.contents[path])
 
+    def glob(self, pattern: str) -> list[str]:
+        return matching(self.paths, pattern)
+
 
 @dataclass(frozen=True)
 class Edited:
@@ -65,3 +88,6 @@ class Edited:
 
     def read(self, path: str) -> str:
         return self.changes[path] if path in self.changes else self.base.read(path)
+
+    def glob(self, pattern: str) -> list[str]:
+        return sorted({*self.base.glob(pattern), *matching(self.changes, pattern)})

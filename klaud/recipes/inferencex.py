@@ -6,7 +6,7 @@ from typing import Any
 
 from klaud.errors import InputError
 from klaud.images.reference import Image
-from klaud.images.tags import release_of
+from klaud.images.tags import Tag
 from klaud.recipes import srtslurm
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import Companion, Family, Point, Setting, by_ownership, is_script
@@ -74,8 +74,7 @@ class InferenceX:
         old = Image.find(family.image)
         image = image.spelled_like(old) if old else image
         edits: list[Edit] = [self._in_master(family, ("image",), str(image))]
-        release = release_of(image.tag)
-        version = str(release[0]) if release else image.tag
+        version = str(Tag.parse(image.tag).release or image.tag)
         for file, text in self._yaml_recipes(family, files):
             for path, written in _image_pins(family, file, text):
                 # Launchers look up the literal string, so a copy of the master's stays a copy.
