@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from klaud.config.section import Count, Duration, Pattern, Section
 
@@ -54,6 +54,14 @@ class ConfiguredRemedy(Section):
     any_hardware: bool = False
     """Once it has passed, put it in the first commit of siblings on any hardware."""
 
+    @field_validator("name")
+    @classmethod
+    def _is_free(cls, name: str) -> str:
+        """Records tell these repairs from others by name."""
+        if name in ("bare-tag", "previous-tag", "move-companion", "model"):
+            raise ValueError(f"{name} is the name of a built-in remedy")
+        return name
+
 
 class Model(Section):
     provider: Literal["anthropic", "openai"]
@@ -95,3 +103,9 @@ class Repairs(Section):
     """How long the cluster then gets no new run."""
     model: Model | None = None
     """A language model for failures that the rules cannot explain or fix. Needs `klaud[llm]`."""
+
+    @model_validator(mode="after")
+    def _floor_below_ceiling(self) -> Self:
+        if self.memory_floor > self.memory_ceiling:
+            raise ValueError("`memory-floor` is above `memory-ceiling`")
+        return self
