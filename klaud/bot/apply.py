@@ -1,18 +1,20 @@
 """The executor: performs one step."""
 
-from klaud.bot import branch, gates
+from klaud.bot import adopt, branch, gates
 from klaud.bot.baseline import freeze_baseline
 from klaud.bot.examine import examine
 from klaud.bot.journal import Journal
+from klaud.bot.labels import status_labels
 from klaud.bot.pinning import pin_image
 from klaud.bot.preflight import preflight
 from klaud.bot.publish import publish
-from klaud.bot.repairing import repair
+from klaud.bot.repairing import next_repair
+from klaud.bot.shared import Shared
 from klaud.bot.snapshot import Snapshot
-from klaud.bot.steps import Step, Verb
+from klaud.bot.steps import SPENDS_GPUS, WRITES, Step, Verb
 from klaud.errors import ServiceError
 from klaud.github.pulls import PullRequest
-from klaud.records.stages import FAULT_OF_BUMP, Outcome
+from klaud.records.stages import FAULT_OF_BUMP, GROUPS, Outcome
 
 # These give the next version of the record, as a step of their own.
 LOOKUPS = {
@@ -20,10 +22,8 @@ LOOKUPS = {
     Verb.PREFLIGHT: preflight,
     Verb.CHECK_EDITS: gates.check,
     Verb.FREEZE_BASELINE: freeze_baseline,
-    Verb.CHECK_CAPACITY: gates.check_capacity,
+    Verb.CHECK_CAPACITY: gates.pass_capacity,
     Verb.ADD_CHANGELOG: branch.add_changelog,
-    Verb.REPAIR: repair,
-    Verb.DERIVE: branch.derive,
     Verb.PUSH: branch.push,
 }
 ONCE = {
@@ -34,27 +34,63 @@ ONCE = {
 }
 
 
-async def apply(step: Step, journal: Journal, seen: Snapshot) -> Step:
+async def apply(step: Step, journal: Journal, seen: Snapshot, shared: Shared) -> Step:
     """Returns the step as it turned out."""
     context = journal.context
+    try:
+        if step.needs_room:
+            step = await gates.held_back(context, shared, journal.record) or step
+        if step.verb in WRITES:
+            if context.dry_run:
+                return step
+            # Whoever reads the record after a crash must know why the write was made.
+            await journal.save()
+        step = await _perform(step, journal, seen)
+    except ServiceError as error:
+        # Before there is a branch, an outage is a wait that ends. After, it closes nothing.
+        record = journal.record
+        if record.ending or (record.commits and record.stage not in GROUPS["gates"]):
+            raise
+        step = gates.await_service(context, journal.record, error)
+    if step.verb in SPENDS_GPUS:
+        shared.launched()
+    journal.record = step.record or journal.record
+    return step
+
+
+async def _perform(step: Step, journal: Journal, seen: Snapshot) -> Step:
+    context, record = journal.context, journal.record
     if step.verb in LOOKUPS:
-        try:
-            result = await LOOKUPS[step.verb](context, journal.record)
-        except ServiceError as error:
-            if journal.record.commits:
-                raise
-            result = gates.await_service(context, journal.record, error)
-        step = result
-    elif step.verb == Verb.EXAMINE and seen.run:
-        step = await examine(context, journal.record, seen, seen.run)
-    elif step.verb in ONCE:
+        return await LOOKUPS[step.verb](context, record)
+    if step.verb in (Verb.REPAIR, Verb.DERIVE):
+        return await _edit(step.verb, journal)
+    if step.verb == Verb.EXAMINE and seen.run:
+        return await examine(context, record, seen, seen.run)
+    if step.verb in ONCE:
         await journal.once(ONCE[step.verb])
+    elif step.verb == Verb.NOTIFY:
+        await journal.once("comment", str(step.subject))
     elif step.verb == Verb.FINISH:
         await _finish(journal)
     elif seen.pull and not step.record:
         await _act_on(seen.pull, step, journal)
-    journal.record = step.record or journal.record
     return step
+
+
+async def _edit(verb: Verb, journal: Journal) -> Step:
+    """Plans or commits edits: on the default branch, or on an adopted pull request's own."""
+    context, record = journal.context, journal.record
+    if not record.steering.adopted:
+        if verb == Verb.REPAIR:
+            return await next_repair(journal)
+        return await branch.derive(context, record.steered(rebase=False))
+    journal.context = await adopt.authors_context(context, record)
+    try:
+        if verb == Verb.REPAIR:
+            return await next_repair(journal)
+        return await adopt.commit_edits(journal.context, record)
+    finally:
+        journal.context = context
 
 
 async def _act_on(pull: PullRequest, step: Step, journal: Journal) -> None:
@@ -63,6 +99,11 @@ async def _act_on(pull: PullRequest, step: Step, journal: Journal) -> None:
     match step.verb, step.subject:
         case Verb.REMOVE_LABEL, str(label):
             await github.pulls.remove_label(pull.number, label)
+        case Verb.SHOW_STATUS, str(label):
+            for old in sorted(pull.labels & status_labels(journal.context.settings) - {label}):
+                await github.pulls.remove_label(pull.number, old)
+            if label not in pull.labels:
+                await github.pulls.add_label(pull.number, label)
         case Verb.CANCEL, int(run):
             await github.actions.cancel(run, force=run in record.cancelled)
             journal.record = record.but(cancelled=record.cancelled | {run: github.now})
@@ -79,7 +120,8 @@ async def _act_on(pull: PullRequest, step: Step, journal: Journal) -> None:
 
 async def _finish(journal: Journal) -> None:
     context, record = journal.context, journal.record
-    if record.commits and record.outcome not in (*FAULT_OF_BUMP, Outcome.HANDED_OFF):
+    kept = record.steering.adopted or record.outcome in (*FAULT_OF_BUMP, Outcome.HANDED_OFF)
+    if record.commits and not kept:
         await context.github.git.delete_branch(record.branch, record.commits)
     journal.record = record.with_ending(cleaned=True).but(wait=None, error=None)
     await publish(journal)

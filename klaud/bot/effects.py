@@ -9,11 +9,14 @@ from dataclasses import dataclass
 
 from klaud.bot.context import Context
 from klaud.bot.dispatch import dispatch
+from klaud.bot.labels import sweep_label
 from klaud.bot.observe import dispatched_run
 from klaud.github.pulls import PullRequest
 from klaud.records.attempt import Attempt, Rerun, RunRef
 from klaud.records.candidate import Candidate, Intent, Post
+from klaud.records.desk import Reply
 from klaud.report import posts
+from klaud.report.render import render
 from klaud.triage.failure import RunTriage
 
 
@@ -60,18 +63,18 @@ async def _find_dispatch(
 
 
 async def _add_label(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
-    await context.github.pulls.add_label(_pr(candidate), context.settings.sweep.label)
+    await context.github.pulls.add_label(_pr(candidate), sweep_label(candidate, context.settings))
     return _launched(candidate, intent)
 
 
 async def _find_label(context: Context, candidate: Candidate, intent: Intent) -> Candidate | None:
     pull = await context.github.pulls.get(_pr(candidate))
-    return _launched(candidate, intent) if context.settings.sweep.label in pull.labels else None
+    return _launched(candidate, intent) if pull.labels & context.settings.sweep.labels else None
 
 
 def _launched(candidate: Candidate, intent: Intent) -> Candidate:
     launched = candidate.with_attempt(launched_at=intent.at, head=candidate.head)
-    return launched.but(triggered_at=intent.at, wait=None)
+    return launched.but(triggered_at=intent.at, wait=None, steering=candidate.steering.restarted())
 
 
 async def _rerun(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
@@ -92,18 +95,32 @@ def _ran_again(candidate: Candidate, intent: Intent) -> Candidate:
         examined="",
         triage=RunTriage(),
     )
-    return again.noting(attempt=str(run.attempt + 1)).but(triggered_at=intent.at, wait=None)
+    return again.noting(attempt=str(run.attempt + 1)).but(
+        triggered_at=intent.at,
+        wait=None,
+        steering=candidate.steering.restarted(),
+        cancelled={other: at for other, at in candidate.cancelled.items() if other != run.id},
+    )
+
+
+def _text(context: Context, candidate: Candidate, key: str) -> str | None:
+    if notice := candidate.steering.notices.get(key):
+        reply = Reply(key=key, number=_pr(candidate), at=context.now, lines=(notice,))
+        text = render("reply.md.j2", context.settings.report, reply=reply)
+        return f"{posts.marker(candidate, key)}\n{text}"
+    return posts.comments(candidate, context.settings).get(key)
 
 
 async def _comment(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
-    text = posts.comments(candidate, context.settings)[intent.key]
+    text = _text(context, candidate, intent.key)
+    assert text, "only a comment that the record calls for is posted"
     comment = await context.github.pulls.comment(_pr(candidate), text)
     return posted(candidate, intent.key, comment.id, text)
 
 
 async def _find_comment(context: Context, candidate: Candidate, intent: Intent) -> Candidate | None:
     """Anyone can copy a marker, so the author must match too."""
-    wanted = posts.comments(candidate, context.settings).get(intent.key)
+    wanted = _text(context, candidate, intent.key)
     marker = posts.marker(candidate, intent.key)
     for comment in await context.github.pulls.comments(_pr(candidate)):
         same = comment.body.startswith(marker) or comment.body == wanted

@@ -1,7 +1,10 @@
 """The checks that cost no GPU: before the pull request opens, and before each launch."""
 
 from klaud.bot.context import Context
-from klaud.bot.steps import Step, end, note, wait_at_most
+from klaud.bot.lessons import paused, with_lessons
+from klaud.bot.limits import Occupancy, next_day, overspent
+from klaud.bot.shared import Shared
+from klaud.bot.steps import Step, end, note, wait, wait_at_most
 from klaud.errors import ServiceError
 from klaud.messages import say
 from klaud.recipes.gate import check_edits
@@ -11,6 +14,7 @@ from klaud.records.stages import Outcome
 
 
 async def check(context: Context, candidate: Candidate) -> Step:
+    candidate = await with_lessons(context, candidate)
     family, files = candidate.family, await context.files(candidate.family)
     try:
         checked = check_edits(candidate.edits, family, files, context.base.layout, context.settings)
@@ -21,13 +25,28 @@ async def check(context: Context, candidate: Candidate) -> Step:
     return note(passed, say("step.checked", files=len(changed)))
 
 
-async def check_capacity(context: Context, candidate: Candidate) -> Step:
-    cleared = note(candidate.advanced(context.now), say("step.gates-passed"))
-    return await held_back(context, candidate) or cleared
+async def pass_capacity(context: Context, candidate: Candidate) -> Step:
+    """Reached only when nothing holds the bump back."""
+    return note(candidate.advanced(context.now), say("step.gates-passed"))
 
 
-async def held_back(context: Context, candidate: Candidate) -> Step | None:
+async def held_back(context: Context, shared: Shared, candidate: Candidate) -> Step | None:
     """Why GPUs must not be spent on this bump right now, if they must not."""
+    state, settings, now = context.state, context.settings, context.now
+    if login := state.ledger.desk.paused_by:
+        return wait(candidate, say("wait.paused", login=login), now, None)
+    if pause := paused(context, candidate):
+        return wait(candidate, pause.reason, now, pause.until)
+    if reason := overspent(state, shared.running, settings, now):
+        return wait(candidate, reason, now, next_day(now))
+    if why := await shared.lack(context, candidate.family):
+        then = Outcome.NO_CAPACITY, say("end.no-capacity", why=why)
+        reason = say("wait.capacity", why=why)
+        return wait_at_most(candidate, reason, now, settings.waits.capacity, then)
+    others = (other for other in state.candidates if other.id != candidate.id)
+    if why := Occupancy(others, settings, now).refusal(candidate.family):
+        then = Outcome.NO_CAPACITY, say("end.no-capacity", why=why)
+        return wait_at_most(candidate, say("wait.slot", why=why), now, settings.waits.run, then)
     digest = await context.services.registry.digest(candidate.image)
     if digest != candidate.digest:
         cause = say("end.tag-moved" if digest else "end.tag-gone", image=candidate.target)

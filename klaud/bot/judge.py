@@ -2,7 +2,9 @@
 
 from datetime import datetime
 
+from klaud.bot.labels import label_removed
 from klaud.bot.snapshot import Snapshot, uses_gpus
+from klaud.bot.stall import blame_stall, watch_stalls
 from klaud.bot.steps import Step, Verb, end, note, wait, wait_at_most
 from klaud.config.settings import Settings
 from klaud.github.actions import Run
@@ -14,7 +16,7 @@ from klaud.triage.failure import Failure, RunTriage
 
 
 def judge(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -> Step:
-    attempt = candidate.attempt
+    attempt, steering = candidate.attempt, candidate.steering
     if attempt.run and attempt.run.id == run.id and run.attempt < attempt.run.attempt:
         then = Outcome.INFRA_FAILED, say("end.no-rerun", run=run.id)
         return wait_at_most(candidate, say("wait.start"), seen.now, settings.waits.start, then)
@@ -26,13 +28,19 @@ def judge(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) ->
         return note(following.noting(**facts), say("step.follow", run=run.id))
     if attempt.examined != seen.run_state:
         return Step(Verb.EXAMINE, say("step.examine", run=run.id))
-    if attempt.triage.cancelled_by == "person":
+    cut_short = seen.run_ended and run.conclusion != "success"
+    if cut_short and (step := blame_stall(candidate) or label_removed(candidate, seen, settings)):
+        return step
+    if attempt.triage.cancelled_by == "person" and not (steering.resumed or steering.stalled):
         return end(candidate, Outcome.HANDED_OFF, say("end.cancelled", run=run.id), seen.now)
     # The commit must change, so whatever still runs on it is wasted.
     if needs_repair(attempt):
         return note(candidate.with_attempt(state="failed"), say("step.code-failure"))
     if not seen.run_ended:
-        return _await_end(candidate, seen, run, settings)
+        stall = watch_stalls(candidate, seen, run, settings)
+        return stall or _await_end(candidate, seen, run, settings)
+    if cut_short and (steering.retry or steering.resumed):
+        return Step(Verb.RERUN, say("step.asked"), subject=run.id)
     if attempt.triage.failures:
         return _retry(candidate, seen, run, settings)
     if attempt.triage.cancelled_by == "preemption":

@@ -1,21 +1,26 @@
 """A pass over every bump, and a watch that repeats passes until its time is up."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import structlog
 
+from klaud.bot import adopt, desk
 from klaud.bot.context import Context, Services
-from klaud.bot.select import choices
+from klaud.bot.dashboard import keep_dashboard
+from klaud.bot.limits import is_parked
+from klaud.bot.queue import Backlog, Queue
+from klaud.bot.shared import Shared
 from klaud.bot.store import LEDGER
 from klaud.bot.turn import Turn, take_turn
 from klaud.errors import InputError, KlaudError, ServiceError
-from klaud.messages import Message, say
+from klaud.messages import Message
 from klaud.records.candidate import Candidate
 from klaud.records.ledger import Hold, Ledger
-from klaud.records.stages import FAULT_OF_INFRA
+from klaud.records.stages import FAULT_OF_INFRA, Outcome
 
 log = structlog.get_logger()
 
@@ -25,7 +30,19 @@ class Pass:
     turns: list[Turn] = field(default_factory=list)
     skipped: dict[str, Message] = field(default_factory=dict)
     """Why each idle family got no bump."""
+    links: dict[str, str] = field(default_factory=dict)
+    """Where someone else is working on a skipped family."""
+    notes: list[str] = field(default_factory=list)
+    """What was done outside any bump's turn, or in a dry run would be."""
     problems: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def part(self, name: str) -> Iterator[None]:
+        """One part's trouble must not stop the rest of the pass."""
+        try:
+            yield
+        except KlaudError as error:
+            self.problems.append(f"{name}: {error}")
 
 
 async def run_pass(services: Services, *, family: str | None = None, dry_run: bool = False) -> Pass:
@@ -34,62 +51,82 @@ async def run_pass(services: Services, *, family: str | None = None, dry_run: bo
     if family and family not in context.base.families and not state.is_busy(family):
         raise InputError(f"The default branch has no family {family!r}.")
     result = Pass(problems=list(state.unreadable.values()))
-    for candidate in list(state.candidates):
-        if family in (None, candidate.family.name):
-            result.turns.append(_entered(context, await take_turn(context, candidate)))
+    shared = Shared({}, context.settings.limits.syncs)
     # Without its holds, klaud would offer bumps that maintainers have rejected.
-    if LEDGER not in state.unreadable:
+    informed = False
+    with result.part("Listing pull requests"):
+        shared.pulls = {pull.number: pull for pull in await context.github.pulls.all_open()}
+        informed = LEDGER not in state.unreadable
+    if informed:
+        with result.part("Reading commands"):
+            await desk.forget_lapsed(context, shared)
+            await desk.take_commands(context, shared)
+        await _send_replies(context, result)
+    for candidate in sorted(state.candidates, key=_precedence):
+        if family in (None, candidate.family.name):
+            await _give_turn(context, shared, candidate, result)
+    if informed:
         await _expire_holds(context, result)
-        await _open_bumps(context, family, result)
+        if not family:
+            await _serve_labels(context, shared, result)
+        backlog = Backlog(result.skipped, result.links)
+        with result.part("Opening bumps"):
+            async for candidate in Queue(context, shared, backlog).admitted(family):
+                await _give_turn(context, shared, candidate, result, stored=False)
+            if not family and context.settings.dashboard.enabled:
+                with result.part("Dashboard"):
+                    if await keep_dashboard(context, backlog):
+                        result.notes.append("Update the dashboard issue.")
     return result
 
 
-def _entered(context: Context, turn: Turn) -> Turn:
+def _precedence(candidate: Candidate) -> tuple[bool, bool, datetime]:
+    """Running bumps first, since they use hours and free places. Then who has waited longest."""
+    running = bool(candidate.attempts and candidate.attempt.launched_at)
+    return is_parked(candidate), not running, candidate.triggered_at or candidate.timeline[0].began
+
+
+async def _give_turn(
+    context: Context, shared: Shared, candidate: Candidate, result: Pass, *, stored: bool = True
+) -> None:
     """Keeps the pass's view of the live records current."""
-    others = [c for c in context.state.candidates if c.family.name != turn.record.family.name]
-    context.state.candidates = others if turn.archived else [*others, turn.record]
-    return turn
+    turn = await take_turn(context, shared, candidate, stored=stored)
+    result.turns.append(turn)
+    left_open = turn.record.steering.adopted or turn.record.outcome == Outcome.HANDED_OFF
+    if turn.archived and not left_open:
+        shared.pulls.pop(turn.record.pr or 0, None)
+    if turn.archived or not stored or turn.record != candidate:
+        others = [other for other in context.state.candidates if other.id != candidate.id]
+        context.state.candidates = others if turn.archived else [*others, turn.record]
 
 
-async def _open_bumps(context: Context, only: str | None, result: Pass) -> None:
-    state, settings = context.state, context.settings
+async def _send_replies(context: Context, result: Pass) -> None:
+    for reply in context.state.ledger.desk.replies:
+        with result.part(f"Replying on #{reply.number}"):
+            if not reply.sent and (context.dry_run or await desk.send(context, reply)):
+                text = " ".join(map(str, reply.lines)) or "the list of commands"
+                result.notes.append(f"Reply on #{reply.number}: {text}")
 
-    def full() -> bool:
-        return sum(not c.ending for c in state.candidates) >= settings.limits.open
 
-    idle = [
-        family
-        for name, family in context.base.families.items()
-        if only in (None, name) and not state.is_busy(name)
-    ]
-    queued = say("plan.queued", limit=settings.limits.open)
-    if full():
-        result.skipped = {family.name: queued for family in idle}
-        return
-    for choice in await choices(context, idle):
-        name, target = choice.family.name, choice.target
-        if not target:
-            result.skipped[name] = choice.reason
-        elif hold := state.ledger.hold_on(name, str(target), context.now):
-            result.skipped[name] = say("plan.held", outcome=hold.outcome, cause=hold.cause)
-        elif full():
-            result.skipped[name] = queued
-        else:
-            candidate = Candidate.select(choice.family, target, settings.branch_prefix, context.now)
-            result.turns.append(
-                _entered(context, await take_turn(context, candidate, stored=False))
-            )
+async def _serve_labels(context: Context, shared: Shared, result: Pass) -> None:
+    live, declined = {candidate.pr for candidate in context.state.candidates}, False
+    for pull in list(shared.pulls.values()):
+        with result.part(f"Pull request #{pull.number}"):
+            if pull.number not in live and adopt.asks(context, pull):
+                if candidate := await adopt.adopt(context, pull.number):
+                    await _give_turn(context, shared, candidate, result, stored=False)
+                else:
+                    declined = True
+    if declined:
+        await _send_replies(context, result)
 
 
 async def _expire_holds(context: Context, result: Pass) -> None:
     """A lapsed infrastructure hold stays on the ledger, so that the next one can double."""
     for hold in context.state.ledger.holds:
-        if context.dry_run or hold.active(context.now) or hold.outcome in FAULT_OF_INFRA:
-            continue
-        try:
-            await release(context, hold)
-        except KlaudError as error:
-            result.problems.append(str(error))
+        if not (context.dry_run or hold.active(context.now) or hold.outcome in FAULT_OF_INFRA):
+            with result.part(f"Releasing {hold.family}"):
+                await release(context, hold)
 
 
 async def release(context: Context, hold: Hold) -> None:

@@ -5,22 +5,54 @@ from datetime import UTC, datetime, timedelta
 from klaud.bot.context import Context
 from klaud.bot.snapshot import Snapshot, by_label, uses_gpus, workflow_of
 from klaud.github.actions import Job, Run
+from klaud.github.pulls import PullRequest
 from klaud.records.candidate import Candidate
 from klaud.records.stages import AWAITS_MAINTAINER, Outcome
+
+TEST_MERGE_SECONDS = 1
+
+
+def is_resting(candidate: Candidate) -> bool:
+    """Nothing of it runs, and a maintainer has the next move."""
+    if candidate.ending:
+        return candidate.outcome in (*AWAITS_MAINTAINER, Outcome.HANDED_OFF)
+    return candidate.steering.halt is not None and candidate.steering.idle
+
+
+def may_conflict(context: Context, candidate: Candidate) -> bool:
+    """Whether it is validated, klaud's to keep mergeable, and behind the default branch."""
+    own = candidate.outcome == Outcome.VALIDATED and not candidate.steering.adopted
+    return own and candidate.base != context.base.commit
+
+
+def glance(context: Context, candidate: Candidate, listed: PullRequest) -> Snapshot:
+    """All that the pass's listing of pull requests tells of a resting bump."""
+    return Snapshot(context.now, not context.base.still_pins(candidate.family), listed)
 
 
 async def observe(context: Context, candidate: Candidate) -> Snapshot:
     pull = await context.github.pulls.get(candidate.pr) if candidate.pr else None
     runs: list[Run] = []
     run, jobs = None, list[Job]()
-    resting = candidate.outcome in (*AWAITS_MAINTAINER, Outcome.HANDED_OFF)
-    if candidate.attempts and not resting:
+    steering = candidate.steering
+    if pull and candidate.outcome in AWAITS_MAINTAINER:
+        if pull.is_open and pull.mergeable is None and may_conflict(context, candidate):
+            # The first request after either side has moved only starts GitHub's test merge.
+            await context.services.pace.sleep(TEST_MERGE_SECONDS)
+            pull = await context.github.pulls.get(pull.number)
+        may_push = pull.mergeable is False or steering.rebase
+        if may_push and pull.labels & context.settings.sweep.labels:
+            runs = await _label_runs(context, candidate)
+    elif candidate.attempts and not is_resting(candidate):
         attempt = candidate.attempt
-        stopping = candidate.ending is not None or attempt.state == "failed"
+        stopping = candidate.ending or steering.halt or attempt.state == "failed"
         if by_label(attempt, context.settings) or stopping:
             runs = await _label_runs(context, candidate)
         if attempt.launched_at and by_label(attempt, context.settings):
-            run, jobs = await _sweep_among(context, [r for r in runs if r.head == attempt.head])
+            # An earlier attempt may have swept the same head.
+            earlier = max((a.run.id for a in candidate.attempts[:-1] if a.run), default=0)
+            own = [r for r in runs if r.head == attempt.head and r.id > earlier]
+            run, jobs = await _sweep_among(context, own)
         elif attempt.launched_at:
             run = await dispatched_run(context, candidate, attempt.launched_at)
             if run:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
 
 from klaud.bot.snapshot import uses_gpus
 from klaud.config.settings import Settings
@@ -16,12 +17,16 @@ def points_in(job_name: str, family: Family) -> list[Point]:
     return [point for point in family.points if point.concurrency in named] or list(family.points)
 
 
-def node_hours(jobs: Iterable[Job], family: Family, settings: Settings) -> float:
-    """A job carried over to a later attempt is listed again with its old times: count it once."""
+def node_hours(
+    jobs: Iterable[Job], family: Family, settings: Settings, now: datetime | None = None
+) -> float:
+    """Of the jobs that have ended, and given `now` of those that still run."""
+    # A job carried over to a later attempt is listed again with its old times: count it once.
     spans = {
-        (job.name, job.started_at, job.completed_at)
+        (job.name, job.started_at, until)
         for job in jobs
-        if uses_gpus(job, settings) and job.runner and job.started_at and job.completed_at
+        if uses_gpus(job, settings) and job.runner and job.started_at
+        if (until := job.completed_at or now)
     }
     seconds = sum(
         (ended - began).total_seconds() * max((p.nodes for p in points_in(name, family)), default=1)

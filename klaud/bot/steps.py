@@ -30,6 +30,8 @@ class Verb(Enum):
     DISPATCH = "dispatch"
     ADD_LABEL = "add the sweep label"
     REMOVE_LABEL = "remove a label"
+    SHOW_STATUS = "set the status label"
+    NOTIFY = "comment"
     RERUN = "rerun the failed jobs"
     CANCEL = "cancel a run"
     MARK_READY = "mark ready"
@@ -50,7 +52,13 @@ class Step:
     record: Candidate | None = None
     """The next version of the record, for NOTE and WAIT."""
     subject: str | int | None = None
-    """The label or the run that it concerns."""
+    """The label, the run or the notice that it concerns."""
+    may_launch: bool = False
+    """Whether it can start a sweep, though its verb usually does not."""
+
+    @property
+    def needs_room(self) -> bool:
+        return self.may_launch or self.verb in (*SPENDS_GPUS, Verb.CHECK_CAPACITY)
 
     def __str__(self) -> str:
         silent = self.verb in (Verb.NOTE, Verb.WAIT)
@@ -59,6 +67,12 @@ class Step:
 
 def note(record: Candidate, reason: Message) -> Step:
     return Step(Verb.NOTE, reason, record)
+
+
+def notice(candidate: Candidate, key: str, text: Message) -> Step | None:
+    """Has this said in a comment, unless it has been."""
+    notices, key = candidate.steering.notices, f"notice-{key}"
+    return None if key in notices else note(candidate.steered(notices=notices | {key: text}), text)
 
 
 def end(

@@ -7,11 +7,14 @@ import structlog
 from klaud.bot.apply import apply
 from klaud.bot.context import Context
 from klaud.bot.decide import decide
-from klaud.bot.gates import held_back
 from klaud.bot.journal import Journal
-from klaud.bot.observe import observe
+from klaud.bot.observe import glance, is_resting, may_conflict, observe
+from klaud.bot.orders import obeying
 from klaud.bot.publish import publish
-from klaud.bot.steps import SPENDS_GPUS, WRITES, Step, Verb
+from klaud.bot.shared import Shared
+from klaud.bot.snapshot import Snapshot
+from klaud.bot.spend import node_hours
+from klaud.bot.steps import WRITES, Step, Verb
 from klaud.bot.store import Stale
 from klaud.errors import KlaudError, ServiceError
 from klaud.messages import say
@@ -32,12 +35,14 @@ class Turn:
     error: Exception | None = None
 
 
-async def take_turn(context: Context, candidate: Candidate, *, stored: bool = True) -> Turn:
+async def take_turn(
+    context: Context, shared: Shared, candidate: Candidate, *, stored: bool = True
+) -> Turn:
     """Never raises: one bump's trouble must not stop the others, nor close its pull request."""
     journal, turn = Journal(context, candidate, stored), Turn(candidate)
     try:
         if await journal.settle():
-            await _advance(journal, turn)
+            await _advance(journal, shared, turn)
             if not turn.archived:
                 journal.record = journal.record.but(error=None)
                 await publish(journal)
@@ -53,24 +58,22 @@ async def take_turn(context: Context, candidate: Candidate, *, stored: bool = Tr
     return turn
 
 
-async def _advance(journal: Journal, turn: Turn) -> None:
+async def _advance(journal: Journal, shared: Shared, turn: Turn) -> None:
     context = journal.context
-    seen = await observe(context, journal.record)
+    journal.record = obeying(journal.record, context.state.ledger.desk.orders, context.now)
+    seen = await _first_look(context, shared, journal.record)
     for _ in range(MOST_STEPS):
         before = journal.record
+        if not is_resting(before):
+            _count(context, shared, before, seen)
         step = decide(before, seen, context.settings)
         if step.verb in WRITES and turn.steps[-1:] == [step]:
             # GitHub does not show the last write yet.
             return
         turn.steps.append(step)
-        if step.verb in SPENDS_GPUS:
-            step = await held_back(context, before) or step
-        if step.verb in WRITES:
-            if context.dry_run:
-                return
-            # Whoever reads the record after a crash must know why the write was made.
-            await journal.save()
-        turn.steps[-1] = result = await apply(step, journal, seen)
+        turn.steps[-1] = result = await apply(step, journal, seen, shared)
+        if context.dry_run and result.verb in WRITES:
+            return
         if result.verb in (Verb.WAIT, Verb.FINISH):
             turn.archived = result.verb == Verb.FINISH
             return
@@ -79,11 +82,35 @@ async def _advance(journal: Journal, turn: Turn) -> None:
     raise KlaudError(f"No progress after {MOST_STEPS} steps; the last was: {turn.steps[-1].reason}")
 
 
+async def _first_look(context: Context, shared: Shared, record: Candidate) -> Snapshot:
+    """A resting bump needs no request of its own until the listing shows news."""
+    listed = shared.pulls.get(record.pr or 0)
+    syncing = may_conflict(context, record) and shared.syncs > 0
+    if listed and is_resting(record) and not syncing:
+        seen = glance(context, record, listed)
+        if decide(record, seen, context.settings).verb == Verb.WAIT:
+            return seen
+    seen = await observe(context, record)
+    if syncing and seen.pull and not seen.pull.mergeable:
+        shared.syncs -= 1
+    return seen
+
+
+def _count(context: Context, shared: Shared, record: Candidate, seen: Snapshot) -> None:
+    """Shows the limits this bump as it stands now, with the hours of its running jobs."""
+    live = context.state.candidates
+    context.state.candidates = [record if other.id == record.id else other for other in live]
+    shared.running.pop(record.id, None)
+    if seen.run and not seen.run_ended:
+        hours = node_hours(seen.all_jobs, record.family, context.settings, seen.now)
+        shared.running[record.id] = hours
+
+
 def _asks_more(before: Candidate, after: Candidate) -> bool:
     """Whether the snapshot was taken for another phase of the record."""
 
     def phase(record: Candidate) -> object:
-        return record.outcome, [attempt.state for attempt in record.attempts]
+        return record.outcome, record.steering.halt, [attempt.state for attempt in record.attempts]
 
     return phase(before) != phase(after)
 

@@ -64,21 +64,6 @@ async def read(config: Capacity, session: aiohttp.ClientSession, github: GitHub)
         return Reading(config, {}, str(error))
 
 
-async def check(
-    config: Capacity, session: aiohttp.ClientSession, github: GitHub, clusters: Iterable[str]
-) -> str | None:
-    """What is wrong with the set-up, and its fix. A busy cluster is not a fault."""
-    reading = await read(config, session, github)
-    if reading.problem:
-        fix = f" Check capacity.url and the secret {KEY}." if config.source == "status" else ""
-        return f"The capacity source cannot be read: {reading.problem}.{fix}"
-    unlisted = sorted({cluster for cluster in clusters if not reading.names_of(cluster)})
-    if config.source != "none" and unlisted:
-        names = ", ".join(unlisted)
-        return f"The capacity source does not list {names}. Name them under capacity.clusters."
-    return None
-
-
 async def _fetch(url: str, session: aiohttp.ClientSession) -> bytes:
     key = os.environ.get(KEY, "").strip()
     headers = {"authorization": f"Bearer {key}"} if key else {}

@@ -56,6 +56,7 @@ class Comment(Value):
     author: str
     body: str
     created_at: datetime
+    updated_at: datetime
 
     @classmethod
     def parse(cls, raw: dict[str, Any]) -> "Comment":
@@ -66,6 +67,7 @@ class Comment(Value):
             author=_login(raw["user"]),
             body=raw.get("body") or "",
             created_at=raw["created_at"],
+            updated_at=raw["updated_at"],
         )
 
 

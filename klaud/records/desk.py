@@ -22,6 +22,8 @@ class Reply(Value):
     number: int
     """The issue or pull request that it goes to."""
     at: datetime
+    url: str | None = None
+    """The comment that it answers."""
     lines: tuple[Message, ...] = ()
     help: bool = False
     sent: bool = False
@@ -81,6 +83,16 @@ class Desk(Value):
     dashboard: int | None = None
     opening: Lease | None = None
     """Held while the dashboard issue is created."""
+
+    def is_new(self, comment: int, written: datetime) -> bool:
+        behind = self.cursor is not None and written < self.cursor
+        return not behind and all(reply.key != str(comment) for reply in self.replies)
+
+    def read_up_to(self, moment: datetime) -> Self:
+        """Behind the cursor, a reply that was sent is no longer needed to tell what is new."""
+        cursor = max(moment, self.cursor or moment)
+        replies = [reply for reply in self.replies if not reply.sent or reply.at >= cursor]
+        return self.but(cursor=cursor, replies=tuple(replies))
 
     def closing(self, candidate: Candidate) -> Self:
         """With this ended bump entered. Call it once for each."""

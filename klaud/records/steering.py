@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from klaud.messages import Message
 from klaud.triage.failure import Failure
 from klaud.values import Value
 
@@ -22,14 +23,25 @@ class Steering(Value):
     """Every run has ended since the halt."""
     retry: bool = False
     """The run's unfinished jobs go again as soon as it has ended."""
+    resumed: bool = False
+    """Whoever cancelled the run, a maintainer has since asked klaud to go on."""
     rebase: bool = False
     relabel: bool = False
     """The sweep label must come off, so that adding it starts a new sweep."""
-    closing: bool = False
-    """A maintainer asked klaud to let go of the pull request."""
     accepted_by: str | None = None
     """Who accepted the regression."""
     label: str | None = None
     """The sweep label that a maintainer chose."""
     stalled: tuple[Failure, ...] = ()
     """The jobs for which klaud is cancelling the current run."""
+    notices: dict[str, Message] = {}
+    """Waits that get a comment, since an edit of the body notifies nobody. By post key."""
+
+    @property
+    def their_sweep(self) -> bool:
+        """Someone started the sweep on their own pull request, so klaud only watches it."""
+        return self.adopted and self.label is not None
+
+    def restarted(self) -> "Steering":
+        """Without what concerned the run that a launch or a rerun has just replaced."""
+        return self.but(retry=False, resumed=False, stalled=())

@@ -85,3 +85,15 @@ edit:
 service:
   en: 'A service stayed down: {error}'
   zh: 服务持续不可用：{error}
+accepted:
+  en: All {points} points have results from the new image at {commit}. {login} accepted the regression.
+  zh: 全部 {points} 个测试点均已在 {commit} 上得到新镜像的结果。{login} 已接受其中的性能回退。
+ignored:
+  en: '{login} asked klaud to ignore this bump.'
+  zh: '{login} 要求 klaud 忽略此更新。'
+withdrawn:
+  en: A maintainer removed {label}.
+  zh: 维护者移除了 {label} 标签。
+no-capacity:
+  en: There was no room to run in time. {why}
+  zh: 在时限内始终没有可用的资源。{why}

@@ -91,3 +91,24 @@ merged:
 verified:
   en: The sweep proves the bump.
   zh: 完整扫描已证明此更新可用。
+status:
+  en: The label {label} shows the stage.
+  zh: 用 {label} 标签显示当前阶段。
+two-labels:
+  en: A maintainer chose another sweep label, and two at once fail.
+  zh: 维护者选择了另一个扫描标签，而两个标签不能同时使用。
+stalled:
+  en: The run was cancelled because a job stalled.
+  zh: 因任务卡住，运行已被取消。
+asked:
+  en: A maintainer asked for it.
+  zh: 应维护者的要求。
+authors-edits:
+  en: The edits are the author's.
+  zh: 改动由 PR 作者提供。
+adopted:
+  en: Testing someone else's pull request.
+  zh: 正在测试他人的 PR。
+committed:
+  en: Made commit {commit} on the author's branch.
+  zh: 已在作者的分支上生成提交 {commit}。

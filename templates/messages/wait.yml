@@ -34,3 +34,33 @@ lease:
 other-pass:
   en: Another pass is working on this bump.
   zh: 另一轮正在处理此更新。
+capacity:
+  en: Waiting for capacity. {why}
+  zh: 等待集群容量。{why}
+slot:
+  en: Waiting for its turn. {why}
+  zh: 正在排队。{why}
+paused:
+  en: '{login} has paused klaud. `/klaud resume` on the dashboard lifts that.'
+  zh: '{login} 已暂停 klaud。在看板中使用 `/klaud resume` 即可恢复。'
+stopped:
+  en: A maintainer stopped this bump. `/klaud resume` goes on.
+  zh: 维护者已停止此更新。可用 `/klaud resume` 继续。
+label-removed:
+  en: A maintainer removed the sweep label, so no sweep runs. Add {label} again, or comment `/klaud resume`.
+  zh: 维护者移除了扫描标签，因此不再运行扫描。重新添加 {label} 或评论 `/klaud resume` 即可继续。
+stalled:
+  en: 'A job of run {run} seems stalled. It has been running since {since}: {job}.'
+  zh: 运行 {run} 中有任务疑似卡住，自 {since} 起一直未结束：{job}。
+push-repair:
+  en: klaud has a repair, and pushes it if you comment `/klaud allow-push`. {repair}
+  zh: klaud 找到了修复方法，评论 `/klaud allow-push` 后即会推送。{repair}
+push-changelog:
+  en: Smoke has passed, and the full sweep needs a changelog entry. Push one, or comment `/klaud allow-push` and klaud will.
+  zh: 冒烟测试已通过，但完整扫描需要一条变更日志。请自行推送，或评论 `/klaud allow-push` 由 klaud 推送。
+their-conflict:
+  en: The pull request conflicts with the default branch, so no sweep can start. Please resolve that.
+  zh: 此 PR 与默认分支存在冲突，无法启动扫描。请先解决冲突。
+their-draft:
+  en: This repository sweeps no drafts. Mark the pull request ready, and the full sweep starts.
+  zh: 此仓库不对草稿 PR 运行扫描。将其标记为可评审后，完整扫描即会开始。

@@ -50,9 +50,12 @@ def issue(world: World, one: Issue | Pull) -> Json:
     return shape | {"labels": [label(name) for name in one.labels], "pull_request": link}
 
 
-def pull(world: World, one: Pull) -> Json:
+def _source(world: World, one: Pull) -> Json:
     fork = {"id": 2, "full_name": f"{one.author}/fork", "owner": user(one.author)}
-    source = repository(world) | (fork if one.from_fork else {})
+    return repository(world) | (fork if one.from_fork else {})
+
+
+def pull(world: World, one: Pull) -> Json:
     return {
         "number": one.number,
         "node_id": f"PR_{one.number}",
@@ -65,7 +68,7 @@ def pull(world: World, one: Pull) -> Json:
         "state": "open" if one.is_open else "closed",
         "draft": one.draft,
         "labels": [label(name) for name in one.labels],
-        "head": {"ref": one.branch, "sha": one.head, "repo": source},
+        "head": {"ref": one.branch, "sha": one.head, "repo": _source(world, one)},
         "base": {"ref": MAIN, "sha": world.pulls.main, "repo": repository(world)},
         "created_at": stamp(one.created_at),
         "updated_at": stamp(one.updated_at),
@@ -88,8 +91,14 @@ def comment(world: World, one: Comment) -> Json:
 
 
 def run(world: World, one: Run) -> Json:
+    """A fork's run names no pull request."""
+    pulls = [p for p in world.pulls.all.values() if p.branch == one.branch]
     return {
         "id": one.id,
+        "name": one.workflow,
+        "pull_requests": [{"number": p.number} for p in pulls if p.is_open and not p.from_fork],
+        "repository": repository(world),
+        "head_repository": _source(world, pulls[-1]) if pulls else repository(world),
         "run_attempt": one.attempt,
         "path": f".github/workflows/{one.workflow}",
         "display_title": one.title,

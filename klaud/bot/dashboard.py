@@ -1,0 +1,83 @@
+"""Keeps the one dashboard issue."""
+
+from datetime import timedelta
+
+from klaud.bot.answer import with_desk
+from klaud.bot.commands import MARKER
+from klaud.bot.context import Context
+from klaud.bot.desk import amend
+from klaud.bot.journal import LEASE
+from klaud.bot.queue import Backlog
+from klaud.github.errors import Refused, Unanswered
+from klaud.github.pulls import Issue
+from klaud.records.desk import Lease
+from klaud.records.ledger import Ledger
+from klaud.report import dashboard
+
+FIRST_LINE = f"{MARKER}dashboard -->"
+# A repository that has issues turned off is not asked again on every pass.
+AFTER_REFUSAL = timedelta(days=1)
+
+
+async def keep_dashboard(context: Context, backlog: Backlog) -> bool:
+    """True if it changed, or in a dry run would."""
+    state, pulls = context.state, context.github.pulls
+    board = dashboard.Board(
+        live=state.candidates,
+        ledger=state.ledger,
+        waiting=[
+            (name, backlog.skipped[name], backlog.links.get(name)) for name in backlog.waiting
+        ],
+        stranded=[(c.family.name, c.family.image, c.reason) for c in backlog.stranded],
+        problems=list(state.unreadable.values()),
+        now=context.now,
+    )
+    body = f"{FIRST_LINE}\n{dashboard.body(board, context.settings)}"
+    number = state.ledger.desk.dashboard
+    issue = await pulls.issue(number) if number else None
+    if issue and issue.body.split() == body.split():
+        return False
+    if context.dry_run:
+        return True
+    if issue:
+        await pulls.edit_issue(issue.number, body)
+        return True
+    return await _open(context, body)
+
+
+async def _open(context: Context, body: str) -> bool:
+    """Under a lease, so that no crash or race leaves two."""
+    before = context.state.ledger.desk
+    issue = await _find(context)
+    if not issue:
+        if before.opening and context.now < before.opening.expires:
+            return False
+        lease = Lease(holder=context.services.holder, expires=context.now + LEASE)
+
+        def leased(ledger: Ledger) -> Ledger:
+            now = ledger.desk.dashboard, ledger.desk.opening
+            unchanged = now == (before.dashboard, before.opening)
+            return with_desk(ledger, opening=lease) if unchanged else ledger
+
+        await amend(context, leased)
+        if context.state.ledger.desk.opening != lease:
+            return False
+        try:
+            issue = await context.github.pulls.open_issue(context.settings.dashboard.title, body)
+        except Unanswered:
+            if not (issue := await _find(context)):
+                raise
+        except Refused:
+            later = lease.but(expires=context.now + AFTER_REFUSAL)
+            await amend(context, lambda ledger: with_desk(ledger, opening=later))
+            raise
+    number = issue.number
+    await amend(context, lambda ledger: with_desk(ledger, dashboard=number, opening=None))
+    if issue.body.split() != body.split():
+        await context.github.pulls.edit_issue(number, body)
+    return True
+
+
+async def _find(context: Context) -> Issue | None:
+    issues = await context.github.pulls.issues_by(await context.github.login())
+    return next((issue for issue in issues if issue.body.startswith(FIRST_LINE)), None)

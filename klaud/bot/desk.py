@@ -1,0 +1,154 @@
+"""Reads commands from GitHub, and sends each reply once."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+
+from klaud.bot.answer import Heard, Situation, answer, with_desk
+from klaud.bot.commands import MARKER, commands_in
+from klaud.bot.context import Context
+from klaud.bot.journal import LEASE
+from klaud.bot.select import choices
+from klaud.bot.shared import Shared
+from klaud.github.errors import Refused, Unanswered
+from klaud.github.pulls import Comment
+from klaud.records.desk import Lease, Reply
+from klaud.records.ledger import Ledger
+from klaud.report.render import render
+
+FIRST_LOOK = timedelta(hours=1)
+# GitHub can list a comment late, so the cursor stays this far behind.
+OVERLAP = timedelta(minutes=10)
+# Moving the cursor is a write. Without a command it waits until half a page has piled up.
+BACKLOG = 50
+
+
+async def amend(context: Context, change: Callable[[Ledger], Ledger]) -> None:
+    """Applies `change` to the newest ledger, or in a dry run to this pass's copy."""
+    state = context.state
+    store = context.services.store
+    state.ledger = change(state.ledger) if context.dry_run else await store.update_ledger(change)
+
+
+async def forget_lapsed(context: Context, shared: Shared) -> None:
+    """Drops what the desk holds on pull requests that were closed or unlabelled, and on old pins.
+
+    It goes by the desk as read before the listing: a racing pass may have added entries since.
+    """
+    read, families = context.state.ledger.desk, context.base.families
+    label = context.settings.labels.adopt
+    labelled = {number for number, pull in shared.pulls.items() if label in pull.labels}
+    unlabelled, closed = read.judged.keys() - labelled, set(read.pushable) - shared.pulls.keys()
+    outdated = {
+        request.key
+        for name, request in read.requests.items()
+        if name not in families or families[name].image != request.pin
+    }
+
+    def without(ledger: Ledger) -> Ledger:
+        desk = ledger.desk
+        return with_desk(
+            ledger,
+            judged={pr: head for pr, head in desk.judged.items() if pr not in unlabelled},
+            pushable=tuple(pr for pr in desk.pushable if pr not in closed),
+            requests={name: r for name, r in desk.requests.items() if r.key not in outdated},
+        )
+
+    if unlabelled or closed or outdated:
+        await amend(context, without)
+
+
+async def take_commands(context: Context, shared: Shared) -> None:
+    desk, now = context.state.ledger.desk, context.now
+    since = desk.cursor or now - FIRST_LOOK
+    cursor = max(since, now - OVERLAP)
+    comments = await context.github.pulls.comments_since(since)
+    new = [c for c in comments if c.created_at >= since and desk.is_new(c.id, c.created_at)]
+    heard = await _hear(context, shared, new)
+    if not heard and desk.cursor and sum(c.updated_at < cursor for c in comments) < BACKLOG:
+        return
+    situation = await _situation(context, heard)
+
+    def answered(ledger: Ledger) -> Ledger:
+        for one in heard:
+            ledger = answer(ledger, one, situation)
+        return ledger.but(desk=ledger.desk.read_up_to(cursor))
+
+    await amend(context, answered)
+
+
+async def _hear(context: Context, shared: Shared, comments: list[Comment]) -> list[Heard]:
+    pulls, dashboard = context.github.pulls, context.state.ledger.desk.dashboard
+    heard, writers = [], dict[str, bool]()
+    for comment in comments:
+        if commands := commands_in(comment.body):
+            if comment.author not in writers:
+                writers[comment.author] = await pulls.may_write(comment.author)
+            pull = shared.pulls.get(comment.number)
+            if not pull and comment.number != dashboard:
+                pull = await pulls.find(comment.number)
+            heard.append(Heard(comment, commands, writers[comment.author], pull))
+    return heard
+
+
+async def _situation(context: Context, heard: list[Heard]) -> Situation:
+    families = context.base.families
+    named = {
+        command.arguments[0]
+        for one in heard
+        for command in one.commands
+        if one.may_write and command.verb == "bump" and len(command.arguments) == 1
+    }
+    found = await choices(context, [families[name] for name in sorted(named & families.keys())])
+    return Situation(
+        base=context.base,
+        live={candidate.family.name: candidate for candidate in context.state.candidates},
+        choices={choice.family.name: choice for choice in found},
+        settings=context.settings,
+        now=context.now,
+    )
+
+
+async def send(context: Context, reply: Reply) -> bool:
+    """True if this pass posted it. Like a bump's comments, it goes out under a lease."""
+    if reply.lease and await _is_posted(context, reply):
+        await amend(context, partial(_changed, reply, sent=True))
+        return False
+    if reply.lease and context.now < reply.lease.expires:
+        return False
+    leased = reply.but(lease=Lease(holder=context.services.holder, expires=context.now + LEASE))
+    await amend(context, partial(_changed, reply, lease=leased.lease))
+    if leased not in context.state.ledger.desk.replies:
+        return False
+    text = render("reply.md.j2", context.settings.report, reply=reply)
+    try:
+        await context.github.pulls.comment(reply.number, f"{_marker(reply)}\n{text}")
+    except Unanswered:
+        if not await _is_posted(context, reply):
+            raise
+    except Refused as refusal:
+        # A locked or deleted thread will never take it.
+        if refusal.status != 401:
+            await amend(context, partial(_changed, leased, sent=True))
+        raise
+    await amend(context, partial(_changed, leased, sent=True))
+    return True
+
+
+def _changed(reply: Reply, ledger: Ledger, **changes: object) -> Ledger:
+    """Only if no other pass has changed this reply since it was read."""
+    replies = [other.but(**changes) if other == reply else other for other in ledger.desk.replies]
+    return with_desk(ledger, replies=tuple(replies))
+
+
+def _marker(reply: Reply) -> str:
+    return f"{MARKER}reply:{reply.key} -->"
+
+
+async def _is_posted(context: Context, reply: Reply) -> bool:
+    """Anyone can copy a marker, so the author must match too."""
+    for comment in await context.github.pulls.comments_since(reply.at):
+        marked = comment.body.startswith(_marker(reply))
+        if marked and comment.author == await context.github.login():
+            return True
+    return False

@@ -1,0 +1,72 @@
+"""klaud's own share of the clusters: bumps in flight, and node-hours a day."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+
+from klaud.bot.store import State
+from klaud.config.settings import Settings
+from klaud.messages import Message, say
+from klaud.recipes.family import Family
+from klaud.records.candidate import Candidate
+from klaud.records.desk import hours_by_day
+
+STANDING_ASIDE = frozenset({"wait.capacity", "wait.slot", "repair.held-paused"})
+
+
+def is_parked(candidate: Candidate) -> bool:
+    """It waits for a person or a cluster with nothing running, and so gives up its place."""
+    wait = candidate.wait
+    return wait is not None and (wait.deadline is None or wait.reason.key in STANDING_ASIDE)
+
+
+class Occupancy:
+    def __init__(self, live: Iterable[Candidate], settings: Settings, now: datetime) -> None:
+        self._limits = settings.limits
+        self._total = 0
+        self._by_cluster = Counter[str]()
+        self._jammed = set[str]()
+        for candidate in live:
+            wait, clusters = candidate.wait, candidate.family.clusters
+            if candidate.ending or is_parked(candidate):
+                continue
+            self._by_cluster.update(clusters)
+            # Jobs that no runner takes hold up their own cluster, and no other.
+            if (
+                wait
+                and wait.reason.key == "wait.runner"
+                and now - wait.since > settings.waits.stall
+            ):
+                self._jammed.update(clusters)
+            else:
+                self._total += 1
+
+    def refusal(self, family: Family) -> Message | None:
+        """Why there is no place for one more bump of this family, if there is none."""
+        if self._total >= self._limits.open:
+            return say("capacity.open-limit", limit=self._limits.open)
+        most = self._limits.per_cluster
+        for cluster in family.clusters:
+            if most and self._by_cluster[cluster] >= most:
+                return say("capacity.cluster-limit", cluster=cluster, limit=most)
+            if cluster in self._jammed:
+                return say("capacity.jammed", cluster=cluster)
+        return None
+
+
+def overspent(
+    state: State, running: Mapping[str, float], settings: Settings, now: datetime
+) -> Message | None:
+    """Why nothing more may start today, if nothing may."""
+    limit = settings.limits.node_hours_per_day
+    if limit is None:
+        return None
+    live = [
+        c.with_attempt(node_hours=running[c.id]) if c.id in running else c for c in state.candidates
+    ]
+    used = hours_by_day(live, state.ledger.desk.spent).get(now.date(), 0)
+    return say("capacity.day-limit", limit=f"{limit:g}") if used >= limit else None
+
+
+def next_day(now: datetime) -> datetime:
+    return now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)

@@ -1,0 +1,95 @@
+"""What each command does to one bump's record, and what klaud says to it."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+
+from klaud.messages import Message, say
+from klaud.records.attempt import Attempt
+from klaud.records.candidate import Candidate
+from klaud.records.desk import Order
+from klaud.records.stages import Outcome, Stage
+
+Obeyed = tuple[Candidate, Message]
+
+
+def obeying(candidate: Candidate, orders: Iterable[Order], now: datetime) -> Candidate:
+    """With each of its orders taken in once."""
+    for order in orders:
+        if order.candidate == candidate.id and order.key not in candidate.steering.obeyed:
+            candidate, _ = VERBS[order.verb](candidate, order.by, now)
+            candidate = candidate.steered(obeyed=(*candidate.steering.obeyed, order.key))
+    return candidate
+
+
+def _stop(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+    if candidate.ending or candidate.steering.halt:
+        return candidate, say("steer.not-running")
+    return candidate.steered(halt="command", idle=False), say("steer.stopping")
+
+
+def _resume(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+    halted = candidate.steering.halt and not candidate.ending
+    if not halted and candidate.outcome != Outcome.HANDED_OFF:
+        return candidate, say("steer.not-stopped")
+    resumed = _reopened(candidate).steered(halt=None, idle=False, resumed=_launched(candidate))
+    return resumed, say("steer.resuming")
+
+
+def _retry(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+    if candidate.outcome == Outcome.REGRESSED:
+        again = _reopened(candidate).entering(Stage.SWEEP, now).attempting(Attempt(phase="sweep"))
+        # A head that only synced with the default branch is marked to start no sweep.
+        synced = candidate.head != candidate.attempt.head
+        return again.steered(relabel=True, rebase=synced), say("steer.sweeping-again")
+    if candidate.steering.halt or candidate.outcome == Outcome.HANDED_OFF:
+        return _resume(candidate, by, now)
+    if candidate.ending or not _launched(candidate):
+        return candidate, say("steer.nothing-to-retry")
+    return candidate.steered(retry=True), say("steer.retrying")
+
+
+def _rebase(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+    if candidate.steering.adopted:
+        return candidate, say("steer.their-branch")
+    if candidate.outcome == Outcome.HANDED_OFF:
+        return candidate, say("steer.handed-off")
+    return candidate.steered(rebase=True), say("steer.rebasing")
+
+
+def _accept(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+    if candidate.outcome != Outcome.REGRESSED:
+        return candidate, say("steer.nothing-to-accept")
+    return _reopened(candidate).steered(accepted_by=by), say("steer.accepted")
+
+
+def _ignore(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+    if candidate.outcome == Outcome.HANDED_OFF:
+        return candidate, say("steer.handed-off")
+    ended = candidate.ended(Outcome.CLOSED, say("end.ignored", login=by), now)
+    return ended, say("steer.letting-go" if candidate.steering.adopted else "steer.closing")
+
+
+def _allow_push(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+    if not candidate.steering.adopted:
+        return candidate, say("steer.own-branch")
+    return candidate.steered(may_push=True), say("steer.may-push")
+
+
+def _launched(candidate: Candidate) -> bool:
+    return bool(candidate.attempts and candidate.attempt.launched_at)
+
+
+def _reopened(candidate: Candidate) -> Candidate:
+    *past, visit = candidate.timeline
+    return candidate.but(ending=None, wait=None, timeline=(*past, visit.but(ended=None)))
+
+
+VERBS: dict[str, Callable[[Candidate, str, datetime], Obeyed]] = {
+    "retry": _retry,
+    "rebase": _rebase,
+    "stop": _stop,
+    "resume": _resume,
+    "accept": _accept,
+    "ignore": _ignore,
+    "allow-push": _allow_push,
+}
