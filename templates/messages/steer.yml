@@ -147,9 +147,6 @@ not-one-bump:
 unreadable:
   en: 'klaud cannot read this branch''s config: {error}'
   zh: klaud 无法读取此分支的配置：{error}
-next-adopted:
-  en: The pull request stays yours. klaud tests it again after your next push, or `/klaud retry`.
-  zh: 此 PR 仍由你负责。再次推送或使用 `/klaud retry` 后，klaud 会重新测试。
 paused:
   en: Paused. Runs under way are still followed, and nothing new starts until `/klaud resume`.
   zh: 已暂停。进行中的运行仍会跟踪；在 `/klaud resume` 之前不会启动新任务。
