@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from klaud.cli import bot, flags, install, sandbox
+from klaud.cli import bot, compare, flags, install, sandbox
 from klaud.cli.output import clear_progress, one_line
 from klaud.errors import InputError, KlaudError
 
@@ -26,6 +26,7 @@ app.command()(install.doctor)
 app.command()(bot.run)
 app.command()(bot.status)
 app.command()(flags.flags)
+app.command()(compare.compare)
 app.command()(sandbox.demo)
 app.command()(sandbox.sandbox)
 

@@ -41,6 +41,8 @@ def init(
     for path in made.kept:
         print_line(f"Kept  {path} (it exists)")
     print_line()
+    if made.guessed:
+        print_line("The config is a guess. Check it, and complete the parts marked TO FILL IN.")
     if made.unpublished:
         print_line(f"Say where klaud is published in this line, at {', '.join(made.unpublished)}:")
         print_line(f"      - uses: {action or UNPUBLISHED}")
@@ -71,7 +73,7 @@ def doctor(repo: Repo = Path(), as_json: Json = False) -> None:
             "status": finding.status,
             "check": finding.check,
             "message": finding.message.text(language),
-            "fix": finding.fix and finding.fix.text(language),
+            "fix": finding.fix.text(language) if finding.fix else None,
         }
 
     async def work() -> "list[Finding]":

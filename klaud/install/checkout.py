@@ -24,6 +24,8 @@ def check_families(settings: Settings, families: dict[str, Family]) -> Iterator[
     yield ok("config", say("doctor.families", count=len(families)))
     if unused := [glob for glob in settings.families if not matching(families, glob)]:
         yield warn("config", say("doctor.unused-rules", globs=some(unused)))
+    if not settings.results.metric_names:
+        yield warn("config", say("doctor.no-metrics"))
 
 
 def check_benchmark_workflows(settings: Settings, files: Files) -> Iterator[Finding]:
@@ -58,17 +60,13 @@ def _check_dispatch(key: str, how: Dispatched, workflow: Declared) -> Iterator[F
     if how.ref == "default" and not any(re.search("{(sha|branch|pr)}", v) for v in sent.values()):
         faults.append(say("doctor.no-commit", **where))
     carriers = [name for name, value in sent.items() if "{token}" in value]
-    if not any(_shows(workflow.run_name, name) for name in carriers):
-        faults.append(say("doctor.no-run-name", input=next(iter(carriers), "run-name"), **where))
+    if not any(map(workflow.shows, carriers)):
+        faults.append(say("doctor.no-run-name", input=next(iter(carriers), "name"), **where))
     yield from (fail(key, fault) for fault in faults)
     if not faults:
         yield ok(key, say("doctor.dispatched", inputs=some(sent), **where))
     if unsent := [name for name in how.inputs if name not in sent]:
         yield ok(key, say("doctor.inputs-unsent", inputs=some(unsent), **where))
-
-
-def _shows(run_name: str, name: str) -> bool:
-    return bool(re.search(rf"inputs(\.|\[\s*'){re.escape(name)}(?![\w-])", run_name, re.I))
 
 
 def check_own_workflows(settings: Settings, files: Files) -> Iterator[Finding]:

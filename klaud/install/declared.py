@@ -1,10 +1,11 @@
 """What one workflow file says about how it is started."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from klaud.recipes.files import Files
-from klaud.recipes.yamltext import at, load
+from klaud.recipes.yamlread import at, load
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,9 @@ class Declared:
     @property
     def inputs(self) -> dict[str, Any]:
         inputs = at(self.triggers, ["workflow_dispatch", "inputs"])
-        return inputs if isinstance(inputs, dict) else {}
+        return (
+            {str(name): spec for name, spec in inputs.items()} if isinstance(inputs, dict) else {}
+        )
 
     @property
     def required_inputs(self) -> list[str]:
@@ -40,6 +43,10 @@ class Declared:
             for name, spec in self.inputs.items()
             if at(spec, ["required"]) is True and at(spec, ["default"]) is None
         ]
+
+    def shows(self, name: str) -> bool:
+        """Whether each run's title holds this input."""
+        return bool(re.search(rf"inputs(\.|\[\s*'){re.escape(name)}(?![\w-])", self.run_name, re.I))
 
     @property
     def starts_on_label(self) -> bool:

@@ -1,7 +1,7 @@
 """Checks an installation from the checkout outwards, and writes nothing."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from pathlib import Path
 
 import aiohttp
@@ -62,7 +62,9 @@ async def examine(
 
     services = Services(session, access, settings, repo, pace)
     bumped = [family for name, family in families.items() if not settings.rules_for(name).ignore]
-    asked = {"state": lambda: sources.check_state(services)}
+    asked: dict[str, Callable[[], Awaitable[list[Finding]]]] = {
+        "state": lambda: sources.check_state(services)
+    }
     if bumped:
         asked["registry"] = lambda: sources.check_registries(services, bumped)
         asked["baseline"] = lambda: sources.check_baseline(services, bumped, files)

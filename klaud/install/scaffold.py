@@ -16,6 +16,8 @@ from klaud.recipes.layout import layout_for
 class Scaffold:
     layout: str
     families: int
+    guessed: bool
+    """Whether the config was guessed, and so needs a look."""
     written: list[str]
     kept: list[str]
     unpublished: list[str]
@@ -31,7 +33,7 @@ def scaffold(repo: Path, action: str | None) -> Scaffold:
     if os.path.lexists(repo / CONFIG_PATH):
         settings = load_settings(repo)
     else:
-        texts[CONFIG_PATH] = starter_config(repo, published)
+        texts[CONFIG_PATH] = starter_config(files, published)
         settings = parse_settings(texts[CONFIG_PATH])
     families = layout_for(settings, files).families(files)
     uses, sweeps = published or workflows.UNPUBLISHED, workflows.sweep_names(settings, files)
@@ -41,8 +43,9 @@ def scaffold(repo: Path, action: str | None) -> Scaffold:
     written = [path for path, text in texts.items() if _create(repo / path, text)]
     every = [CONFIG_PATH, *workflows.templates()]
     return Scaffold(
-        layout=settings.preset or "generic",
+        layout=str(settings.layout),
         families=len(families),
+        guessed=CONFIG_PATH in written and not settings.preset,
         written=written,
         kept=[path for path in every if path not in written],
         unpublished=[

@@ -31,6 +31,12 @@ unused-rules:
 unused-rules-fix:
   en: Correct or remove them. `klaud plan` lists the families.
   zh: 请修正或删除它们。`klaud plan` 可列出所有配置族。
+no-metrics:
+  en: The config names no metric, so reports will show no numbers and catch no regression.
+  zh: 配置中没有任何指标，报告将不显示数据，也无法发现性能回退。
+no-metrics-fix:
+  en: Describe your result files under `results.metrics`.
+  zh: 请在 `results.metrics` 中描述结果文件里的指标。
 no-workflow:
   en: '{path} does not exist.'
   zh: '{path} 不存在。'

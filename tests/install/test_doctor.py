@@ -214,7 +214,8 @@ def test_missing_workflows_and_rules_for_no_family(tmp_path):
 
     assert faults(checkout.check_benchmark_workflows(settings, files)) == ["fail no-workflow"] * 2
     assert faults(checkout.check_own_workflows(settings, files)) == ["warn no-own"]
-    assert faults(checkout.check_families(settings, {"a-1": None})) == ["warn unused-rules"]
+    found = checkout.check_families(settings, {"a-1": None})
+    assert faults(found) == ["warn unused-rules", "warn no-metrics"]
 
 
 def test_every_warning_and_failure_has_a_fix():

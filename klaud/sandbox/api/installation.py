@@ -6,7 +6,7 @@ import jwt
 from aiohttp import web
 
 from klaud.install.workflows import waking_labels
-from klaud.recipes.yamltext import at, load
+from klaud.recipes.yamlread import at, load
 from klaud.sandbox.api import shapes
 from klaud.sandbox.api.http import REPO, found, login_of, paged, refusal, stamp, world_of
 from klaud.sandbox.installation import APP_ID, APP_SLUG
