@@ -90,6 +90,8 @@ def _require_engine_settings(tuned: Sequence[Setting], read: Sequence[Setting]) 
         return setting.file, setting.kind, () if is_script(setting.file) else setting.section
 
     places = set(map(place, read))
+    # A flag's value may be a mapping, as TensorRT-LLM's `kv_cache_config` is.
+    places |= {place(s.but(section=(*s.section, s.name))) for s in read if not loads_code(s.name)}
     for setting in tuned:
         if place(setting) not in places:
             raise EditRefused(f"{setting.file}: {setting.name} is no {setting.kind} of the engine")

@@ -87,7 +87,8 @@ def same_setting(old: str, new: str) -> bool:
     def short(name: str) -> str:
         for long, brief in SYNONYMS.items():
             name = name.replace(long, brief)
-        return name
+        # Engines have renamed these two switches more than once.
+        return re.sub(r".*-(thinking|reasoning-effort)$", r"\1", name)
 
     was, now = plain(old), plain(new)
     spelled_out = now.startswith(was) and now in ABBREVIABLE and was not in ABBREVIABLE

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Self, TypeVar
 
 from klaud.images.reference import Image, same_image
-from klaud.images.tags import release_of
+from klaud.images.tags import Tag
 from klaud.records.attempt import Attempt, Repair
 from klaud.records.candidate import Candidate
 from klaud.records.stages import FAULT_OF_BUMP
@@ -115,8 +115,8 @@ class Lessons(Value):
 def engine_version(image: str) -> str:
     """One release is one engine in all its variants. Any other tag stands for itself."""
     tag = Image.parse(image).tag
-    release = release_of(tag)
-    return str(release[0]) if release else tag
+    parsed = Tag.parse(tag)
+    return str(parsed.version) if parsed.kind == "release" else tag
 
 
 def _merged(

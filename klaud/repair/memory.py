@@ -1,6 +1,8 @@
 """Remedies for too little GPU memory."""
 
+import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from klaud.recipes.edits import Edit, SetSetting
 from klaud.recipes.family import Setting
@@ -50,7 +52,7 @@ def _moved(diagnosis: Diagnosis, step: float) -> list[Edit]:
         return str(new) if (new - value) * step > 0 else None
 
     failed = _numbers(diagnosis.failed, FRACTIONS)
-    if not any(_is(setting, FRACTIONS) for setting in diagnosis.failed):
+    if not _given(diagnosis.failed, FRACTIONS):
         flag, new = FRACTION_FLAG.get(recipes.family.engine), moved(DEFAULT_FRACTION)
         return recipes.setting(workers(diagnosis.failed), "flag", flag, new) if flag and new else []
     return [
@@ -74,10 +76,20 @@ def _capped(diagnosis: Diagnosis) -> list[Edit]:
     return edits
 
 
-def _is(setting: Setting, names: Sequence[str]) -> bool:
-    return setting.kind == "flag" and plain(setting.name).rpartition(".")[2] in names
-
-
 def _numbers(settings: Sequence[Setting], names: Sequence[str]) -> list[tuple[Setting, float]]:
     """Not those that a script works out as it runs."""
-    return [(s, value) for s in settings if _is(s, names) and (value := number(s.value))]
+    return [(s, value) for s in _given(settings, names) if (value := number(s.value))]
+
+
+def _given(settings: Sequence[Setting], names: Sequence[str]) -> list[Setting]:
+    flags = [flag for s in settings if s.kind == "flag" for flag in (s, *_inside(s))]
+    return [flag for flag in flags if plain(flag.name) in names]
+
+
+def _inside(setting: Setting) -> Iterator[Setting]:
+    """TensorRT-LLM keeps its fraction in a mapping."""
+    if plain(setting.name) == "kv-cache-config" and setting.item is None:
+        with suppress(ValueError, AttributeError):
+            section = (*setting.section, setting.name)
+            for name, value in json.loads(setting.value or "").items():
+                yield setting.but(section=section, name=name, value=str(value))

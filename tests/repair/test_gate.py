@@ -91,12 +91,25 @@ def test_an_edit_outside_the_engines_settings_and_the_pins_is_refused(edit):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("dp", "data-parallel-size"), ("speculative-algo", "speculative-algorithm")],
+    [
+        ("dp", "data-parallel-size"),
+        ("speculative-algo", "speculative-algorithm"),
+        ("enable-thinking", "default-thinking"),
+    ],
 )
 def test_a_protected_flag_may_be_respelled(old, new):
     of = recipes(HERON, with_decode_flag(f"{old}: x"))
 
     assert check(RenameSetting(setting=named(of.settings, "flag", old)[0], to=new), of).changes
+
+
+def test_a_key_inside_a_protected_mapping_is_protected():
+    of = recipes(HERON, with_decode_flag("speculative_config: {depth: 3}"))
+    outer = named(of.settings, "flag", "speculative_config")[0]
+    inner = outer.but(section=(*outer.section, outer.name), name="depth", value="3")
+
+    with pytest.raises(EditRefused, match="what is measured"):
+        check(SetSetting(setting=inner, value="1"), of)
 
 
 def test_config_protects_more():

@@ -46,6 +46,10 @@ CASES = {
         HERON, [("      mem-fraction-static: 0.9  # the rest is for CUDA graphs\n", "")], OOM,
         ["+mem-fraction-static: 0.85"],
     ),
+    "memory in TensorRT-LLM's mapping": (
+        HERON, [("mem-fraction-static: 0.9", "kv_cache_config:\n        free_gpu_memory_fraction: 0.8")], OOM,
+        ["-free_gpu_memory_fraction: 0.8", "+free_gpu_memory_fraction: 0.75"],
+    ),
     "memory just above the floor": (
         HERON, [("static: 0.9", "static: 0.72")], OOM,
         ["-mem-fraction-static: 0.72", "+mem-fraction-static: 0.7"],
