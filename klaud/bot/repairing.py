@@ -60,10 +60,6 @@ async def next_repair(journal: Journal) -> Step:
     return _given_up(context, journal.record)
 
 
-async def repair(context: Context, candidate: Candidate) -> Step:
-    return await next_repair(Journal(context, candidate, stored=True))
-
-
 async def _diagnoses(context: Context, candidate: Candidate, recipes: Recipes) -> list[Diagnosis]:
     """One for each signature."""
     family, attempts = candidate.family, since_restart(candidate.attempts)

@@ -37,9 +37,9 @@ def held_by_lessons(
         return hold.reason
     if not settings.repair.canary or not family.hardware or lessons.proves(target, family.hardware):
         return None
-    for other in live:
+    for other in (candidate for candidate in live if not candidate.ending):
         sibling = other.family.hardware == family.hardware and other.family.name != family.name
-        trying = not other.ending and now < other.timeline[0].began + settings.repair.canary_wait
+        trying = now < other.timeline[0].began + settings.repair.canary_wait
         if sibling and trying and same_image(other.target, target):
             return say(
                 "repair.held-canary",
