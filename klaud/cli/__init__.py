@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, so that `--help` and local commands start fast.
 """
 
+import io
 import sys
 from typing import Annotated
 
@@ -49,6 +50,8 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="klaud")
     except (KlaudError, OSError) as error:

@@ -137,15 +137,18 @@ def summary_line(summary: "Summary") -> str:
 
 
 def _lines(result: "Pass", dry_run: bool) -> list[str]:
-    from collections import Counter
-
-    lines = list(result.problems)
+    lines = [*result.problems, *(f"{'[dry run] ' * dry_run}{note}" for note in result.notes)]
     for turn in result.turns:
         prefix = f"{'[dry run] ' * dry_run}{turn.record.family.name}"
         lines += [f"{prefix}: {step}" for step in turn.steps]
         lines += [f"{prefix}: error, to be tried again: {turn.error}"] if turn.error else []
-    reasons = Counter(map(str, result.skipped.values()))
-    return lines + [f"Not bumped ({count}): {reason}" for reason, count in reasons.most_common()]
+    by_reason: dict[str, list[str]] = {}
+    for family, reason in result.skipped.items():
+        by_reason.setdefault(f"{reason} {result.links.get(family, '')}".strip(), []).append(family)
+    for why, families in sorted(by_reason.items(), key=lambda item: -len(item[1])):
+        which = families[0] if len(families) == 1 else f"{len(families)} families"
+        lines.append(f"Not bumped ({which}): {why}")
+    return lines
 
 
 def _pass_json(result: "Pass") -> dict[str, Any]:
@@ -157,4 +160,10 @@ def _pass_json(result: "Pass") -> dict[str, Any]:
         for turn in result.turns
     ]
     skipped = {family: str(reason) for family, reason in result.skipped.items()}
-    return {"candidates": candidates, "skipped": skipped, "problems": result.problems}
+    return {
+        "candidates": candidates,
+        "skipped": skipped,
+        "links": result.links,
+        "notes": result.notes,
+        "problems": result.problems,
+    }

@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Iterator, Sequence
+from datetime import date
 from difflib import get_close_matches
 from functools import lru_cache
 from importlib.resources import files
@@ -136,6 +137,10 @@ def _explain(error: ErrorDetails) -> str:
     problem = error["msg"].removeprefix("Value error, ")
     if error["type"] == "value_error" and isinstance(error["input"], dict):
         return f"`{path}`: {problem}" if path else problem
+    if error["type"] == "int_type" and str(error["input"]).isdigit():
+        return f"`{path}`: expected a number. Remove the quotes."
+    if error["type"] == "string_type" and isinstance(error["input"], int | float | date):
+        return f"`{path}`: expected text. Put the value in quotes."
     return f"`{path}`: {problem[0].lower()}{problem[1:]}; found {reprlib.repr(error['input'])}"
 
 

@@ -67,3 +67,13 @@ async def test_progress_shows_on_a_terminal_and_stays_out_of_logs(story):
     assert "Working: request 1, to 127.0.0.1\r" in shown
     assert "\x1b[K\rNo bumps yet." in shown
     assert await klaud("status", **where) == (0, "No bumps yet.\n", "")
+
+
+async def test_chinese_is_printed_in_an_ascii_locale(stage):
+    world = (await stage(config={"report": {"languages": ["zh"]}})).world
+    env = world.environment() | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+    status, out, _ = await klaud("doctor", cwd=world.checkout, env=env)
+
+    assert status == 0
+    assert "所有检查均已通过" in out

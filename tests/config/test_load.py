@@ -22,6 +22,8 @@ from klaud.install.reference import page
         ("preset: [\nlimits: {}\n", r":3: bad YAML"),
         ("limits: {}\nlimits: {}\n", r":2: `limits` is set twice"),
         ("", r":1: expected keys"),
+        ("limits:\n  open: '2'\n", r":2: `limits.open`: .*Remove the quotes"),
+        ("sweep:\n  label: 2026\n", r":2: `sweep.label`: .*in quotes"),
         ("capacity:\n  source: status\n", r":1: `capacity`: `source: status` needs `url`$"),
         pytest.param("a: " + "[" * 5000, r": bad YAML: nested too deeply", id="deep"),
     ],
