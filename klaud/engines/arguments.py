@@ -74,7 +74,8 @@ class Argument:
             return None
         notice = notice_of(error or text, self.at, FLAGS, fatal=bool(error))
         if new_flag := self._text("new_flag"):
-            return notice.but(replacement=tidy(new_flag))
+            # With a placeholder, the value has to be worked out from other settings.
+            return notice.but(replacement=None if "<" in new_flag else tidy(new_flag))
         # This action only prints its warning.
         return notice.but(inert=True) if self.action == "DeprecatedAction" and not error else notice
 

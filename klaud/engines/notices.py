@@ -38,7 +38,7 @@ def notice_of(text: str, at: str, advice: re.Pattern[str], *, fatal: bool = Fals
 
 def tidy(replacement: str) -> str:
     """Writes `--a x` as `--a=x`, and spells out `--a-{b,c}`."""
-    joined = re.sub(r" (?!--)(?![^<]*>)", "=", replacement.replace(" and ", " "))
+    joined = re.sub(r" (?!--)", "=", replacement.replace(" and ", " "))
     words = []
     for word in joined.split():
         if braces := re.fullmatch(r"(.*)\{(.+)\}(.*)", word):

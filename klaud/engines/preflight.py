@@ -17,10 +17,10 @@ from klaud.engines.package import Unreadable
 from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.recipes.changelog import engine_name
-from klaud.recipes.edits import Edit, apply_edits
+from klaud.recipes.edits import Edit
 from klaud.recipes.family import Companion, Family, Setting, is_script
 from klaud.recipes.files import Files
-from klaud.recipes.gate import check_edits, check_setting
+from klaud.recipes.gate import check_edits
 from klaud.recipes.layout import Layout
 from klaud.recipes.yamltext import EditRefused
 
@@ -104,10 +104,9 @@ class _Check:
             return say("preflight.shared", file=setting.file)
         try:
             edits = fixer.edits(setting, finding.fix or ())
-            for edit in edits:
-                check_setting(edit, self.settings)
             earlier = [edit for edit in self.edits if edit.file == setting.file]
-            apply_edits(self.files, [*earlier, *edits])
+            alone = self.family.but(recipes=(setting.file,))
+            check_edits([*earlier, *edits], alone, self.files, self.layout, self.settings)
         except Unfixable as error:
             return error.why
         except EditRefused as refusal:
@@ -183,7 +182,11 @@ def _merged(findings: Sequence[Finding]) -> tuple[Finding, ...]:
         first = merged.setdefault(key, finding)
         files = tuple(dict.fromkeys(first.files + finding.files))
         merged[key] = first.but(files=files, blocks=first.blocks or finding.blocks)
-    return tuple(sorted(merged.values(), key=lambda one: (not one.fatal, one.fixed)))
+    return tuple(sorted(merged.values(), key=_gravity))
+
+
+def _gravity(finding: Finding) -> tuple[bool, bool, bool]:
+    return not finding.fatal, finding.fixed, finding.change in ("deprecated-alias", "unknown")
 
 
 def _without_value(finding: Finding) -> Finding:

@@ -98,7 +98,7 @@ def _caveat(
     before = _words(advice.spelling or item.name)
     for target in named:
         if target.value is not None:
-            if not _is_switch(item, working) or "<" in target.value:
+            if not _is_switch(item, working):
                 return say("preflight.converts")
         elif len(NEGATIONS & before) % 2 != len(NEGATIONS & _words(target.name)) % 2:
             return say("preflight.inverts")
