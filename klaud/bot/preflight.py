@@ -34,5 +34,6 @@ async def preflight(context: Context, candidate: Candidate) -> Step:
         cause = say(
             "preflight.stopped", item=first.item, file=first.files[0], why=first.explanation
         )
-        return end(planned, Outcome.INCOMPATIBLE, cause, context.now)
+        # Not `incompatible`: trying again is free, and succeeds once a person edits the recipe.
+        return end(planned, Outcome.BLOCKED, cause, context.now)
     return note(planned.advanced(context.now), say("step.planned", edits=len(edits)))

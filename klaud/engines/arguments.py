@@ -72,12 +72,18 @@ class Argument:
         marked = "Deprecated" in self.action or self._text("deprecated") == "True"
         if not (marked or DEPRECATED.search(text)):
             return None
-        notice = notice_of(error or text, self.at, FLAGS, fatal=bool(error))
+        notice = notice_of(error or text, self.at, FLAGS, fatal=bool(error) or self._always_raises())
         if new_flag := self._text("new_flag"):
             # With a placeholder, the value has to be worked out from other settings.
             return notice.but(replacement=None if "<" in new_flag else tidy(new_flag))
         # This action only prints its warning.
-        return notice.but(inert=True) if self.action == "DeprecatedAction" and not error else notice
+        inert = self.action == "DeprecatedAction" and not notice.fatal
+        return notice.but(inert=True) if inert else notice
+
+    def _always_raises(self) -> bool:
+        action = self.keywords.get("action")
+        call = action.follow().inside().scope.bound.get("__call__") if action else None
+        return any(isinstance(statement, ast.Raise) for statement in getattr(call, "body", []))
 
 
 def calls(function: Expr) -> Iterator[tuple[Expr, list[str] | None]]:
@@ -85,5 +91,18 @@ def calls(function: Expr) -> Iterator[tuple[Expr, list[str] | None]]:
     for node in ast.walk(function.node):
         if isinstance(node, ast.Call) and name_of(node.func) == "add_argument":
             names = function.sub(ast.List(node.args)).strings()
-            if names is None or any(name.startswith("-") for name in names):
+            if names is None and (looped := _looped(function, node)):
+                yield from ((function.sub(node), [name]) for name in looped)
+            elif names is None or any(name.startswith("-") for name in names):
                 yield function.sub(node), names
+
+
+def _looped(function: Expr, call: ast.Call) -> list[str] | None:
+    """The flags of `for flag, kind in [("--a", str), …]: add_argument(flag, …)`."""
+    for loop in ast.walk(function.node):
+        match loop:
+            case ast.For(iter=ast.List(rows) | ast.Tuple(rows)) if call in ast.walk(loop):
+                firsts = [row.elts[0] if isinstance(row, ast.Tuple) else row for row in rows]
+                names = function.sub(ast.List(firsts)).strings() or []
+                return names if all(name.startswith("--") for name in names) else None
+    return None

@@ -108,12 +108,14 @@ class Comparison:
 
     def _gone(self, item: Item, before: Reading | None, now: Reading) -> Finding:
         fatal = item.is_flag or now.problem == "refused"
+        # Dropping it keeps the meaning only if it already did nothing, or upstream says so.
+        idle = fatal and any(one and one.notice and one.notice.inert for one in (before, now))
         if advice := replacements.replace(item, self.surfaces):
             return self._finding(item, "renamed", advice.source).but(
                 replacement=str(advice),
                 fatal=fatal,
-                fix=None if advice.caveat else advice.fix,
-                note=advice.caveat,
+                fix=() if idle else None if advice.caveat else advice.fix,
+                note=None if idle else advice.caveat,
             )
         readings = [parse(surface, item) for surface in self.surfaces]
         said = next((reading for reading in readings if reading.notice), before or now)
@@ -123,10 +125,7 @@ class Comparison:
             if before.spelling and not parse(self.new, whole).problem:
                 note = say("preflight.ambiguous", flag=before.spelling)
                 return finding.but(fix=(whole,), note=note)
-        # Dropping it keeps the meaning only if it already did nothing, or upstream says so.
-        if any(one and one.notice and one.notice.inert for one in (before, now)) and fatal:
-            return finding.but(fix=())
-        return finding
+        return finding.but(fix=()) if idle else finding
 
     def _finding(self, item: Item, change: Change, source: Reading) -> Finding:
         declared = source.notice or source.flag

@@ -17,7 +17,7 @@ CONVERTS = re.compile(r"\bmaps to\b|\bunit\b|\binvert|\bopposite\b|\(in \w+\)", 
 _LEAD = r"(?i:\b(?:use|pass|alias (?:for|of)|renamed to|replaced by|in favou?r of)) "
 # A sentence that goes on in any other way sets conditions, so it names no direct replacement.
 _END = r"(?= instead(?! of)| for | to |[.;)](?: |$)|$)"
-_FLAG = r"--[a-z][\w{},-]*[\w}](?:[= ](?!(?:instead|for|to)\b)\w(?:[\w.-]*\w)?)?"
+_FLAG = r"--[a-z][\w{},-]*[\w}](?:\.\w+)*(?:[= ](?!(?:instead|for|to)\b)\w(?:[\w.-]*\w)?)?"
 FLAGS = re.compile(rf"{_LEAD}({_FLAG}(?: (?:and )?{_FLAG})*){_END}")
 VARIABLE = re.compile(rf"{_LEAD}([A-Z][A-Z0-9]*_[A-Z0-9_]+){_END}")
 
@@ -25,7 +25,8 @@ VARIABLE = re.compile(rf"{_LEAD}([A-Z][A-Z0-9]*_[A-Z0-9_]+){_END}")
 def notice_of(text: str, at: str, advice: re.Pattern[str], *, fatal: bool = False) -> Notice:
     """`advice` is FLAGS or VARIABLE: a replacement is of the same kind as what it replaces."""
     text = " ".join(text.split())
-    found = advice.search(re.sub("[`'\"]", "", text[: 4 * LONGEST_TEXT]))
+    plain = re.sub("[`'\"]", "", text[: 4 * LONGEST_TEXT])
+    found = advice.search(re.sub(r"\bset (--\S+) to (\w+) instead", r"use \1=\2 instead", plain))
     return Notice(
         text=text[:LONGEST_TEXT],
         replacement=tidy(found[1]) if found else None,

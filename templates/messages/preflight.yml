@@ -128,7 +128,7 @@ refuses:
   en: The new engine does not take {item}.
   zh: 新引擎不接受 {item}。
 stopped:
-  en: 'No GPU was used: the new engine refuses {item} in {file}. {why}'
+  en: 'No GPU was used: the new engine refuses {item} in {file}. {why} Change the recipe, or set preflight.on-fatal to continue.'
   zh: 未使用 GPU：新引擎不接受 {file} 中的 {item}。{why}
 
 companion-moved:

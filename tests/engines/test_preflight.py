@@ -1,0 +1,248 @@
+"""Preflight on recipes, with the made-up engines behind an index on disk."""
+
+import shutil
+from textwrap import dedent, indent
+
+import pytest
+import yaml
+
+from klaud.config.load import parse_settings
+from klaud.engines.advisor import Advisor
+from klaud.engines.library import Library
+from klaud.engines.preflight import preflight
+from klaud.images.reference import Image
+from klaud.recipes.files import Edited, Fetched
+from klaud.recipes.gate import check_edits
+from klaud.recipes.layout import layout_for
+from klaud.report.render import render
+from klaud.sandbox import repositories
+from tests.engines import sources
+
+RECIPE = "benchmarks/multi_node/srt-slurm-recipes/a.yaml"
+SCRIPT = "benchmarks/single_node/fixed_seq_len/m_fp8_b200_sglang.sh"
+MASTER = "configs/nvidia-master.yaml"
+ENTRY = """
+    {name}:
+      image: {image}
+      model: example/M
+      model-prefix: m
+      runner: b200
+      precision: fp8
+      framework: {framework}
+      router: {{ name: dynamo-router, version: 1.0.0 }}
+      multinode: {multinode}
+      scenarios:
+        fixed-seq-len:
+        - {{ isl: 1, osl: 1, search-space: [{row}] }}
+"""
+WORKERS = (
+    "{ conc-list: [1], decode: { num-worker: 1, tp: 1 }, "
+    "prefill: { num-worker: 1, tp: 1, additional-settings: [CONFIG_FILE=recipes/a.yaml] } }"
+)
+
+
+def recipe(flags, head=""):
+    flags = indent(dedent(flags).strip(), " " * 6)
+    return f"{head}\nbackend:\n  type: sglang\n  sglang_config:\n    decode:\n{flags}\n"
+
+
+class Bump:
+    def __init__(self, index, text, *, old="v0.1.0", new="v0.3.0", names="a", engine="sglang"):
+        self.path = SCRIPT if text.startswith("#!") else RECIPE
+        shape = (
+            {"framework": engine, "multinode": False, "row": "{ tp: 1, conc-list: [1] }"}
+            if self.path == SCRIPT
+            else {"framework": f"dynamo-{engine}", "multinode": True, "row": WORKERS}
+        )
+        image = f"lmsysorg/sglang:{old}"
+        master = "".join(dedent(ENTRY).format(name=name, image=image, **shape) for name in names)
+        contents = repositories.sample() | {MASTER: master.encode(), self.path: text.encode()}
+        config = {"index": index.as_uri(), "upstream": (index / "upstream").as_uri()}
+        self.settings = parse_settings(yaml.dump({"preset": "inferencex", "preflight": config}))
+        self.files = Fetched(contents, contents)
+        self.layout = layout_for(self.settings, self.files)
+        self.family = self.layout.families(self.files)["a"]
+        self.target = Image.parse(f"lmsysorg/sglang:{new}")
+        self.library = Library.local(self.settings.preflight)
+
+    async def run(self):
+        given = self.family, self.files, self.layout, self.settings
+        result = await preflight(*given, self.target, self.library)
+        self.files = Edited(self.files, check_edits(result.edits, *given).changes)
+        self.findings, self.text = result.findings, self.files.read(self.path)
+        return self
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("graph-max-bs: 16  # 注释", "graph-max-bs-decode: 16  # 注释"),
+        ("graph_max_bs: 16", "graph_max_bs_decode: 16"),
+        ("backend: nsa", "backend: dsa"),
+        ("disable-fusion: true", "fusion: 'off'"),
+        ("no-graph: true", "no-decode-graph: true\nno-prefill-graph: true"),
+        ("balance: true\ntp: 8", "tp: 8"),
+        ("graph-max-bs: 16\ngraph-max-bs-decode: 16", "graph-max-bs-decode: 16"),
+        ("disable-fusion: false\ntorchao: null", "disable-fusion: false\ntorchao: null"),
+        ("dyn-parser: x\nfrom-a-wrapper: y", "dyn-parser: x\nfrom-a-wrapper: y"),
+    ],
+)
+async def test_a_recipe_gets_only_the_edits_that_it_needs_to_start(index, before, after):
+    bump = await Bump(index, recipe(before)).run()
+
+    assert yaml.safe_load(bump.text) == yaml.safe_load(recipe(after))
+    assert bump.text.count("# 注释") == before.count("# 注释")
+    assert not bump.findings.fatal
+    assert not any(item.fatal for item in (await bump.run()).findings.items)
+
+
+@pytest.mark.parametrize(
+    ("flags", "note"),
+    [
+        ("wait-ms: 500", "preflight.unit"),
+        ("graph-max-bs: 16\ngraph-max-bs-decode: 32", "preflight.conflict"),
+    ],
+)
+async def test_a_fix_that_would_change_the_meaning_is_reported(index, flags, note):
+    bump = await Bump(index, recipe(flags)).run()
+
+    [finding] = bump.findings.fatal
+    assert (finding.note.key, finding.blocks, finding.files) == (note, True, (RECIPE,))
+    assert bump.text == recipe(flags)
+
+
+async def test_a_deprecated_flag_that_still_works_is_left(index):
+    bump = await Bump(index, recipe("graph-max-bs: 16"), new="v0.2.0").run()
+
+    assert [item.change for item in bump.findings.items] == ["deprecated-alias"]
+    assert bump.text == recipe("graph-max-bs: 16")
+
+
+async def test_a_shared_recipe_is_checked_and_never_edited(index):
+    bump = await Bump(index, recipe("graph-max-bs: 16"), names="ab").run()
+
+    assert [item.note.key for item in bump.findings.fatal] == ["preflight.shared"]
+    assert bump.text == recipe("graph-max-bs: 16")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+async def test_a_script_is_fixed_in_every_branch(index, newline):
+    script = dedent("""\
+        #!/usr/bin/env bash
+        export SGLANG_LEAF=1 SGLANG_GONE=1
+        if [ "$TP" = 8 ]; then
+          python3 -m sglang.launch_server --tp $TP \\
+            --graph-max-bs=$CONC --backend "$BACKEND" &
+        else
+          SGL_JIT=0 python3 -m sglang.launch_server --graph-max-bs 8 --torchao int8 &
+        fi
+        run_benchmark_serving --graph-max-bs 1
+    """).replace("\n", newline)
+
+    bump = await Bump(index, script).run()
+
+    assert bump.text == (
+        script.replace("--graph-max-bs", "--graph-max-bs-decode", 2)
+        .replace("SGLANG_LEAF", "SGLANG_RELEASE")
+        .replace("SGL_JIT", "SGLANG_JIT")
+    )
+    assert [(one.item, one.blocks) for one in bump.findings.fatal] == [("--torchao", False)]
+
+
+async def test_without_the_old_source_earlier_releases_name_the_replacement(index):
+    old = "nightly-dev-20260805-211ee642"
+
+    bump = await Bump(index, recipe("graph-max-bs: 16"), old=old).run()
+
+    assert bump.text == recipe("graph-max-bs-decode: 16")
+    assert (bump.findings.old, bump.findings.range_url) == (None, None)
+    assert old in str(bump.findings.verdict)
+
+
+async def test_a_nightly_is_read_from_upstream_at_its_commit(index):
+    archive = index / "upstream/sgl-project/sglang/archive/211ee642.zip"
+    archive.parent.mkdir(parents=True)
+    files = {f"sglang-211ee642/python/{p}": text for p, text in sources.SGLANG_FIELDS.items()}
+    archive.write_bytes(sources.archive(files))
+
+    bump = await Bump(index, recipe("graph-max-bs: 1"), old="nightly-dev-20260805-211ee642").run()
+
+    assert bump.findings.range_url.endswith("/sgl-project/sglang/compare/211ee642...v0.3.0")
+    assert "/blob/211ee642/python/sglang/" in bump.findings.items[0].link
+
+
+async def test_surfaces_are_fetched_once(index):
+    await Bump(index, recipe("graph-max-bs: 1"), old="v0.2.0").run()
+    shutil.rmtree(index)
+
+    bump = await Bump(index, recipe("graph-max-bs: 1"), old="v0.2.0").run()
+
+    assert bump.text == recipe("graph-max-bs-decode: 1")
+
+
+@pytest.mark.parametrize(
+    "options", [{"new": "v0.4.0"}, {"new": "some-model"}, {"engine": "atom"}], ids=str
+)
+async def test_what_cannot_be_read_is_not_checked(index, options):
+    bump = await Bump(index, recipe("torchao: int8"), **options).run()
+
+    assert not bump.findings.items
+    assert "not checked" in str(bump.findings.verdict)
+
+
+@pytest.mark.parametrize(
+    ("pin", "new", "after", "warning"),
+    [
+        ({"hash": "a" * 40}, "v0.5.19", {"wheel": "1.5.0.dev20260910"}, False),
+        ({"version": "1.4.0"}, "v0.5.18", {"version": "1.5.0"}, False),
+        ({"wheel": "1.5.0"}, "v0.5.18", None, False),
+        ({"wheel": "1.5.0"}, "v0.5.20", {"wheel": "1.5.0.dev20260910"}, True),
+        ({"wheel": "1.6.0"}, "v0.5.20", None, True),
+        ({"wheel": "1.4.0"}, "v0.3.0", None, True),
+        ({"wheel": "1.4.0"}, "nightly-dev-20260805-211ee642", None, True),
+        ({"source": {"rev": "a" * 40}}, "v0.5.19", None, True),
+    ],
+)
+async def test_the_dynamo_pin_follows_the_engine(index, pin, new, after, warning):
+    head = yaml.dump({"dynamo": pin, "identity": {"frameworks": {"dynamo": "1.0.0"}}})
+
+    bump = await Bump(index, recipe("tp: 8", head), new=new).run()
+
+    written, move = yaml.safe_load(bump.text), bump.findings.companion
+    router = yaml.safe_load(bump.files.read(MASTER))["a"]["router"]
+    assert written["dynamo"] == (after or pin)
+    assert written["identity"]["frameworks"]["dynamo"] == router["version"] == (move.new or "1.0.0")
+    assert move.warning == warning
+
+
+async def test_a_repair_may_not_bring_what_the_engine_lacks(index):
+    bump = Bump(index, recipe("from-a-wrapper: 1"))
+    advisor = Advisor(bump.library, bump.family, bump.target)
+    [given] = bump.layout.settings(bump.family, bump.files)
+
+    async def refusal(name, value):
+        return await advisor.refusal([given], [given, given.but(name=name, value=value)])
+
+    assert "--invented" in str(await refusal("invented", "1"))
+    assert "--backend=nsa" in str(await refusal("backend", "nsa"))
+    assert await refusal("backend", "dsa") is None
+
+
+async def test_another_companion_is_one_not_yet_tried(index):
+    bump = Bump(index, recipe("tp: 8"), new="v0.5.19")
+    advisor = Advisor(bump.library, bump.family, bump.target)
+
+    assert await advisor.other_companion(["a" * 40]) == "1.5.0.dev20260910"
+    assert await advisor.other_companion(["1.5.0.dev20260910", "1.5.0"]) == "1.6.0"
+    assert await advisor.other_companion(["1.5.0.dev20260910", "1.5.0", "1.6.0"]) is None
+
+
+async def test_words_from_a_source_or_a_recipe_stay_text(index):
+    bump = await Bump(index, recipe("torchao: int8")).run()
+    item = bump.findings.items[0].but(item="--a=`|<!-- x", quote="@everyone <img> | #1")
+
+    body = render("preflight.md.j2", bump.settings.report, findings=bump.findings.but(items=(item,)))
+
+    [row] = [line for line in body.splitlines() if "everyone" in line]
+    assert row.replace("\\|", "").count("|") == 4
+    assert not any(text in row for text in ("@everyone", "<img>", "<!--", "#1"))

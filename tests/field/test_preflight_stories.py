@@ -1,0 +1,76 @@
+"""Breakage that is caught before a GPU is used."""
+
+from klaud.bot.store import BRANCH
+from klaud.records.stages import Outcome
+from klaud.sandbox.scenarios import NEW_IMAGE
+
+RECIPE = "benchmarks/multi_node/srt-slurm-recipes/heron/1p4d-c48.yaml"
+RENAMED = {"cuda-graph-max-bs": "cuda-graph-max-bs-decode"}
+
+
+def kept(story):
+    listing = story.world.git.listing(story.world.git.head(BRANCH))
+    return [path for path in listing if path.startswith("engines/")]
+
+
+async def test_row_12_a_stale_dynamo_pin_moves_with_the_image(stage):
+    story = await stage(needs_dynamo="1.5.0.dev20260910")
+
+    record = await story.until_ended()
+
+    assert story.score == (Outcome.VALIDATED, 0, 0)
+    assert story.world.read(RECIPE, record.commits[0]).count("1.5.0.dev20260910") == 2
+    assert "1.5.0.dev20260910" in story.world.read(record.family.file, record.commits[0])
+    assert "Dynamo moves from 1.4.0 to 1.5.0.dev20260910" in story.pull.body
+
+
+async def test_row_13_a_renamed_flag_is_fixed_in_the_first_commit(stage):
+    story = await stage(renamed_flags=RENAMED)
+
+    record = await story.until_ended()
+
+    assert story.score == (Outcome.VALIDATED, 0, 0)
+    assert "cuda-graph-max-bs-decode: 16" in story.world.read(RECIPE, record.commits[0])
+    assert "Changed to --cuda-graph-max-bs-decode" in story.pull.body
+    assert "/sglang/blob/v0.5.17/python/sglang/srt/server_args.py#L" in story.pull.body
+    assert "/sglang/compare/v0.5.17...v0.5.19" in story.pull.body
+
+
+async def test_a_refusal_with_no_fix_costs_no_gpu_and_no_pull_request(stage):
+    story = await stage(removed_flags=frozenset(["cuda-graph-max-bs"]))
+
+    record = await story.until_ended()
+
+    assert (record.outcome, record.pr, story.gpu_runs) == (Outcome.BLOCKED, None, [])
+    assert "--cuda-graph-max-bs" in str(record.ending.cause)
+
+
+async def test_config_may_run_it_all_the_same(stage):
+    config = {"preflight": {"on-fatal": "continue"}}
+    story = await stage(config=config, removed_flags=frozenset(["cuda-graph-max-bs"]))
+
+    await story.until_running("smoke")
+
+    assert "Still fatal: 1" in story.pull.body
+
+
+async def test_an_index_that_is_down_never_blocks(story):
+    story.world.down.add("index")
+
+    await story.until_running("smoke")
+
+    assert "Flags were not checked" in story.pull.body
+    assert "Dynamo stays at 1.4.0" in story.pull.body
+    assert not kept(story)
+
+
+async def test_a_later_job_finds_the_surfaces_on_the_state_branch(stage):
+    story = await stage(renamed_flags=RENAMED, removed_flags=frozenset(["mem-fraction-static"]))
+    first = await story.until_ended()
+    story.world.down.add("index")
+
+    await story.tick(2 * 24 * 60)
+    second = await story.until(lambda: story.record.id != first.id and story.record.preflight)
+
+    assert (second.target, second.preflight.items) == (NEW_IMAGE, first.preflight.items)
+    assert len(first.preflight.items) == 2
