@@ -72,7 +72,9 @@ class Argument:
         marked = "Deprecated" in self.action or self._text("deprecated") == "True"
         if not (marked or DEPRECATED.search(text)):
             return None
-        notice = notice_of(error or text, self.at, FLAGS, fatal=bool(error) or self._always_raises())
+        notice = notice_of(
+            error or text, self.at, FLAGS, fatal=bool(error) or self._always_raises()
+        )
         if new_flag := self._text("new_flag"):
             # With a placeholder, the value has to be worked out from other settings.
             return notice.but(replacement=None if "<" in new_flag else tidy(new_flag))

@@ -118,6 +118,10 @@ class Findings(Value):
         return [*said, *self.notes, *([self.companion.note] if self.companion else [])]
 
     @property
+    def verdict(self) -> Message:
+        return reduce(_both, self.headline)
+
+    @property
     def summary(self) -> list[Message]:
         """One line for each thing found."""
         items = [say("preflight.item", item=one.item, why=one.explanation) for one in self.items]

@@ -35,7 +35,9 @@ class Replacement:
 def replace(item: Item, surfaces: Sequence[Surface], hops: int = 0) -> Replacement | None:
     """`surfaces` are the new one, then older ones. The newest advice that can be followed wins."""
     readings = [parse(surface, item) for surface in surfaces]
-    working = next((reading for reading in (*readings[1:], readings[0]) if not reading.problem), None)
+    working = next(
+        (reading for reading in (*readings[1:], readings[0]) if not reading.problem), None
+    )
     for reading in readings if hops < LONGEST_CHAIN else []:
         named = _named(item, reading, surfaces[0])
         if not named:

@@ -102,6 +102,8 @@ class Sources:
         for one in others:
             names |= {*one.removed_flags, *one.renamed_values}
         names |= {f"{old}-prefill" for old, new in successors.items() if new.startswith(f"{old}-")}
+        # A removed flag must not pass for an abbreviation of one that no recipe uses.
+        names -= {n for n in names - self._flags.keys() if n.startswith(tuple(build.removed_flags))}
         for name in sorted(names - build.removed_flags - build.renamed_flags.keys()):
             keywords = ["nargs='*'"]
             if name in successors:

@@ -129,7 +129,7 @@ refuses:
   zh: 新引擎不接受 {item}。
 stopped:
   en: 'No GPU was used: the new engine refuses {item} in {file}. {why} Change the recipe, or set preflight.on-fatal to continue.'
-  zh: 未使用 GPU：新引擎不接受 {file} 中的 {item}。{why}
+  zh: 未使用 GPU：新引擎不接受 {file} 中的 {item}。{why}请修改配方，或将 preflight.on-fatal 设为 continue。
 
 companion-moved:
   en: Dynamo moves from {old} to {new}, which declares {engine}.

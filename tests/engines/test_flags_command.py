@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
+from klaud.config.preflight import Preflight
 from klaud.engines.library import Library
 from klaud.engines.lookup import look_up
-from klaud.config.preflight import Preflight
 from klaud.errors import InputError
 
 

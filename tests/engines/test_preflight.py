@@ -241,7 +241,9 @@ async def test_words_from_a_source_or_a_recipe_stay_text(index):
     bump = await Bump(index, recipe("torchao: int8")).run()
     item = bump.findings.items[0].but(item="--a=`|<!-- x", quote="@everyone <img> | #1")
 
-    body = render("preflight.md.j2", bump.settings.report, findings=bump.findings.but(items=(item,)))
+    body = render(
+        "preflight.md.j2", bump.settings.report, findings=bump.findings.but(items=(item,))
+    )
 
     [row] = [line for line in body.splitlines() if "everyone" in line]
     assert row.replace("\\|", "").count("|") == 4
