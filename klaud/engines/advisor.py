@@ -39,6 +39,14 @@ class Advisor:
         pinned = Image.find(self.family.image)
         return await self._surface(pinned) if pinned else None
 
+    async def old_ref(self) -> str | None:
+        """Known also where the source itself cannot be had."""
+        family, pinned = self.family, Image.find(self.family.image)
+        if pinned:
+            with suppress(Unreadable):
+                return await self.library.ref(family.engine, pinned, family.architecture)
+        return None
+
     async def findings(self, settings: Sequence[Setting]) -> list[tuple[Setting, Finding]]:
         """For each setting that reaches the engine and is the engine's own."""
         new = await self.surface()
@@ -105,6 +113,6 @@ class Advisor:
             ref = await self.library.ref(self.family.engine, image, self.family.architecture)
             return await self.library.surface(ENGINES[self.family.engine], ref)
         except Unreadable as error:
-            note = say("preflight.unreadable", source=image.tag, why=str(error))
+            note = say("preflight.unreadable", source=image.tag, why=error.why)
             self.notes += [] if note in self.notes else [note]
             return None

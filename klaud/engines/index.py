@@ -8,20 +8,21 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import IO, cast
 
 import httpx2
 from packaging.version import Version
-from unearth import Link, PackageFinder
+from unearth import Link, Package, PackageFinder
 from unearth.auth import MultiDomainBasicAuth
 from unearth.fetchers import Fetcher, PyPIClient
 
 from klaud.engines.package import LARGEST_FILE, Unreadable
+from klaud.messages import say
 
 LARGEST_DOWNLOAD = 2 << 30
-TIMEOUT = 60
+TIMEOUT = httpx2.Timeout(60, connect=10)
 # Later sections win, as they do for `pip download`.
 SECTIONS = ("global", "install", "download", ":env:")
 
@@ -33,7 +34,7 @@ def pip_settings() -> dict[str, str]:
     command = [sys.executable, "-I", "-m", "pip", "config", "list"]
     listed = subprocess.run(command, capture_output=True, text=True, check=False)
     if listed.returncode:
-        raise Unreadable("`pip config list` fails")
+        raise Unreadable(say("preflight.why-pip"))
     given = dict(line.split("=", 1) for line in listed.stdout.splitlines() if "=" in line)
     return {
         key.removeprefix(f"{section}."): ast.literal_eval(value)
@@ -57,13 +58,19 @@ class Index:
         """One wheel of each version. Python files are the same on every platform."""
         if package not in self._wheels:
             with self._client() as client:
-                found = list(self._finder(client).find_all_packages(package))
+                finder = self._finder(client)
+            found: list[Package] = []
+            # As for pip, one source that is down does not hide the others.
+            for source in list(finder.sources):
+                finder.sources = [source]
+                with suppress(Unreadable), self._client():
+                    found += finder.find_all_packages(package)
             found.sort(
                 key=lambda one: ("linux" in one.link.filename, "x86_64" in one.link.filename)
             )
             self._wheels[package] = {Version(str(one.version)): one.link for one in found}
         if not self._wheels[package]:
-            raise Unreadable(f"the package index lists no wheel of {package}")
+            raise Unreadable(say("preflight.why-unlisted", package=package))
         return self._wheels[package]
 
     def metadata(self, wheel: Link) -> bytes:
@@ -76,18 +83,20 @@ class Index:
                 names = [n for n in archive.namelist() if n.endswith(".dist-info/METADATA")]
                 return archive.open(min(names, key=len)).read(LARGEST_FILE)
             except (zipfile.BadZipFile, ValueError):
-                raise Unreadable(f"{wheel.filename} is not a wheel") from None
+                raise Unreadable(say("preflight.why-no-zip")) from None
 
     @contextmanager
     def download(self, url: str) -> Iterator[IO[bytes]]:
         with tempfile.TemporaryFile() as file:
             with self._client() as client, client.stream("GET", url) as reply:
                 if reply.status_code != httpx2.codes.OK:
-                    raise Unreadable(f"HTTP {reply.status_code} for {Link(url).filename}")
+                    raise Unreadable(
+                        say("preflight.why-download", error=f"HTTP {reply.status_code}")
+                    )
                 for chunk in reply.iter_bytes():
                     file.write(chunk)
                     if file.tell() > LARGEST_DOWNLOAD:
-                        raise Unreadable(f"{Link(url).filename} is over 2 GB")
+                        raise Unreadable(say("preflight.why-large-download"))
             file.seek(0)
             yield file
 
@@ -112,7 +121,7 @@ class Index:
         try:
             yield self._session
         except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, KeyError) as error:
-            raise Unreadable(f"the download failed with {type(error).__name__}") from None
+            raise Unreadable(say("preflight.why-download", error=type(error).__name__)) from None
 
     @cached_property
     def _session(self) -> PyPIClient:

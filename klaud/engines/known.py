@@ -12,6 +12,7 @@ from klaud.engines import sglang, vllm
 from klaud.engines.origin import git_ref
 from klaud.engines.package import Package, Unreadable
 from klaud.engines.surface import OLD_PREFIX, PREFIX, Surface
+from klaud.messages import say
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,12 @@ class Engine:
             else:
                 package = Package.from_zip(source, self.marker)
             surface = self.reader(package, ref or package.version)
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-            raise Unreadable(f"it is not a whole zip archive ({error})") from None
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+            raise Unreadable(say("preflight.why-no-zip")) from None
         except RecursionError:
-            raise Unreadable("its definitions refer to each other without end") from None
+            raise Unreadable(say("preflight.why-endless")) from None
         if not surface.flags:
-            raise Unreadable(f"klaud finds no flags in its {self.marker}")
+            raise Unreadable(say("preflight.why-no-flags", file=self.marker))
         return surface
 
     def url(self, upstream: str) -> str:

@@ -23,6 +23,7 @@ from klaud.engines.surface import Surface
 from klaud.errors import ServiceError
 from klaud.images.reference import Image
 from klaud.images.registry import Registry
+from klaud.messages import say
 from klaud.values import Value
 
 V = TypeVar("V", bound=Value)
@@ -93,7 +94,7 @@ class Library:
                 details = await self._registry.details(image, architecture)
                 found = ref_in_labels(engine, details.labels) if details else None
         if not found:
-            raise Unreadable("neither its tag nor a label names a release or a commit")
+            raise Unreadable(say("preflight.why-unnamed"))
         return found
 
     async def surface(self, engine: Engine, ref: str) -> Surface:
@@ -141,11 +142,10 @@ class Library:
 
     def _read(self, engine: Engine, ref: str) -> Surface:
         url = f"{engine.url(self.config.upstream)}/archive/{git_ref(ref)}.zip"
+        # An image can come out before its wheel does. The release's git tag then serves.
         if version := version_of(ref):
-            wheel = self._index.wheels(engine.name).get(version)
-            if not wheel:
-                raise Unreadable(f"the package index has no wheel of {engine.name} {version}")
-            url = wheel.url_without_fragment
+            with suppress(Unreadable, KeyError):
+                url = self._index.wheels(engine.name)[version].url_without_fragment
         with self._index.download(url) as file:
             return engine.read(file, ref)
 

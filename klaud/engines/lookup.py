@@ -68,5 +68,5 @@ async def _surface(
     try:
         return await library.surface(engine, source)
     except Unreadable as error:
-        notes.append(say("preflight.unreadable", source=source, why=str(error)))
+        notes.append(say("preflight.unreadable", source=source, why=error.why))
         return None

@@ -7,14 +7,9 @@ from urllib.parse import quote
 from packaging.version import InvalidVersion, Version
 
 from klaud.images.reference import Image
+from klaud.images.tags import Tag
 
 COMMIT = re.compile(r"[0-9a-f]{7,40}")
-NIGHTLY = re.compile(r"nightly.*-(?!20\d{6}(?:\d{4})?$)([0-9a-f]{7,40})$")
-# Any other suffix, such as a date or a model's name, marks a build from some branch.
-VARIANT = (
-    r"cu(?:da)?[\d.]+|rocm[\d.]*|mi\d+x|ubuntu[\d.]+|py[\d.]+|amd64|arm64|x86_64|aarch64|runtime"
-)
-RELEASE = re.compile(rf"v?(\d+\.\d+\.\d+(?:\.\d+)?(?:rc\d+)?(?:\.post\d+)?)(?:-(?:{VARIANT}))*")
 NAMED = {"sglang": "sgl", "vllm": "vllm", "trt": "tensorrt-llm"}
 
 
@@ -22,8 +17,8 @@ def ref_in_tag(engine: str, image: Image) -> str | None:
     # An image that only holds the engine, as Dynamo's do, is tagged with a version of its own.
     if NAMED.get(engine, engine) not in image.path or re.search("dynamo|atom|llm-d", image.path):
         return None
-    found = RELEASE.fullmatch(image.tag) or NIGHTLY.search(image.tag)
-    return found[1] if found else None
+    tag = Tag.parse(image.tag)
+    return str(tag.release) if tag.release else tag.commit if tag.kind == "nightly" else None
 
 
 def ref_in_labels(engine: str, labels: Mapping[str, str]) -> str | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from klaud.errors import KlaudError
+from klaud.messages import Message, say
 
 LARGEST_FILE = 16 << 20
 LARGEST_SOURCE = 1 << 30
@@ -14,6 +15,10 @@ LARGEST_SOURCE = 1 << 30
 
 class Unreadable(KlaudError):
     """A source cannot be had, or is not laid out in a way that klaud knows."""
+
+    def __init__(self, why: Message) -> None:
+        super().__init__(why)
+        self.why = why
 
 
 class Package:
@@ -23,12 +28,12 @@ class Package:
         """`marker` is a file that every version has, which shows where the package lies."""
         roots = [name.removesuffix(marker) for name in sizes if f"/{name}".endswith(f"/{marker}")]
         if not roots:
-            raise Unreadable(f"it holds no {marker}")
+            raise Unreadable(say("preflight.why-no-file", file=marker))
         self._root, self._read = min(roots, key=len), read
         inside = self._root + marker.partition("/")[0] + "/"
         own = {n: size for n, size in sizes.items() if n.startswith(inside) and n.endswith(".py")}
         if max(own.values()) > LARGEST_FILE or sum(own.values()) > LARGEST_SOURCE:
-            raise Unreadable("it has a Python file over 16 MB, or over 1 GB of them")
+            raise Unreadable(say("preflight.why-large-source"))
         self.paths = dict.fromkeys(name.removeprefix(self._root) for name in own)
         self.version = _version(sizes, marker.partition("/")[0])
 
@@ -44,7 +49,7 @@ class Package:
         parents = [folder, folder / "python", *([folder.parent] if folder.name == name else [])]
         root = next((parent for parent in parents if (parent / marker).is_file()), None)
         if not root:
-            raise Unreadable(f"it holds no {marker}")
+            raise Unreadable(say("preflight.why-no-file", file=marker))
         files = [*(root / name).rglob("*.py"), *root.glob(f"{name}-*.dist-info/METADATA")]
         sizes = {f.relative_to(root).as_posix(): f.stat().st_size for f in files if f.is_file()}
         return cls(sizes, lambda path: (root / path).read_bytes(), marker)

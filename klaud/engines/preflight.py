@@ -73,12 +73,13 @@ class _Check:
         if not new:
             return nothing.but(notes=(say("preflight.not-checked"), *advisor.notes, *notes))
         old, found = await advisor.old_surface(), await advisor.findings(given)
+        start = old.ref if old else await advisor.old_ref()
         site = ENGINES[family.engine].url(self.settings.preflight.upstream)
         return nothing.but(
-            old=old and old.ref,
+            old=old.ref if old else None,
             new=new.ref,
             source_url=f"{site}/tree/{git_ref(new.ref)}",
-            range_url=old and f"{site}/compare/{git_ref(old.ref)}...{git_ref(new.ref)}",
+            range_url=start and f"{site}/compare/{git_ref(start)}...{git_ref(new.ref)}",
             checked=len({(setting.kind, setting.name) for setting, _ in found}),
             items=_merged(self._fixed(found, Fixer(new, given))),
             notes=(*advisor.notes, *notes),
@@ -121,7 +122,7 @@ class _Check:
         values = tuple(dict.fromkeys(pin.value for pin in pins))
         old = ", ".join(value if version_of(value) else value[:12] for value in values)
 
-        def stays(key: str, warning: bool = True, **args: str) -> CompanionMove:
+        def stays(key: str, warning: bool = True, **args: str | Message) -> CompanionMove:
             note = say(f"preflight.companion-{key}", old=old, **args)
             return CompanionMove(name=PACKAGE, old=values, note=note, warning=warning)
 
@@ -133,7 +134,7 @@ class _Check:
         try:
             choice = await _choose(await self.advisor.companions(), values, wanted)
         except Unreadable as error:
-            return stays("unreadable", why=str(error))
+            return stays("unreadable", why=error.why)
         if not choice:
             return stays("none", engine=engine)
         new, exact, declared = str(choice.companion), choice.engine == wanted, choice.engine

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from klaud.engines.package import Package, Unreadable
+from klaud.messages import say
 
 COLLECTIONS = ("list", "tuple", "set", "frozenset", "sorted", "dict")
 LONGEST_CHAIN = 30
@@ -25,8 +26,8 @@ class Modules:
                 # The engine's invalid escapes are no concern of klaud's users.
                 with warnings.catch_warnings(action="ignore"):
                     tree = ast.parse(self.package.read(path))
-            except (SyntaxError, ValueError) as error:
-                raise Unreadable(f"this Python cannot parse {path}: {error}") from None
+            except (SyntaxError, ValueError):
+                raise Unreadable(say("preflight.why-syntax", file=path)) from None
             self._parsed[path] = Expr(tree, Scope(self, path, tree.body))
         return self._parsed[path]
 

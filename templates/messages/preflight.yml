@@ -155,3 +155,37 @@ companion-unreadable:
 companion-unmovable:
   en: Dynamo should move from {old} to {new}, but klaud cannot move this pin ({why}).
   zh: Dynamo 应从 {old} 更新至 {new}，但 klaud 无法修改该版本固定（{why}）。
+
+why-unnamed:
+  en: neither its tag nor a label names a release or a commit
+  zh: 镜像的 tag 和 label 均未指明版本或提交
+why-unlisted:
+  en: the package index is down or has no wheel of {package}
+  zh: 软件包索引不可用，或其中没有 {package} 的 wheel
+why-pip:
+  en: pip cannot list its settings
+  zh: pip 无法列出其配置
+why-download:
+  en: the download failed with {error}
+  zh: 下载失败：{error}
+why-large-download:
+  en: the download is over 2 GB
+  zh: 下载内容超过 2 GB
+why-large-source:
+  en: it has a Python file over 16 MB, or over 1 GB of them
+  zh: 单个 Python 文件超过 16 MB，或总计超过 1 GB
+why-no-zip:
+  en: it is not a whole wheel or zip archive
+  zh: 不是完整的 wheel 或 zip 压缩包
+why-no-file:
+  en: it holds no {file}
+  zh: 其中没有 {file}
+why-syntax:
+  en: this Python cannot parse {file}
+  zh: 当前 Python 无法解析 {file}
+why-endless:
+  en: its definitions refer to each other without end
+  zh: 其中的定义循环引用
+why-no-flags:
+  en: klaud finds no flags in its {file}
+  zh: klaud 在 {file} 中没有找到任何参数

@@ -95,7 +95,7 @@ SGLANG_GROUPS = SGLANG_CALLS | {
     "sglang/srt/arg_groups/removed.py": """
         REMOVED_FLAGS = {
             "--no-graph": "use --no-decode-graph --no-prefill-graph",
-            "--disable-fusion": "use --fusion off",
+            "--disable-fusion": "use --fusion never",
             "--disable-overlap": "use --enable-overlap",
             "--wait-ms": "use --wait-secs",
             "--split-mode": "use --split",
@@ -118,7 +118,7 @@ SGLANG_GROUPS = SGLANG_CALLS | {
             graph_max_bs_prefill: A[int, ""] = 1
             no_decode_graph: A[bool, ""] = False
             no_prefill_graph: A[bool, ""] = False
-            fusion: A[Literal["on", "off"], ""] = "on"
+            fusion: A[Literal["auto", "never"], ""] = "auto"
             enable_overlap: A[bool, ""] = True
             wait_secs: A[int, ""] = 1
             split: A[Literal["zigzag"], ""] = None

@@ -56,7 +56,7 @@ def test_what_the_parser_takes_is_unchanged(comparison, item):
         ("--block-size=64", "renamed", "--page-size=64"),
         ("--oldest=3", "renamed", "--newest=3"),
         ("--no-graph", "renamed", "--no-decode-graph --no-prefill-graph"),
-        ("--disable-fusion", "renamed", "--fusion=off"),
+        ("--disable-fusion", "renamed", "--fusion=never"),
         ("--enable-ep", "renamed", "--backend=slow"),
         ("--backend=nsa", "choice-removed", "--backend=dsa"),
         ("--max-running=4", "removed", "--max-running-requests=4"),

@@ -21,8 +21,12 @@ def library(index):
 
 
 def test_versions_come_through_pips_own_settings(index, tmp_path):
+    (tmp_path / ".github").mkdir()
+    config = {"preset": "inferencex", "preflight": {"upstream": index.as_uri()}}
+    (tmp_path / ".github/klaud.yml").write_text(json.dumps(config))
     environment = {name: value for name, value in os.environ.items() if name[:4] != "PIP_"}
     environment |= {"PIP_CONFIG_FILE": os.devnull, "PIP_INDEX_URL": index.as_uri()}
+    environment |= {"PIP_FIND_LINKS": str(tmp_path / "missing")}
     items = ["--graph-max-bs=16", "SGLANG_JIT", "--backend=nsa"]
     command = [sys.executable, "-m", "klaud", "flags", "--json", "sglang", "0.1.0", "v0.3.0", "--"]
 

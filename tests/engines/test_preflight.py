@@ -79,7 +79,7 @@ class Bump:
         ("graph-max-bs: 16  # 注释", "graph-max-bs-decode: 16  # 注释"),
         ("graph_max_bs: 16", "graph_max_bs_decode: 16"),
         ("backend: nsa", "backend: dsa"),
-        ("disable-fusion: true", "fusion: 'off'"),
+        ("disable-fusion: true", "fusion: never"),
         ("no-graph: true", "no-decode-graph: true\nno-prefill-graph: true"),
         ("balance: true\ntp: 8", "tp: 8"),
         ("graph-max-bs: 16\ngraph-max-bs-decode: 16", "graph-max-bs-decode: 16"),
@@ -155,7 +155,8 @@ async def test_without_the_old_source_earlier_releases_name_the_replacement(inde
     bump = await Bump(index, recipe("graph-max-bs: 16"), old=old).run()
 
     assert bump.text == recipe("graph-max-bs-decode: 16")
-    assert (bump.findings.old, bump.findings.range_url) == (None, None)
+    assert bump.findings.old is None
+    assert bump.findings.range_url.endswith("/compare/211ee642...v0.3.0")
     assert old in str(bump.findings.verdict)
 
 
