@@ -46,6 +46,7 @@ class Story:
         for turn in self.last_pass.turns:
             if turn.error and not self.tolerate_errors:
                 raise turn.error
+        assert self.tolerate_errors or not self.last_pass.problems
         return self.last_pass
 
     async def until(self, happened, every=20, passes=120):

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
+from klaud.config.benchmarks import Benchmarks
 from klaud.config.images import FamilyRules, Images
 from klaud.config.lifecycle import (
     Budgets,
@@ -30,6 +31,8 @@ class Settings(Section):
     """A set of defaults for a known repository. Your keys are merged over it."""
     layout: Literal["inferencex"] | None = None
     """How families, recipes and pins are found."""
+    benchmarks: Benchmarks | None = None
+    """Where the families are, for a repository that has no preset."""
     branch_prefix: str = "klaud/bump-"
     """Starts the name of each bump's branch."""
     families: dict[str, FamilyRules] = {}

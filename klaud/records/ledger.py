@@ -1,10 +1,11 @@
 """What outlives a bump: holds, and the latest outcomes."""
 
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 from klaud.config.lifecycle import Holds
 from klaud.images.reference import same_image
+from klaud.images.sightings import Sightings
 from klaud.messages import Message
 from klaud.records.candidate import FORMAT, Candidate, Ending
 from klaud.records.desk import Desk
@@ -78,6 +79,7 @@ class Ledger(Value):
     flakes: Flakes = Flakes()
     lessons: Lessons = Lessons()
     desk: Desk = Desk()
+    sightings: Sightings = Sightings()
 
     def hold_on(self, family: str, target: str, now: datetime) -> Hold | None:
         return next((h for h in self.holds if h.covers(family, target) and h.active(now)), None)
@@ -98,6 +100,9 @@ class Ledger(Value):
             lessons=self.lessons.learning(candidate),
             desk=self.desk.closing(candidate),
         )
+
+    def with_desk(self, **changes: Any) -> Self:
+        return self.but(desk=self.desk.but(**changes))
 
     def without(self, hold: Hold) -> Self:
         return self.but(holds=tuple(other for other in self.holds if other != hold))

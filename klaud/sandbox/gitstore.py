@@ -13,6 +13,8 @@ from dulwich.object_store import commit_tree_changes, iter_tree_contents
 from dulwich.objects import Blob, Commit, Tree
 from dulwich.repo import Repo
 
+from klaud.recipes.files import matching
+
 FILE_MODE = 0o100644
 Listing = dict[str, tuple[int, str]]
 """Each file's mode and blob id, by path."""
@@ -165,6 +167,9 @@ class CommitFiles:
 
     def exists(self, path: str) -> bool:
         return path in self._git.listing(self._commit)
+
+    def glob(self, pattern: str) -> list[str]:
+        return matching(self._git.listing(self._commit), pattern)
 
     def read(self, path: str) -> str:
         return self._git.read(self._commit, path).decode()

@@ -29,7 +29,8 @@ async def test_a_dry_run_names_the_first_write_and_makes_none(story):
     assert not story.writes
 
 
-async def test_five_bumps_move_at_a_time(story):
+async def test_five_bumps_move_at_a_time(stage):
+    story = await stage(config={"repair": {"canary": False}})
     master = story.world.read(MASTER)
     entry = master[master.index("wren-fp8-b200-vllm:") :]
     copies = "".join(entry.replace("wren", f"wren{number}") for number in range(6))
