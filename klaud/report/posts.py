@@ -156,7 +156,8 @@ def _status(attempt: Attempt, ending: Ending | None, current: bool) -> str:
         return "failed"
     if attempt.state == "open" and current and not ending:
         return "running"
-    return "interrupted" if attempt.triage.failures else "stopped"
+    verdicts = {failure.verdict for failure in attempt.triage.failures}
+    return "failed" if "code" in verdicts else "interrupted" if verdicts else "stopped"
 
 
 def _next_step(candidate: Candidate, ending: Ending) -> Message:

@@ -166,7 +166,10 @@ async def _from_artifacts(
     branch = (await github.repository()).default_branch
     since = (github.now - ARTIFACTS_KEPT).astimezone(UTC)
     runs = await github.actions.runs(
-        settings.sweep.workflow, branch=branch, status="success", created=f">={since:%Y-%m-%d}"
+        settings.sweep.workflow,
+        branch=branch,
+        status="success",
+        created=f">={since:%Y-%m-%dT%H:%M:%SZ}",
     )
     # A fork's pull request can come from a branch of the same name.
     green = [

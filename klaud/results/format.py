@@ -94,11 +94,17 @@ class Format(ABC):
     def labels(self, points: Sequence[Point]) -> dict[str, str]:
         """By key. Each point gets the shortest label that no different point has."""
         distinct = {self.key(point.identity): point for point in points}
-        labels = {key: point.label for key, point in distinct.items()}
-        for longer in (self.label, key_of):
-            uses = Counter(labels.values())
-            labels |= {k: longer(p.identity) for k, p in distinct.items() if uses[labels[k]] > 1}
-        return labels
+        uses = Counter(point.label for point in distinct.values())
+        alike = defaultdict[str, list[Identity]](list)
+        for point in distinct.values():
+            label = point.label if uses[point.label] == 1 else self.label(point.identity)
+            alike[label].append(point.identity)
+        labels = {
+            self.key(one): " ".join([*_peculiar(one, group), label])
+            for label, group in alike.items()
+            for one in group
+        }
+        return {key: labels[key] for key in distinct}
 
     def eval_labeller(self, points: Sequence[Point]) -> Callable[[Identity], str]:
         """An eval goes by the label of the point that it ran at, if there is one."""
@@ -112,6 +118,11 @@ class Format(ABC):
             return labels[self.key(same[0])] if same else self.label(identity)
 
         return label
+
+
+def _peculiar(one: Identity, group: Sequence[Identity]) -> list[str]:
+    """Its values of the fields on which the group disagrees."""
+    return [value for name, value in one.items() if any(o.get(name) != value for o in group)]
 
 
 def _date(row: dict[str, Any]) -> str:

@@ -239,6 +239,9 @@ legend:
 next:
   en: 'Next:'
   zh: 下一步：
+attempts:
+  en: Attempts
+  zh: 历次尝试
 costly-repair:
   en: A repair in this pull request can cost performance.
   zh: 此 PR 中的修复可能影响性能。

@@ -145,8 +145,7 @@ def test_points_with_one_short_label_get_longer_ones():
 
     labels = list(InferenceX().labels(points).values())
 
-    assert labels[:2] == ["1k1k TP8 c4", "1k1k TP8 mtp c4"]
-    assert len(set(labels)) == 4
+    assert labels == ["1k1k TP8 c4", "1k1k TP8 mtp c4", "b200 1k1k TP8 c8", "h200 1k1k TP8 c8"]
 
 
 def test_published_evals_count_only_from_the_run_that_made_the_old_rows():

@@ -1,0 +1,261 @@
+"""The posts, from records. Set UPDATE_SNAPSHOTS=1 to accept a change of wording."""
+
+import os
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from hypothesis import example, given
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
+
+import klaud.templates
+from klaud.errors import InputError
+from klaud.messages import catalogue, say
+from klaud.records.attempt import Repair, Rerun
+from klaud.records.candidate import Wait
+from klaud.records.stages import Outcome, Stage
+from klaud.report import markdown, posts
+from klaud.sandbox.page import to_html
+from klaud.triage.failure import RunTriage
+from tests.report.records import attempt, configured, failure, hours, opened
+from tests.results.rows import compared, old, point, row, score
+
+SETTINGS = configured()
+GITHUB_LIMIT = 65_536
+CHINESE = re.compile("[\u4e00-\u9fff]")
+
+
+def thread(record, settings=SETTINGS):
+    return [posts.body(record, settings), *posts.comments(record, settings).values()]
+
+
+def validated(**changes):
+    swept = attempt("sweep", state="passed", comparison=compared([old()], [row()]))
+    record = opened(**changes).attempting(swept).entering(Stage.READY, hours(2))
+    return record.ended(Outcome.VALIDATED, say("results.assumed"), hours(2))
+
+
+def regressed():
+    points = [point(4), point(8), point(16)]
+    before = [old(2), old(4), old(8), score(4)]
+    after = [row(4, tput_per_gpu=160), row(8, mean_ttft=1.12), row(16), score(4, 0.96)]
+    smoke = compared(before, after[:1], points=points[:1], full=False)
+    sweep = compared(before, after, points=points, smoke=smoke)
+    repair = Repair(
+        remedy="lower-memory",
+        reason=say("results.named", name="The memory fraction goes down."),
+        edits=(),
+        signature="oom",
+        costs_performance=True,
+    )
+    record = (
+        opened(points=points, before=before)
+        .attempting(attempt(run=12, repair=repair, state="passed", comparison=smoke))
+        .attempting(attempt("sweep", 13, state="passed", comparison=sweep, node_hours=6.5))
+        .entering(Stage.VERIFIED, hours(5))
+    )
+    return record.ended(Outcome.REGRESSED, sweep.regressions[0], hours(5))
+
+
+def waiting():
+    wait = Wait(reason=say("results.named", name="Waiting."), since=hours(1.5), deadline=hours(24))
+    return opened(before=[]).attempting(attempt()).but(wait=wait)
+
+
+@pytest.mark.parametrize("make", [regressed, waiting])
+def test_a_whole_thread(make):
+    text = "\n\n---\n\n".join([posts.title(make(), SETTINGS), *thread(make())]) + "\n"
+    snapshot = Path(__file__).with_name("snapshots") / f"{make.__name__}.md"
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        snapshot.write_text(text, encoding="utf-8")
+
+    assert text == snapshot.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("outcome", Outcome)
+def test_every_outcome_has_a_name_and_a_next_step(outcome):
+    assert {f"outcome.{outcome}", f"next.{outcome}"} <= catalogue().keys()
+
+
+def test_every_message_that_a_template_or_a_status_names_exists():
+    folder = Path(klaud.templates.__file__).with_name("posts")
+    source = "".join(file.read_text(encoding="utf-8") for file in folder.iterdir())
+    named = set(re.findall(r'"((?:post|results|repair)\.[\w-]*\w)"', source))
+
+    assert named | {f"post.{status}" for status in posts.SIGNS} <= catalogue().keys()
+
+
+def test_infrastructure_gives_no_verdict_on_the_image():
+    lost = failure(verdict="infra", text="No route to host")
+    tried = attempt(
+        triage=RunTriage(failures=(lost,)), reruns=(Rerun(at=hours(1), failures=(lost,)),)
+    )
+    record = opened().attempting(tried).ended(Outcome.INFRA_FAILED, say("results.empty"), hours(2))
+
+    comment = posts.comments(record, SETTINGS)["attempt-1"]
+
+    assert "### ⚠️ Initial smoke: no verdict" in comment
+    assert "**Retry 1/2**" in comment
+
+
+def test_either_language_can_be_turned_off():
+    english, chinese = (
+        "".join(thread(regressed(), configured(f"report: {{languages: [{one}]}}")))
+        for one in ("en", "zh")
+    )
+
+    assert not CHINESE.search(english)
+    assert "| 测试点 |" in chinese
+    assert "Next" not in chinese
+
+
+def test_a_long_name_leaves_both_languages_in_the_title():
+    title = posts.title(opened(name="wren-" * 60), SETTINGS)
+
+    assert len(title) <= 256
+    assert title.endswith("镜像更新至 v2")
+
+
+def test_config_adds_links_and_one_use_comment():
+    link = "{label: Visualiser, url: 'https://viz.example/?run={run}&of={family}'}"
+    settings = configured(f"report: {{use-comment: '/use {{run}}', links: [{link}]}}")
+
+    _, sweep, _, use = thread(validated(name="a b"), settings)
+
+    assert "[Visualiser](https://viz.example/?run=11&of=a%20b)" in sweep
+    assert use == "/use 11"
+    assert not any(post.startswith("/use") for post in thread(regressed(), settings))
+
+
+def closing_with(source):
+    return thread(
+        validated(), configured(f"report:\n  templates:\n    closing.md.j2: |-\n      {source}")
+    )[-1]
+
+
+def test_a_repository_can_override_a_template_and_build_on_the_built_in_one():
+    closing = closing_with("PR {{ c.pr }}. {% include 'builtin/closing.md.j2' %}")
+
+    assert "PR 7. ### ✅ Validated" in closing
+
+
+@pytest.mark.parametrize("source", ["{{ nothing }}", "{{ c.__class__.__mro__ }}"])
+def test_a_template_that_fails_costs_no_report(source):
+    closing = closing_with(source)
+
+    assert "### ✅ Validated" in closing
+    assert "The repository's template failed" in closing
+
+
+def test_a_template_with_bad_syntax_is_refused_with_the_config():
+    with pytest.raises(InputError, match=r"line 1 of `closing\.md\.j2`"):
+        closing_with("{% if %}")
+
+
+class Page(HTMLParser):
+    """A post's tags, and its text outside code."""
+
+    def __init__(self, post):
+        super().__init__()
+        self.tags, self.prose, self._in_code = [], "", False
+        self.feed(to_html(post))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self._in_code |= tag == "code"
+
+    def handle_endtag(self, tag):
+        self._in_code &= tag != "code"
+
+    def handle_comment(self, data):
+        self.tags.append("marker")
+
+    def handle_data(self, data):
+        self.prose += "" if self._in_code else data
+
+
+def quoting(text):
+    """A thread with `text` in the family's name, a label, an image, a log and an error."""
+    points = [point().but(label=text), point(8)]
+    results = compared([old()], [row(tput_per_gpu=1), row(8, image=text)], points=points)
+    failed = failure(job=text, text=text)
+    tried = attempt("sweep", comparison=results, triage=RunTriage(failures=(failed,)))
+    record = opened(name=text, points=points).attempting(tried).but(error=text)
+    return thread(record.ended(Outcome.BLOCKED, results.gaps[0], hours(1), (failed,)))
+
+
+PIECES = [
+    *"`|*_\\[]<>#!~\n\r ",
+    *["```", "@octocat", "#12", "<!-- klaud:wren-1:attempt-1 -->", "</details>", "<img src=x>"],
+    *["[a](https://evil.example)", "www.evil.example", "\n/use 1\n", "1. ", "- ", "---", "&lt;"],
+]
+
+
+@hypothesis_settings(max_examples=40)
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join).filter(str.strip))
+@example("".join(PIECES))
+@example("# heading")
+@example("1. item")
+def test_quoted_text_stays_text(text):
+    for post, harmless in zip(quoting(text), quoting("word"), strict=True):
+        page = Page(post)
+        assert page.tags == Page(harmless).tags
+        assert not re.search(r"@\w|#\d|://|www\.", page.prose)
+        assert not re.search(r"^\s*/use", post, re.MULTILINE)
+        assert post.count("<!--") == harmless.count("<!--")
+
+
+def test_a_code_block_cannot_be_closed_or_give_a_command():
+    block = markdown.fenced("```\r/klaud stop\n/usr/bin/python failed")
+
+    assert Page(block).tags == ["pre", "code"]
+    assert re.findall(r"^/\S+", block, re.MULTILINE) == ["/usr/bin/python"]
+
+
+def large(slower=(), missing=(), failed=()):
+    points = [point(n).but(label=f"8k1k 4xTP8/EP8/DPA+12xTP16/EP16 c{n}") for n in range(1, 501)]
+    before = [make(n) for n in range(1, 501) for make in (old, score)]
+    after = [
+        made
+        for n in range(1, 501)
+        if n not in missing
+        for made in (
+            row(n, tput_per_gpu=100 if n in slower else 200, avg_power_w=600),
+            score(n, 0.5 if n in slower else 0.95),
+        )
+    ]
+    jobs = [
+        f"multi-node 8k1k / p1 | wren fp8 cluster:b200-east dyn-sgl 4P x 12D c{n}" for n in failed
+    ]
+    failures = tuple(failure(job, "x" * 500) for job in jobs)
+    tried = attempt(
+        "sweep",
+        comparison=None if failed else compared(before, after, points=points),
+        triage=RunTriage(failures=failures),
+        reruns=(Rerun(at=hours(1), failures=failures),) * 2,
+    )
+    record = opened(points=points, before=before).attempting(tried)
+    return thread(record.ended(Outcome.BLOCKED, say("results.empty"), hours(1), failures))
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        {"slower": range(7, 501, 29), "missing": range(3, 501, 58)},
+        {"slower": range(1, 501)},
+        {"missing": range(1, 501)},
+        {"failed": range(1, 501)},
+    ],
+    ids=lambda trouble: "+".join(trouble),
+)
+def test_500_points_fit_with_no_failed_or_regressed_point_dropped(trouble):
+    body, sweep, closing = large(**trouble)
+
+    assert all(len(post) < GITHUB_LIMIT for post in (body, sweep, closing))
+    assert all(post.endswith("</details>") for post in (body, sweep, closing))
+    in_sight = sweep.partition("<summary>中文")[0]
+    in_sight = re.sub(r"<details>.*?</details>", "", in_sight, flags=re.DOTALL)
+    named = set(map(int, re.findall(r"\bc(\d+)\b", in_sight)))
+    assert named >= {n for numbers in trouble.values() for n in numbers}
