@@ -275,11 +275,18 @@ class Transport:
             path = f"/repos/{self.access.repository}/installation"
             installation = await self._api.getitem(path, jwt=signed(app))
             granted = await self._api.post(
-                f"/app/installations/{installation['id']}/access_tokens", data=b"", jwt=signed(app)
+                f"/app/installations/{installation['id']}/access_tokens",
+                data=this_repository_only(self.access),
+                jwt=signed(app),
             )
             self._api.oauth_token = granted["token"]
             life = datetime.fromisoformat(granted["expires_at"]) - self.now - timedelta(minutes=20)
             self._renew_at = self._pace.monotonic() + life.total_seconds()
+
+
+def this_repository_only(access: Access) -> dict[str, list[str]]:
+    """An App may be installed on a whole organisation, and its token need not be."""
+    return {"repositories": [access.repository.partition("/")[2]]}
 
 
 def signed(app: App) -> str:

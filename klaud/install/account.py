@@ -9,7 +9,7 @@ import github
 from klaud.config.load import CONFIG_PATH
 from klaud.errors import KlaudError
 from klaud.github.access import Access
-from klaud.github.transport import signed
+from klaud.github.transport import signed, this_repository_only
 from klaud.messages import Message, say
 
 T = TypeVar("T")
@@ -61,7 +61,8 @@ def look(access: Access) -> tuple[Account, Remote]:
     except github.GithubException as error:
         why = f"{error.status} {error.message or _message(error.data)}".strip()
         raise Shut(say("doctor.refused", why=why)) from None
-    except OSError as error:
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        # Besides the network's errors: whatever comes of a server that is not GitHub.
         raise Shut(say("doctor.no-answer", url=access.api_url, why=type(error).__name__)) from None
 
 
@@ -71,8 +72,8 @@ def _look(access: Access) -> tuple[Account, Remote]:
         repo = _unless(lambda: client.get_repo(access.repository), 404)
         if repo is None:
             raise Shut(say("doctor.no-repository", name=access.repository))
-        if not repo.raw_data or "default_branch" not in repo.raw_data:
-            raise Shut(say("doctor.no-answer", url=access.api_url, why="not GitHub's API"))
+        facts = repo.raw_data
+        branch = facts["default_branch"]
         login = login or _login(client)
         # Enterprise Server answers 404 where it has no rate limit.
         limits = _unless(lambda: client.requester.requestJsonAndCheck("GET", "/rate_limit"), 404)
@@ -84,11 +85,10 @@ def _look(access: Access) -> tuple[Account, Remote]:
         config = _unless(lambda: repo.get_contents(CONFIG_PATH), 403, 404)
         reads = {
             "actions": workflows,
-            "contents": _unless(lambda: repo.get_git_ref(f"heads/{repo.default_branch}").ref, 403),
+            "contents": _unless(lambda: repo.get_git_ref(f"heads/{branch}").ref, 403),
             "pull_requests": _unless(lambda: repo.get_pulls().get_page(0), 403),
         }
         labels = _unless(lambda: [label.name for label in repo.get_labels()], 403)
-        facts = repo.raw_data
     account = Account(
         login,
         kind,
@@ -100,7 +100,7 @@ def _look(access: Access) -> tuple[Account, Remote]:
     )
     remote = Remote(
         access.repository,
-        facts["default_branch"],
+        branch,
         facts.get("private", False),
         facts.get("archived", False),
         facts.get("has_issues", True),
@@ -124,7 +124,8 @@ def _sign_in(access: Access) -> tuple[str, dict[str, str], str]:
         found = _unless(lambda: ask("GET", f"/repos/{access.repository}/installation")[1], 404)
         if found is None:
             raise Shut(say("doctor.not-installed", app=app["slug"], name=access.repository))
-        token = ask("POST", f"/app/installations/{found['id']}/access_tokens")[1]["token"]
+        grant = f"/app/installations/{found['id']}/access_tokens"
+        token = ask("POST", grant, input=this_repository_only(access))[1]["token"]
     return f"{app['slug']}[bot]", found["permissions"], token
 
 

@@ -91,6 +91,7 @@ async def test_an_app_on_enterprise_renews_its_token_and_uses_etags():
         if request.path.endswith("/installation"):
             return web.json_response({"id": 7}, headers=headers)
         if request.path == "/api/v3/app/installations/7/access_tokens":
+            assert await request.json() == {"repositories": ["r"]}
             grant = {"token": f"at-{now[0]}", "expires_at": "2026-09-11T11:00:00Z"}
             return web.json_response(grant, status=201, headers=headers)
         seen.append(

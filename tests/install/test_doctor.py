@@ -6,6 +6,8 @@ from pathlib import Path
 
 import aiohttp
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
 
 import klaud.install
 from klaud.config.load import CONFIG_PATH, load_settings, merged, parse_settings, preset
@@ -103,6 +105,19 @@ async def test_credentials_that_open_nothing(world):
             (as_app() | {"GITHUB_REPOSITORY": "example/other"}, "not-installed"),
         ]:
             assert faults(await doctor(world, **env)) == [f"fail {fault}"]
+
+
+@pytest.mark.parametrize("page", ["<html>Sign in</html>", "[]", "{", ""])
+async def test_a_server_that_is_not_github(world, page):
+    async def answer(request):
+        return web.Response(text=page)
+
+    app = web.Application()
+    app.router.add_route("*", "/{rest:.*}", answer)
+    async with TestServer(app, host="127.0.0.1") as server:
+        for env in ({}, as_app()):
+            found = await doctor(world, GITHUB_API_URL=str(server.make_url("")), **env)
+            assert faults(found) in (["fail no-answer"], ["fail bad-app"])
 
 
 async def test_every_fault_is_found_in_one_visit(world):
