@@ -17,7 +17,7 @@ def flags(
     new: Annotated[str, typer.Argument(help=SOURCE)],
     items: Annotated[
         list[str],
-        typer.Argument(metavar="-- ITEM...", help="Each --flag, --flag=value or VARIABLE."),
+        typer.Argument(metavar="ITEM", help="After `--`: each --flag, --flag=value or VARIABLE."),
     ],
     repo: Repo = Path(),
     as_json: Json = False,

@@ -37,14 +37,17 @@ class Variables:
                         self.read.add(name)
 
     def read_elsewhere(self, modules: Modules, registry: str, prefix: str) -> None:
-        """Names with the engine's prefix that any other file holds as a whole string."""
+        """Names with the engine's prefix that any other file holds as a string, or uses."""
         pattern = re.compile(rb"""(%b[A-Z]*_[A-Z0-9_]*[A-Z0-9])["']""" % prefix.encode())
+        # A registry may compute its keys, which then show only where they are used.
+        attribute = re.compile(rb"envs\.(%b[A-Z]*_[A-Z0-9_]+)" % prefix.encode())
         listed = self.read | self.notices.keys()
         complaints: dict[str, Notice] = {}
         for path in modules.package.paths:
             if path == registry or re.search(r"/tests?/", path):
                 continue
             content = modules.package.read(path)
+            self.read |= {name.decode() for name in attribute.findall(content)} - listed
             for found in pattern.finditer(content):
                 name = found[1].decode()
                 if name in listed or content[found.start() - 1] != content[found.end() - 1]:

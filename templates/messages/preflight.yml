@@ -5,8 +5,8 @@ checked:
   en: Checked {count} flags and variables against the source of {new}.
   zh: 已对照 {new} 的源码检查 {count} 个参数和环境变量。
 clean:
-  en: The engine takes them all.
-  zh: 引擎均可接受。
+  en: No problem found.
+  zh: 未发现问题。
 counts:
   en: 'Fixed: {fixed}. Still fatal: {fatal}. Warnings: {warnings}.'
   zh: 已修复 {fixed} 项，仍会导致启动失败 {fatal} 项，警告 {warnings} 项。

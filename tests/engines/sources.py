@@ -53,7 +53,7 @@ SGLANG_CALLS = {
             if key.startswith("SGL_"):
                 os.environ[key.replace("SGL_", "SGLANG_")] = os.environ[key]
     """,
-    "sglang/srt/layer.py": 'DIRECT = os.getenv("SGLANG_DIRECT")',
+    "sglang/srt/layer.py": 'DIRECT = os.getenv("SGLANG_DIRECT") or envs.SGLANG_COMPUTED',
 }
 
 SGLANG_FIELDS = SGLANG_CALLS | {

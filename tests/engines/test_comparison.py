@@ -32,6 +32,7 @@ def find(comparison, text):
         (SGLANG, "--max-running-requests"),
         (SGLANG, "SGLANG_JIT"),
         (SGLANG, "SGLANG_DIRECT"),
+        (SGLANG, "SGLANG_COMPUTED"),
         (VLLM, "-tp"),
         (VLLM, "--max_model_len"),
         (VLLM, "--max-model"),
