@@ -18,10 +18,12 @@ from klaud.sandbox.scenarios import FAMILY, NEW_IMAGE, SCENARIOS
 
 
 @asynccontextmanager
-async def staged(scenario=None, *, config=None, files=None, **behaviour):
+async def staged(scenario=None, *, config=None, files=None, sample="inferencex", **behaviour):
     """A story on the sample repository: a named scenario, or just a new image."""
     with tempfile.TemporaryDirectory() as folder:
-        async with serve(Path(folder), repositories.sample() | (files or {}), config) as world:
+        async with serve(
+            Path(folder), repositories.sample(sample) | (files or {}), config
+        ) as world:
             if scenario:
                 SCENARIOS[scenario].arrange(world, SCENARIOS[scenario].image)
             else:

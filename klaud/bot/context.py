@@ -52,7 +52,7 @@ class Context:
     settings: Settings = field(init=False)
 
     def __post_init__(self) -> None:
-        self.github, self.settings = self.services.github, self.services.settings
+        self.github, self.settings = self.services.github, self.base.settings
 
     @classmethod
     async def open(cls, services: Services, dry_run: bool = False) -> "Context":
@@ -69,3 +69,4 @@ class Context:
 
     async def refresh_base(self) -> None:
         self.base = await self.services.source.latest(self.repository.default_branch)
+        self.settings = self.base.settings

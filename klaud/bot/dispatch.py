@@ -10,7 +10,10 @@ async def dispatch(context: Context, candidate: Candidate) -> int | None:
     """The run's id, on servers that give it."""
     family, attempt = candidate.family, candidate.attempt
     how = workflow_of(attempt, context.settings)
-    points = family.smoke_points if attempt.phase == "smoke" else family.points
+    points = family.points
+    if attempt.phase == "smoke":
+        # A repair is first tried on the points that it should cure.
+        points = (*family.smoke_points, *(p for p in points if p.key in attempt.failed_points))
     values = {
         "sha": candidate.commits[-1],
         "base": candidate.base or "",
@@ -20,6 +23,7 @@ async def dispatch(context: Context, candidate: Candidate) -> int | None:
         "file": family.file.removeprefix(context.base.layout.root),
         "image": candidate.target,
         "concurrencies": " ".join(map(str, sorted({point.concurrency for point in points}))),
+        "selection": context.base.layout.smoke_selection(points),
         "token": candidate.token,
     }
     inputs = dispatch_inputs(how, await context.files(family), values)

@@ -11,7 +11,7 @@ from klaud.recipes.changelog import changelog_path
 from klaud.recipes.family import Family
 from klaud.recipes.files import Fetched, Files
 from klaud.recipes.layout import Layout, layout_for
-from klaud.recipes.workflows import workflow_path
+from klaud.recipes.workflows import as_declared, workflow_path
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Base:
     entries: dict[str, Entry]
     layout: Layout
     families: dict[str, Family]
+    settings: Settings
+    """The config, with what it leaves to the workflow files filled in."""
 
     def still_pins(self, family: Family) -> bool:
         current = self.families.get(family.name)
@@ -52,8 +54,10 @@ class Source:
             return self._base
         entries = await self._git.entries(commit)
         layout = layout_for(self._settings, Fetched(entries, {}))
-        families = layout.families(await self._fetch(entries, layout.config_paths()))
-        return Base(commit, entries, layout, families)
+        sweep = workflow_path(self._settings.sweep.workflow)
+        files = await self._fetch(entries, [*layout.config_paths(), sweep])
+        settings = as_declared(self._settings, files)
+        return Base(commit, entries, layout, layout.families(files), settings)
 
     async def files(self, base: Base, family: Family, *more: str) -> Files:
         """The config, the workflows, the changelog and this family's recipes."""

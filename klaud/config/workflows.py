@@ -12,7 +12,8 @@ class Dispatched(Section):
     """Dispatch on the default branch (then pass `{sha}` as an input) or on the bump's branch."""
     inputs: dict[str, str] = {}
     """Inputs to send, if the workflow declares them. Values may use `{sha}`, `{base}`,
-    `{branch}`, `{pr}`, `{family}`, `{file}`, `{image}`, `{concurrencies}` and `{token}`.
+    `{branch}`, `{pr}`, `{family}`, `{file}`, `{image}`, `{concurrencies}`, `{selection}` (the
+    layout's arguments for a smoke run) and `{token}`.
     The workflow's `run-name` must show the input that holds `{token}`."""
 
 
@@ -30,8 +31,9 @@ class Sweep(Dispatched):
     """The label that klaud adds to start it."""
     other_labels: list[str] = []
     """Other labels that start a sweep. Cleanup removes them too."""
-    drafts: Literal["run", "skipped"] = "run"
-    """Whether the workflow runs on a draft. If not, klaud marks ready before labelling."""
+    drafts: Literal["auto", "run", "skipped"] = "auto"
+    """Whether the workflow runs on a draft. If not, klaud marks ready before labelling. `auto`
+    reads it from the workflow's triggers and conditions."""
     skip_marker: str | None = None
     """Text in a commit message that keeps a push from starting a sweep."""
 

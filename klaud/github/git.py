@@ -38,6 +38,13 @@ class Git:
             raise KlaudError("The repository has more files than GitHub lists (100,000).")
         return {one["path"]: Entry(**one) for one in raw["tree"] if one["type"] == "blob"}
 
+    async def descends(self, repository: str, ref: str, commit: str) -> bool | None:
+        """Whether a ref of any repository contains a commit. None if GitHub cannot say."""
+        path = f"/repos/{repository}/compare/{quote(commit)}...{quote(ref)}"
+        # Only the first page carries the diff, which runs to megabytes.
+        raw = await unless(self._http.get(path, per_page=1, page=2), 403, 404, 422)
+        return raw["status"] in ("ahead", "identical") if raw else None
+
     async def blob(self, sha: str) -> bytes:
         raw = await self._http.get(f"{self._repo}/git/blobs/{sha}")
         return base64.b64decode(raw["content"])

@@ -34,7 +34,7 @@ class SettingEdit(Value):
 
     @property
     def path(self) -> KeyPath:
-        return (*self.setting.section, self.setting.name)
+        return (*self.setting.section, self.setting.dashes + self.setting.name)
 
 
 class SetSetting(SettingEdit):
@@ -108,7 +108,8 @@ def _in_yaml(text: str, edit: SetSetting | RenameSetting | DropSetting) -> str:
             typed = setting.kind == "flag"
             return yamltext.set_value(text, path, edit.value, typed=typed, scope=setting.scope)
         case RenameSetting():
-            return yamltext.rename_key(text, edit.path, edit.to, scope=setting.scope)
+            name = setting.dashes + edit.to
+            return yamltext.rename_key(text, edit.path, name, scope=setting.scope)
         case DropSetting():
             return yamltext.drop_key(text, edit.path, scope=setting.scope)
 

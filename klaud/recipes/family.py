@@ -41,6 +41,8 @@ class Point(Value):
 class Family(Value):
     name: str
     file: str
+    entry: KeyPath = ()
+    """Where in that file it is."""
     image: str
     engine: str
     hardware: str = ""
@@ -123,13 +125,16 @@ class Setting(Value):
     """The script works the value out as it runs."""
     conditional: bool = False
     """It is written in a branch of a script, so it may never reach the engine."""
+    dashes: str = ""
+    """What its key has before the name, where a YAML file spells flags as `--name`."""
     scope: KeyPath = ()
     """The family's own part of the file, if other families have the rest."""
 
     def sibling(self, section: KeyPath, kind: Literal["flag", "variable"], name: str) -> "Setting":
         """A setting that the same worker does not have yet."""
         place = {"file": self.file, "role": self.role, "scope": self.scope}
-        return Setting(**place, section=section, kind=kind, name=name, value=None)
+        dashes = self.dashes if kind == self.kind else ""
+        return Setting(**place, section=section, kind=kind, name=name, value=None, dashes=dashes)
 
 
 class Companion(Value):

@@ -2,9 +2,12 @@
 
 import os
 import re
+import shutil
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Protocol
 
 from klaud.errors import InputError
@@ -47,6 +50,20 @@ class Checkout:
         if not self.exists(path):
             raise InputError(f"{self.root / path}: no such file")
         return decoded(path, (self.root / path).read_bytes())
+
+    def write(self, changes: Mapping[str, str]) -> None:
+        """Each file is replaced whole, and none is until all the new ones are on disk."""
+        with ExitStack() as stack:
+            moves = []
+            for path, text in changes.items():
+                file = (self.root / path).resolve()
+                folder = stack.enter_context(TemporaryDirectory(dir=file.parent, prefix=".klaud"))
+                new = Path(folder, file.name)
+                new.write_bytes(text.encode())
+                shutil.copymode(file, new)
+                moves.append((new, file))
+            for new, file in moves:
+                new.replace(file)
 
     def glob(self, pattern: str) -> list[str]:
         fixed = re.split(r"[*?]", pattern)[0].rpartition("/")[0]

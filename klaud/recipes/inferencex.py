@@ -1,6 +1,6 @@
 """The layouts of SemiAnalysisAI/InferenceX: master configs that point at recipes and scripts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,6 +58,12 @@ class InferenceX:
                 )
                 found.append(family_of(*source, plain) if plain else family)
         return by_ownership(found, files.exists)
+
+    def smoke_selection(self, points: Sequence[Point]) -> str:
+        """Only the later generator has `--smoke`, and it takes no more points beside."""
+        if self.root == LATER_ROOT:
+            return "--smoke"
+        return " ".join(["--conc", *map(str, sorted({point.concurrency for point in points}))])
 
     def with_demand(self, family: Family, files: Files) -> Family:
         readable = dict(self._yaml_recipes(family, files, shared=True))

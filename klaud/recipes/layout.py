@@ -1,13 +1,15 @@
 """What klaud asks of a repository's way of arranging its benchmarks."""
 
+from collections.abc import Sequence
 from typing import Literal, Protocol
 
 from klaud.config.settings import Settings
 from klaud.errors import InputError
 from klaud.images.reference import Image
 from klaud.recipes.edits import Edit
-from klaud.recipes.family import Companion, Family, Setting
+from klaud.recipes.family import Companion, Family, Point, Setting
 from klaud.recipes.files import Files
+from klaud.recipes.generic import Generic
 from klaud.recipes.inferencex import InferenceX
 from klaud.recipes.yamltext import KeyPath
 
@@ -21,6 +23,10 @@ class Layout(Protocol):
         ...
 
     def families(self, files: Files) -> dict[str, Family]: ...
+
+    def smoke_selection(self, points: Sequence[Point]) -> str:
+        """The arguments that ask the smoke workflow for these points."""
+        ...
 
     # The rest also read the family's recipes.
 
@@ -57,6 +63,8 @@ class Layout(Protocol):
 
 def layout_for(settings: Settings, files: Files) -> Layout:
     """It only asks which files exist."""
+    if settings.benchmarks:
+        return Generic.detect(settings.benchmarks, files)
     if settings.layout == "inferencex":
         return InferenceX.detect(files)
-    raise InputError(".github/klaud.yml: set `preset` or `layout`")
+    raise InputError(".github/klaud.yml: set `preset`, or say under `benchmarks` where images are")

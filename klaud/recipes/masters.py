@@ -37,6 +37,7 @@ def family_of(
         return Family(
             name=name,
             file=file,
+            entry=(name,),
             image=entry["image"],
             engine=entry["framework"].removesuffix("-disagg").rpartition("-")[2],
             hardware=hardware_of(runner),

@@ -16,6 +16,7 @@ __all__ = ["EditRefused", "KeyPath", "at", "drop_key", "line_of", "load", "renam
 MERGE = "tag:yaml.org,2002:merge"
 PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s*)*")
 ALIAS = re.compile(r"\s*:\s*(?:#.*\s*)*\*[^\s,\]}]+")
+TYPED = re.compile(r"true|false|True|False|-?(0|[1-9]\d*)(\.\d+)?")
 Pair = tuple[Any, Any]
 
 
@@ -101,7 +102,7 @@ class _Document:
         self.text, self.path, self.scope = text, path, scope
         # The parser's positions do not count a byte-order mark.
         start, end = int(text.startswith(BOM)), len(text)
-        if block := blocks(text).get(path[0]):
+        if len(path) > 1 and (block := blocks(text).get(path[0])):
             start, end = block.start, block.start + len(block.text)
         self.before, self.body, self.after = text[:start], text[start:end], text[end:]
         self.nodes: list[Any] = [_composed(self.body)]
@@ -214,9 +215,10 @@ def _find(node: Any, name: str | int) -> tuple[Any, Pair] | None:
 def _scalar(value: str, style: str | None, typed: bool = False) -> str:
     if style == "'" and value.isprintable():
         return "'" + value.replace("'", "''") + "'"
-    if not style and re.fullmatch(r"(-?\d|[\w/])[\w./@#:+=-]*(?<!:)", value):
+    if not style and re.fullmatch(r"(-?\d|--\w|[\w/])[\w./@#:+=-]*(?<!:)", value):
         tag = yaml.resolver.Resolver().resolve(yaml.ScalarNode, value, (True, False))  # type: ignore[no-untyped-call]
-        if tag.rpartition(":")[2] in (("str", "int", "float", "bool") if typed else ("str",)):
+        # YAML 1.1 also takes `off` for a boolean and `1:30` for a number; no flag means those.
+        if tag.endswith(":str") or (typed and TYPED.fullmatch(value)):
             return value
     return json.dumps(value, ensure_ascii=not value.isprintable())
 

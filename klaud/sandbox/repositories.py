@@ -1,31 +1,47 @@
-"""The files that a sandbox starts from: the sample, or a copy of someone's repository."""
+"""The files that a sandbox starts from: a sample, or a copy of someone's repository."""
 
 import os
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 from klaud.config.load import load_settings
+from klaud.config.workflows import Dispatched, Sweep
+from klaud.recipes.files import Checkout
+from klaud.recipes.layout import layout_for
 from klaud.recipes.workflows import workflow_path
 
-SAMPLE = Path(__file__).with_name("sample")
+SAMPLES = Path(__file__).with_name("samples")
 LARGEST_FILE = 5 << 20
 
 
-def sample() -> dict[str, bytes]:
-    # Hidden folders do not get into a wheel, so the sample keeps .github without its dot.
+def sample(name: str = "inferencex") -> dict[str, bytes]:
+    """`inferencex`, `later` (its later layout) or `generic`."""
+    # Hidden folders do not get into a wheel, so a sample keeps .github without its dot.
     return {
         f".{path}" if path.startswith("github/") else path: content
-        for path, content in _files_in(SAMPLE).items()
+        for path, content in _files_in(SAMPLES / name).items()
     }
 
 
 def copy_of(repo: Path) -> dict[str, bytes]:
     """With stand-ins for the smoke and sweep workflows where it has none."""
-    settings, ours = load_settings(repo), sample()
+    settings = load_settings(repo)
+    is_first = settings.preset == "inferencex" and not layout_for(settings, Checkout(repo)).root
     stand_ins = {
-        workflow_path(settings.smoke.workflow): ours[workflow_path("e2e-tests.yml")],
-        workflow_path(settings.sweep.workflow): ours[workflow_path("run-sweep.yml")],
+        workflow_path(how.workflow): _stand_in(how, ready_starts_it=is_first)
+        for how in (settings.smoke, settings.sweep)
     }
     return stand_ins | _files_in(repo)
+
+
+def _stand_in(how: Dispatched, *, ready_starts_it: bool) -> bytes:
+    events: dict[str, Any] = {"workflow_dispatch": {"inputs": {name: {} for name in how.inputs}}}
+    if isinstance(how, Sweep):
+        ready = ["ready_for_review"] if ready_starts_it else []
+        events["pull_request"] = {"types": [*ready, "synchronize", "labeled", "unlabeled"]}
+    return yaml.safe_dump({"name": how.workflow, "on": events}).encode()
 
 
 def _files_in(root: Path) -> dict[str, bytes]:

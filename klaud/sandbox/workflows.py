@@ -1,11 +1,13 @@
 """Stand-ins for the target repository's smoke and sweep workflows."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from klaud.config.settings import Settings
 from klaud.recipes.changelog import changelog_path
-from klaud.recipes.family import Family, Point
+from klaud.recipes.family import Family, Point, Setting
 from klaud.recipes.layout import Layout, layout_for
+from klaud.recipes.workflows import workflow_path
 from klaud.sandbox.benchmarks import Cluster, Trial
 from klaud.sandbox.gitstore import CommitFiles, GitStore
 from klaud.sandbox.pulls import Pull, Pulls
@@ -19,7 +21,10 @@ class Workflows:
         self._settings, self._git, self._pulls = settings, git, pulls
         self._runs, self._cluster = runs, cluster
         self._parsed: dict[tuple[str, ...], dict[str, Family]] = {}
-        self.sweeps_drafts = settings.sweep.drafts == "run"
+        sweep = git.lookup(pulls.main, workflow_path(settings.sweep.workflow))
+        wakes_on_ready = bool(sweep) and b"ready_for_review" in sweep.data
+        drafts = settings.sweep.drafts
+        self.sweeps_drafts = not wakes_on_ready if drafts == "auto" else drafts == "run"
 
     def layout(self, commit: str) -> Layout:
         return layout_for(self._settings, CommitFiles(self._git, commit))
@@ -33,20 +38,27 @@ class Workflows:
 
     def dispatch(self, workflow: str, ref: str, inputs: Mapping[str, str]) -> Run:
         """Tests the commit that an input names, or else the branch."""
-        head = self._git.head(ref) or ""
-        commit = self._git.resolve(inputs.get("ref", "")) or head
-        words = " ".join(inputs.values()).split()
         phase = "smoke" if workflow == self._settings.smoke.workflow else "sweep"
-        wanted = {int(word) for word in words if word.isdigit()}
+        how = self._settings.smoke if phase == "smoke" else self._settings.sweep
+
+        def given(placeholder: str) -> str:
+            names = (name for name, text in how.inputs.items() if placeholder in text)
+            return next((inputs[name] for name in names if name in inputs), "")
+
+        head = self._git.head(ref) or ""
+        commit = self._git.resolve(given("{sha}") or given("{branch}")) or head
+        words = re.split(r"[\s,]+", " ".join(inputs.values()))
+        wanted = {int(word) for word in words if word.isdecimal()}
+        families = self.families(commit)
+        named = [families[word] for word in dict.fromkeys(words) if word in families]
         tasks = []
-        for name, family in self.families(commit).items():
-            if name in words:
-                chosen = [point for point in family.points if point.concurrency in wanted]
-                points = family.points if phase == "sweep" else chosen or family.smoke_points
-                tasks += self._tasks(
-                    phase, commit, family, points, inputs.get("fail-fast") == "true"
-                )
-        title = f"Test - {inputs.get('test-name', '')}"
+        for family in named or self._bumped(commit):
+            chosen = [point for point in family.points if point.concurrency in wanted]
+            points = family.points if phase == "sweep" else chosen or family.smoke_points
+            has_evals = phase == "sweep" or "--smoke" in words
+            fail_fast = inputs.get("fail-fast") == "true"
+            tasks += self._tasks(phase, commit, family, points, has_evals, fail_fast)
+        title = f"Test - {given('{token}')}"
         return self._runs.start(
             workflow, title, "workflow_dispatch", ref, head, tasks, inputs=inputs
         )
@@ -70,12 +82,10 @@ class Workflows:
             and (self.sweeps_drafts or not pull.draft)
             and not (sweep.skip_marker and sweep.skip_marker in message)
         )
-        before = self.families(self._git.merge_base(self._pulls.main, pull.head))
         tasks = [
             task
-            for name, family in self.families(pull.head).items()
-            if wanted and name in before and before[name].image != family.image
-            for task in self._tasks("sweep", pull.head, family, family.points, False)
+            for family in (self._bumped(pull.head) if wanted else [])
+            for task in self._tasks("sweep", pull.head, family, family.points, True, False)
         ]
         group = f"sweep-{pull.number}-active" if related else None
         title = f"Run Sweep - {pull.title}"
@@ -83,21 +93,50 @@ class Workflows:
             sweep.workflow, title, "pull_request", pull.branch, pull.head, tasks, group=group
         )
 
+    def _bumped(self, commit: str) -> list[Family]:
+        before = self.families(self._git.merge_base(self._pulls.main, commit))
+        return [
+            family
+            for name, family in self.families(commit).items()
+            if name in before and before[name].image != family.image
+        ]
+
     def _tasks(
-        self, phase: str, commit: str, family: Family, points: Sequence[Point], fail_fast: bool
+        self,
+        phase: str,
+        commit: str,
+        family: Family,
+        points: Sequence[Point],
+        has_evals: bool,
+        fail_fast: bool,
     ) -> list[Task]:
         files, layout = CommitFiles(self._git, commit), self.layout(commit)
-        settings = layout.settings(family, files)
+        readable = family.but(recipes=(*family.recipes, *family.shared_recipes))
+        settings = [one for one in layout.settings(readable, files) if not one.omitted]
+        dynamo = {
+            pin.file: pin.value
+            for pin in layout.companions(family, files)
+            if pin.form in ("wheel", "version")
+        }
         nodes = {point.key: point.nodes for point in layout.with_demand(family, files).points}
+        has_evals &= self._settings.results.format == "inferencex"
         trials = [
             Trial(
                 phase,
                 family,
                 point.but(nodes=nodes[point.key]),
-                [setting for setting in settings if setting.file == point.recipe],
+                [setting for setting in settings if _reaches(setting, point, family)],
                 is_eval,
+                dynamo=dynamo.get(point.recipe or ""),
             )
-            for is_eval in ((False, True) if phase == "sweep" else (False,))
+            for is_eval in ((False, True) if has_evals else (False,))
             for point in points
         ]
         return self._cluster.tasks(trials, fail_fast=fail_fast)
+
+
+def _reaches(setting: Setting, point: Point, family: Family) -> bool:
+    """Whether the point's recipe, in the point's variant, has this setting."""
+    variant, top = point.variant.partition("[")[0], str(setting.section[:1] and setting.section[0])
+    in_another = bool(variant) and "override_" in top and top != variant
+    return setting.file in (point.recipe, family.file) and not in_another

@@ -22,3 +22,63 @@ queued:
 held:
   en: Held after {outcome}. {cause}
   zh: 因 {outcome} 暂缓。{cause}
+at-target:
+  en: Already at the image that the config names.
+  zh: 已是配置指定的镜像。
+newer-build:
+  en: A newer dated build of the same variant.
+  zh: 同一变体有日期更新的构建。
+newer-nightly:
+  en: A newer nightly.
+  zh: 有更新的 nightly 构建。
+after-nightly:
+  en: A release that came after the pinned nightly.
+  zh: 已有晚于当前 nightly 的正式版本。
+successor:
+  en: A newer version in the variant that the config names as successor.
+  zh: 配置指定的后继变体有更新的版本。
+special:
+  en: '{tag} is a model, feature or floating tag, so nothing follows it. Set `target` to move it.'
+  zh: '{tag} 是模型、功能或浮动标签，没有后续版本。如需更新，请设置 `target`。'
+retired:
+  en: Version {version} is out, but no newer tag has this variant. Set `successors` to move on.
+  zh: 已发布 {version}，但该变体没有更新的标签。如需更新，请设置 `successors`。
+limited:
+  en: '{tag} is outside the version limits {limits}.'
+  zh: '{tag} 超出版本限制 {limits}。'
+young:
+  en: '{tag} reaches the minimum age at {until}.'
+  zh: '{tag} 要到 {until} 才满足最短发布时长。'
+before-nightly:
+  en: The newest release, {tag}, is no newer than the pinned nightly.
+  zh: 最新的正式版本 {tag} 并不晚于当前的 nightly。
+lacks-commit:
+  en: '{tag} does not contain commit {commit} of the pinned nightly.'
+  zh: '{tag} 不包含当前 nightly 的提交 {commit}。'
+undated:
+  en: Neither dates nor upstream show that {tag} is newer than the pinned nightly. Set `target` to move it.
+  zh: 无法从日期或上游确认 {tag} 晚于当前的 nightly。如需更新，请设置 `target`。
+architecture:
+  en: '{tag} has no build for {architecture}.'
+  zh: '{tag} 没有 {architecture} 架构的构建。'
+toolkit:
+  en: '{tag} moves from {old} to {new}. Set `same-toolkit: false` if the runners can take it.'
+  zh: '{tag} 从 {old} 升级到了 {new}。如果运行节点支持，请设置 `same-toolkit: false`。'
+upstream:
+  en: 'The upstream repository could not be read: {error}'
+  zh: 无法读取上游仓库：{error}
+unreadable:
+  en: 'Its entry in {file} cannot be read: {problem}'
+  zh: 无法读取它在 {file} 中的条目：{problem}
+shared-pin:
+  en: '{file} names the old image, and another family shares that file. Bump them together by hand.'
+  zh: '{file} 中写有旧镜像，且该文件与其他配置族共用。请手动一并更新。'
+shared:
+  en: Recipes shared with another family ({count}, such as {file}) are never edited, so their flags cannot be fixed or repaired.
+  zh: 与其他配置族共用的配方（{count} 个，如 {file}）不会被修改，因此无法修正或修复其中的参数。
+external:
+  en: Recipes outside this repository ({count}, such as {file}) cannot be read, so their pins and flags are neither checked nor changed.
+  zh: 不在本仓库中的配方（{count} 个，如 {file}）无法读取，因此不会检查或修改其中的版本和参数。
+in-flight:
+  en: A bump to {image} is under way.
+  zh: 正在更新到 {image}。

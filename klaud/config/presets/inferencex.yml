@@ -6,7 +6,7 @@ smoke:
   ref: default
   inputs:
     ref: "{sha}"
-    generate-cli-command: test-config --config-files {file} --config-keys {family} --conc {concurrencies}
+    generate-cli-command: test-config --config-files {file} --config-keys {family} {selection}
     test-name: "{token}"
     fail-fast: "true"
     klaud-run: "true"
@@ -19,7 +19,6 @@ sweep:
     - non-canary-full-sweep-enabled
     - full-sweep-fail-fast-no-canary
     - sweep-enabled
-  drafts: skipped
   skip-marker: "[skip-sweep]"
 
 jobs:

@@ -6,6 +6,7 @@ from typing import Any
 from aiohttp import web
 from dulwich.objects import Tree
 
+from klaud.images.tags import Tag
 from klaud.sandbox.api.http import REPO, found, invalid, login_of, refusal, world_of
 from klaud.sandbox.pulls import MAIN
 
@@ -62,6 +63,21 @@ async def delete_ref(request: web.Request) -> web.Response:
         raise invalid("Reference does not exist")
     world.pulls.move_branch(branch, None)
     return web.Response(status=204)
+
+
+@routes.get("/repos/{owner:sgl-project|vllm-project}/{engine}/compare/{commit}...{ref}")
+async def compare_upstream(request: web.Request) -> web.Response:
+    """Answered from what the builds of that release are known to contain."""
+    engine, commit, ref = (request.match_info[name] for name in ("engine", "commit", "ref"))
+    known = [
+        build.contains
+        for name, builds in world_of(request).catalogue.builds.items()
+        for tag, build in builds.items()
+        if engine in name and f"v{Tag.parse(tag).release}" == ref and build.contains is not None
+    ]
+    is_ahead = any(one.startswith(commit) for one in found(next(iter(known), None)))
+    counts = {"ahead_by": 1, "behind_by": int(not is_ahead), "total_commits": 1, "commits": []}
+    return web.json_response({"status": "ahead" if is_ahead else "diverged", **counts})
 
 
 @routes.get(REPO + "/git/blobs/{sha}")

@@ -1,0 +1,114 @@
+"""Each family's next image, or why it has none. It needs nothing of GitHub."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Self
+
+from klaud.config.settings import Settings
+from klaud.errors import InputError, ServiceError
+from klaud.images.choice import Chooser, Pick
+from klaud.images.reference import Image, same_image
+from klaud.images.registry import RegistryError
+from klaud.images.shelves import Shelf
+from klaud.messages import Message, say
+from klaud.recipes.family import Family
+from klaud.recipes.files import Files
+from klaud.recipes.layout import Layout
+
+
+@dataclass(frozen=True)
+class Choice:
+    family: Family
+    target: Image | None
+    reason: Message
+    stranded: bool = False
+    """No rule can move this pin: a person must pick its next image."""
+    pinned_on: datetime | None = None
+    """The date of the pinned image, where a bump is due and it is known."""
+    barred: Image | None = None
+    """What the tag policy picked, when something else holds it back."""
+
+
+class Planner:
+    """Families that share a pin and its rules share one choice."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        layout: Layout,
+        shelf: Shelf,
+        files_of: Callable[[Family], Awaitable[Files]],
+    ) -> None:
+        self._settings, self._layout, self._shelf = settings, layout, shelf
+        self._files_of = files_of
+        self._picks: dict[tuple[str, ...], Pick] = {}
+
+    @classmethod
+    def on_disk(cls, settings: Settings, layout: Layout, shelf: Shelf, files: Files) -> Self:
+        async def files_of(family: Family) -> Files:
+            return files
+
+        return cls(settings, layout, shelf, files_of)
+
+    async def plan(self, families: Iterable[Family]) -> list[Choice]:
+        return [await self._writable(await self._choose(family)) for family in families]
+
+    async def _choose(self, family: Family) -> Choice:
+        rules, current = self._settings.rules_for(family.name), Image.find(family.image)
+        if rules.ignore:
+            return Choice(family, None, say("plan.ignored"))
+        if family.problem:
+            cause = say("plan.unreadable", file=family.file, problem=family.problem)
+            return Choice(family, None, cause, stranded=True)
+        if not current:
+            return Choice(family, None, say("plan.not-an-image"), stranded=True)
+        if rules.target and same_image(rules.target, family.image):
+            return Choice(family, None, say("plan.at-target"))
+        if rules.target:
+            target = Image.parse(rules.target).spelled_like(current)
+            return Choice(family, target, say("plan.requested"))
+        key = (current.repository, current.tag, family.engine, family.architecture, repr(rules))
+        if key not in self._picks:
+            self._picks[key] = await self._pick(family)
+        pick = self._picks[key]
+        picked = current.with_tag(pick.tag) if pick.tag else None
+        return Choice(family, picked, pick.reason, pick.stranded, pick.pinned_on)
+
+    async def _pick(self, family: Family) -> Pick:
+        try:
+            return await chooser_for(family, self._settings, self._shelf).pick()
+        except RegistryError as error:
+            return Pick(None, say("plan.registry", error=str(error)))
+        except ServiceError as error:
+            return Pick(None, say("plan.upstream", error=str(error)))
+
+    async def _writable(self, choice: Choice) -> Choice:
+        """A run with a shared recipe still on the old image would waste its GPUs."""
+        family = choice.family
+        if not choice.target or not family.shared_recipes:
+            return choice
+        try:
+            pinned = self._layout.shared_pins(family, await self._files_of(family))
+            cause = say("plan.shared-pin", file=pinned[0]) if pinned else None
+        except InputError as error:
+            cause = say("plan.unreadable", file=family.file, problem=str(error))
+        if not cause:
+            return choice
+        return replace(choice, target=None, reason=cause, stranded=True, barred=choice.target)
+
+
+def caveats(family: Family) -> list[Message]:
+    """What the recipes that klaud never edits keep it from doing."""
+    kinds = {"shared": family.shared_recipes, "external": family.external_recipes}
+    return [
+        say(f"plan.{kind}", count=len(files), file=files[0])
+        for kind, files in kinds.items()
+        if files
+    ]
+
+
+def chooser_for(family: Family, settings: Settings, shelf: Shelf) -> Chooser:
+    words = frozenset(word.lower() for word in settings.images.variant_words)
+    image, rules = Image.parse(family.image), settings.rules_for(family.name)
+    return Chooser(image, family.engine, family.architecture, rules, words, shelf)

@@ -1,0 +1,146 @@
+"""The next image for one pin, or the reason that there is none."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from klaud.config.images import FamilyRules
+from klaud.images import policy
+from klaud.images.reference import Image
+from klaud.images.shelves import Shelf
+from klaud.images.sightings import Sighting, toolkit_of
+from klaud.images.tags import Tag
+from klaud.messages import Message, say
+
+# Each look at an image costs pulls from a small allowance.
+MOST_TRIED = 12
+MOST_UNDATED = 40
+
+
+@dataclass(frozen=True)
+class Pick:
+    tag: str | None
+    reason: Message
+    stranded: bool = False
+    """Waiting will not help: a person must pick the next image, or change the rules."""
+    pinned_on: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Chooser:
+    image: Image
+    engine: str
+    architecture: str
+    rules: FamilyRules
+    variant_words: frozenset[str]
+    shelf: Shelf
+
+    @property
+    def pin(self) -> Tag:
+        return Tag.parse(self.image.tag, self.variant_words)
+
+    async def pick(self) -> Pick:
+        """The newest tag that passes; failing that, what stopped the newest."""
+        if self.pin.kind == "other":
+            return Pick(None, say("plan.special", tag=self.pin.text), stranded=True)
+        refusal = None
+        async for verdict in self.verdicts():
+            if verdict.tag:
+                return verdict
+            refusal = refusal or verdict
+        return refusal or self._at_the_end(await self._tags())
+
+    async def verdicts(self, below: str | None = None) -> AsyncIterator[Pick]:
+        """On each tag that could follow the pin, best first; or only on those after `below`."""
+        tags = await self._tags()
+        following = self.rules.follow_nightlies and self.pin.kind != "build"
+        nightlies = policy.nightlies(self.pin, tags) if following else []
+        successors = policy.successors(self.pin, tags, self.rules)
+        if not nightlies and not successors:
+            return
+        old = await self._sighting(self.pin)
+        since = self.pin.date or (old.date if old and not old.guessed else None)
+        ranked = [*await self._after(since, nightlies), *successors]
+        if below:
+            ranked = policy.below(Tag.parse(below, self.variant_words), ranked)
+        for tag in ranked[:MOST_TRIED]:
+            if not (new := await self._sighting(tag)):
+                continue
+            leaves_nightlies = (self.pin.kind, tag.kind) == ("nightly", "release")
+            if leaves_nightlies and (loss := await self._loses_commits(tag, new, since)):
+                # Older releases can only have less.
+                yield Pick(None, loss, stranded=not since or self.pin not in tags)
+                return
+            yield self._judged(tag, old, new, since)
+
+    def _judged(
+        self, tag: Tag, old: Sighting | None, new: Sighting, since: datetime | None
+    ) -> Pick:
+        if misfit := misfit_of(self.pin, tag, old, new, self.architecture, self.rules):
+            return Pick(None, misfit, stranded=True)
+        if (ripe := new.date + self.rules.min_age) > self.shelf.now:
+            return Pick(None, say("plan.young", tag=tag.text, until=f"{ripe:%Y-%m-%d %H:%M} UTC"))
+        why = "newer" if tag.kind == "release" else f"newer-{tag.kind}"
+        if tag.kind == "release" and self.pin.kind == "nightly":
+            why = "after-nightly"
+        if tag.kind != "nightly" and not policy.keeps_variant(self.pin, tag):
+            why = "successor"
+        return Pick(tag.text, say(f"plan.{why}"), pinned_on=since)
+
+    async def _loses_commits(
+        self, tag: Tag, new: Sighting, since: datetime | None
+    ) -> Message | None:
+        """A release that came later may still have been branched earlier."""
+        dated = since is not None and not new.guessed
+        if since and not new.guessed and new.date.date() <= since.date():
+            return say("plan.before-nightly", tag=tag.text)
+        commit = self.pin.commit or ""
+        contained = await self.shelf.contains(self.engine, str(tag.version), commit)
+        if contained is False:
+            return say("plan.lacks-commit", tag=tag.text, commit=commit[:8])
+        return None if contained or dated else say("plan.undated", tag=tag.text)
+
+    async def _after(self, since: datetime | None, nightlies: Sequence[Tag]) -> list[Tag]:
+        dates = {tag: tag.date for tag in nightlies if tag.date}
+        for tag in [tag for tag in nightlies if not tag.date][-MOST_UNDATED:]:
+            if (seen := await self._sighting(tag)) and not seen.guessed:
+                dates[tag] = seen.date
+        # Nightlies are cleaned up oldest first, so one that is gone is older than all that remain.
+        is_gone = self.pin.kind == "nightly" and self.pin not in await self._tags()
+        newer = [tag for tag, date in dates.items() if (date > since if since else is_gone)]
+        return sorted(newer, key=lambda tag: (dates[tag], tag.text), reverse=True)
+
+    def _at_the_end(self, tags: Sequence[Tag]) -> Pick:
+        """Why no tag follows the pin."""
+        limits, unlimited = self.rules.versions, self.rules.model_copy(update={"versions": ""})
+        if limits and (barred := policy.successors(self.pin, tags, unlimited)):
+            return Pick(None, say("plan.limited", tag=barred[0].text, limits=limits))
+        others = [
+            tag
+            for tag in policy.later(self.pin, tags)
+            if tag.version and tag.version != self.pin.version
+            if not policy.keeps_variant(self.pin, tag)
+        ]
+        if others:
+            newest = max(tag.version for tag in others if tag.version)
+            return Pick(None, say("plan.retired", version=str(newest)), stranded=True)
+        return Pick(None, say("plan.current"))
+
+    async def _tags(self) -> list[Tag]:
+        return [Tag.parse(text, self.variant_words) for text in await self.shelf.tags(self.image)]
+
+    async def _sighting(self, tag: Tag) -> Sighting | None:
+        return await self.shelf.sighting(self.image.with_tag(tag.text), self.architecture)
+
+
+def misfit_of(
+    pin: Tag, tag: Tag, old: Sighting | None, new: Sighting, architecture: str, rules: FamilyRules
+) -> Message | None:
+    """Why the runners that ran the old image may not run the new one."""
+    if new.architectures and architecture not in new.architectures:
+        return say("plan.architecture", tag=tag.text, architecture=architecture)
+    before = old.toolkit if old else toolkit_of(pin, {})
+    kept = policy.keeps_variant(pin, tag) or policy.keeps_variant(tag, pin)
+    if rules.same_toolkit and kept and before and new.toolkit and before != new.toolkit:
+        return say("plan.toolkit", tag=tag.text, old=before, new=new.toolkit)
+    return None

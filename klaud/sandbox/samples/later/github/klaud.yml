@@ -1,0 +1,6 @@
+preset: inferencex
+
+baseline:
+  models:
+    heron: Heron-120B
+    wren: Wren-8B

@@ -1,0 +1,275 @@
+"""Families, points, recipes and pins, as each layout reads them."""
+
+import pytest
+import yaml
+
+from klaud.config.load import parse_settings
+from klaud.errors import InputError
+from klaud.images.reference import Image
+from klaud.recipes.edits import SetSetting, apply_edits
+from klaud.recipes.files import Fetched
+from klaud.recipes.gate import check_edits
+from klaud.recipes.layout import layout_for
+from klaud.recipes.workflows import as_declared, dispatch_inputs
+
+MASTER, SRT = "configs/nvidia-master.yaml", "benchmarks/multi_node/srt-slurm-recipes/"
+RUNNERS = """\
+labels: {b200: [east_0, west_1], b200-big: [odd_0], cluster:b200-east: [east_0],
+  cluster:b200-west: [west_1], cluster:b200-idle: [idle_0], cluster:gb200-x: [x_0]}
+hardware: {cluster:gb200-x: {gpus-per-node: 4}}
+"""
+NEW = Image.parse("nvcr.io/x/sglang:v2.0.0")
+
+
+def repository(texts, config="preset: inferencex"):
+    contents = {path: text.encode() for path, text in texts.items()}
+    files = Fetched(contents, contents)
+    layout = layout_for(parse_settings(config), files)
+    return layout, files, layout.families(files)
+
+
+def entry(row, **fields):
+    usual = {"image": "nvcr.io#x/sglang:v1.0.0", "model-prefix": "m", "precision": "fp8"}
+    usual |= {"runner": "b200", "framework": "sglang", "multinode": "prefill" in row}
+    scenario = {"isl": 8192, "osl": 1024, "search-space": [{"conc-list": [4]} | row]}
+    return usual | {"scenarios": {"fixed-seq-len": [scenario]}} | fields
+
+
+def disaggregated(*settings, workers=1):
+    prefill = {"num-worker": workers, "tp": 4, "additional-settings": list(settings)}
+    return {"prefill": prefill, "decode": {"num-worker": 3, "tp": 2}}
+
+
+def inferencex(entries, others=None):
+    texts = {MASTER: yaml.safe_dump(entries), "configs/runners.yaml": RUNNERS}
+    return repository(texts | (others or {}))
+
+
+@pytest.mark.parametrize(
+    ("row", "fields", "path"),
+    [
+        ({"tp": 8}, {}, "benchmarks/single_node/fixed_seq_len/m_fp8_b200_sglang.sh"),
+        ({"tp": 8}, {}, "benchmarks/single_node/fixed_seq_len/m_fp8_b200.sh"),
+        (
+            {"tp": 8, "spec-decoding": "mtp"},
+            {},
+            "benchmarks/single_node/fixed_seq_len/m_fp8_b200_mtp.sh",
+        ),
+        (
+            disaggregated(),
+            {"framework": "sglang-disagg"},
+            "benchmarks/multi_node/m_fp8_b200_sglang-disagg.sh",
+        ),
+        (disaggregated("CONFIG_FILE=recipes/a.yaml:zip_override_x[1]"), {}, SRT + "a.yaml"),
+        (
+            disaggregated("CONFIG_FILE=a.yaml"),
+            {"framework": "llmd-vllm"},
+            "benchmarks/multi_node/llm-d-recipes/a.yaml",
+        ),
+    ],
+)
+def test_a_family_finds_its_recipe(row, fields, path):
+    family = inferencex({"f": entry(row, **fields)}, {path: ""})[2]["f"]
+    assert family.recipes == (path,) == (family.points[0].recipe,)
+
+
+def test_recipes_are_own_shared_or_external():
+    own = disaggregated("CONFIG_FILE=recipes/own.yaml", "EVAL_CONFIG_FILE=recipes/both.yaml:base")
+    other = disaggregated("CONFIG_FILE=recipes/both.yaml:override_a", "EVAL_CONFIG_FILE=recipes/x")
+    recipes = {
+        SRT + name: "model: {container: 'nvcr.io/x/sglang:v1.0.0'}"
+        for name in ("own.yaml", "both.yaml")
+    }
+    layout, files, families = inferencex({"a": entry(own), "b": entry(other)}, recipes)
+
+    assert families["a"].shared_recipes == families["b"].shared_recipes == (SRT + "both.yaml",)
+    assert families["b"].external_recipes == (SRT + "x",)
+    assert {edit.file for edit in layout.image_edits(families["a"], files, NEW)} == {
+        MASTER,
+        SRT + "own.yaml",
+    }
+    assert layout.shared_pins(families["a"], files) == [SRT + "both.yaml"]
+
+
+@pytest.mark.parametrize(
+    ("runner", "clusters"),
+    [
+        ("b200", "east west"),
+        ("cluster:b200-new", "new"),
+        ("b200-east", "east"),
+        ("b200-big", "east west idle"),
+    ],
+)
+def test_a_runner_label_reaches_its_clusters(runner, clusters):
+    family = inferencex({"f": entry({"tp": 8}, runner=runner)})[2]["f"]
+    assert family.clusters == tuple(f"cluster:b200-{name}" for name in clusters.split())
+
+
+ZIPPED = """\
+base:
+  model: {container: "nvcr.io#x/sglang:v1.0.0"}
+  identity: {container: {image: "nvcr.io/x/sglang:v1.0.0"},
+    frameworks: {sglang: 1.0.0, dynamo: abc1234}}
+  frontend: {nginx_container: "nginx:1.27"}
+  dynamo: {hash: abc1234, install: true}
+  resources: {prefill_nodes: 1, decode_nodes: 2}
+  backend: {sglang_config: {decode: {sizes: [1, 2], eager: false}}}
+override_alias:
+  model: {container: dynamo-sglang}
+  infra: {etcd_nats_dedicated_node: true}
+zip_override_wide:
+  resources: {decode_nodes: [4, 8]}
+  backend: {sglang_config: {decode: {mem-fraction-static: [0.9, 0.8]}}}
+"""
+
+
+def with_recipe(selector="", recipe=ZIPPED, **fields):
+    row = disaggregated(f"CONFIG_FILE=recipes/r.yaml{selector}")
+    layout, files, families = inferencex({"f": entry(row, **fields)}, {SRT + "r.yaml": recipe})
+    return layout, files, families["f"]
+
+
+@pytest.mark.parametrize(
+    ("selector", "nodes"), [(":base", 3), (":override_alias", 4), (":zip_override_wide[1]", 9)]
+)
+def test_a_variant_states_its_nodes(selector, nodes):
+    layout, files, family = with_recipe(selector)
+    assert layout.with_demand(family, files).points[0].nodes == nodes
+
+
+@pytest.mark.parametrize(
+    ("row", "runner", "nodes"),
+    [
+        ({"tp": 8}, "gb200", 1),
+        (disaggregated("PREFILL_NODES=2", "DECODE_NODES=3"), "b200", 5),
+        (disaggregated(workers=3), "b200", 3),
+        (disaggregated(workers=3), "gb200", 5),
+    ],
+)
+def test_without_a_recipe_the_row_gives_the_nodes(row, runner, nodes):
+    assert inferencex({"f": entry(row, runner=runner)})[2]["f"].points[0].nodes == nodes
+
+
+def test_pins_keep_their_spelling_and_aliases_and_side_images_stay():
+    layout, files, family = with_recipe()
+    changes = apply_edits(files, layout.image_edits(family, files, NEW))
+    assert changes == {path: files.read(path).replace("1.0.0", "2.0.0") for path in changes}
+    assert set(changes) == {MASTER, SRT + "r.yaml"}
+
+
+def test_dynamo_moves_everywhere_at_once_and_a_hash_becomes_a_wheel():
+    layout, files, family = with_recipe(router={"name": "dynamo-router", "version": "abc1234"})
+    edits = layout.companion_edits(family, files, "1.5.0")
+    changes = check_edits(
+        edits, family, files, layout, parse_settings("preset: inferencex")
+    ).changes
+    assert changes == {
+        path: files.read(path).replace("abc1234", "1.5.0").replace("hash", "wheel")
+        for path in (MASTER, SRT + "r.yaml")
+    }
+
+
+def test_a_dynamo_pin_of_another_form_is_reported_and_left():
+    layout, files, family = with_recipe(recipe="dynamo: {source: {git: x, rev: abc1234}}")
+    assert [(p.form, p.movable) for p in layout.companions(family, files)] == [
+        ("source.rev", False)
+    ]
+    assert not layout.companion_edits(family, files, "1.5.0")
+
+
+def test_each_zipped_value_is_a_setting_and_a_new_variable_gets_its_section():
+    layout, files, family = with_recipe()
+    settings = layout.settings(family, files)
+    assert [(s.value, s.omitted, s.line) for s in settings] == [
+        ("[1, 2]", False, 8),
+        ("False", True, 8),
+        ("0.9", False, 14),
+        ("0.8", False, 14),
+    ]
+    variable = layout.new_setting(family, settings[0], "variable", "JIT")
+    edits = [SetSetting(setting=settings[3], value="0.7"), SetSetting(setting=variable, value="0")]
+    recipe = yaml.safe_load(apply_edits(files, edits)[SRT + "r.yaml"])
+    assert recipe["base"]["backend"]["decode_environment"] == {"JIT": "0"}
+    assert recipe["zip_override_wide"]["backend"]["sglang_config"]["decode"] == {
+        "mem-fraction-static": [0.9, 0.7]
+    }
+
+
+@pytest.mark.parametrize(
+    ("odd", "problem"),
+    [
+        ("text", "string"),
+        ({"image": "a:1"}, "'runner' is missing"),
+        (entry({"tp": 8}, image=5), "image: "),
+    ],
+)
+def test_one_odd_entry_stops_no_other_family(odd, problem):
+    families = inferencex({"good": entry({"tp": 8}), "odd": odd})[2]
+    assert problem in families["odd"].problem
+    assert not families["good"].problem
+
+
+def test_a_long_config_is_parsed_again_only_where_it_changed():
+    entries = {f"f{n}": entry({"tp": 8}, **{"model-prefix": f"m{n}"}) for n in range(150)}
+    before = inferencex(entries)[2]
+    after = inferencex(entries | {"f7": entries["f7"] | {"image": "a:2"}})[2]
+    assert [n for n in entries if before[n].points is not after[n].points] == ["f7"]
+
+
+def test_a_generic_family_may_keep_its_tag_apart_and_be_named_by_its_file():
+    config = "benchmarks: {files: ['**/values-*.yaml'], image: image.name, tag: image.tag}"
+    text = "image:\n  name: vllm/vllm-openai\n  tag: 'v1.0.0'\n"
+    layout, files, families = repository(
+        {"a/b/values-owl.yaml": text, "a/other.yaml": text}, config
+    )
+    [family] = families.values()
+    assert (family.name, family.engine, family.image) == (
+        "values-owl",
+        "vllm",
+        "vllm/vllm-openai:v1.0.0",
+    )
+    edits = layout.image_edits(family, files, Image.parse("vllm/vllm-openai:v1.1.0"))
+    changes = check_edits(edits, family, files, layout, parse_settings(config)).changes
+    assert changes == {family.file: text.replace("1.0.0", "1.1.0")}
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ("{files: ['*.yaml']}", "no file matches"),
+        ("{files: ['*.yml'], image: a.b}", "nothing is at `a.b`"),
+    ],
+)
+def test_a_generic_layout_that_finds_nothing_says_so(config, message):
+    with pytest.raises(InputError, match=message):
+        repository({"x.yml": "image: a:1"}, f"benchmarks: {config}")
+
+
+def workflow(text, name):
+    path = f".github/workflows/{name}"
+    return Fetched([path], {path: text.encode()})
+
+
+@pytest.mark.parametrize(
+    ("text", "drafts"),
+    [
+        ("on: {pull_request: {types: [labeled]}}", "run"),
+        ("on: [pull_request]\njobs: {a: {if: '!github.event.pull_request.draft'}}", "skipped"),
+        ("'on': {pull_request: {types: [labeled, ready_for_review]}}", "skipped"),
+    ],
+)
+def test_the_sweep_workflow_says_how_it_treats_drafts(text, drafts):
+    settings = as_declared(parse_settings("layout: inferencex"), workflow(text, "sweep.yml"))
+    assert settings.sweep.drafts == drafts
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("on: push", "no `workflow_dispatch`"),
+        ("on: {workflow_dispatch: {inputs: {gpu: {required: true}}}}", "`gpu`"),
+    ],
+)
+def test_a_workflow_that_cannot_be_dispatched_is_named(text, message):
+    with pytest.raises(InputError, match=message):
+        dispatch_inputs(parse_settings("layout: inferencex").smoke, workflow(text, "smoke.yml"), {})
