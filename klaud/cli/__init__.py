@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from klaud.cli import bot, compare, flags, install, sandbox
+from klaud.cli import bot, compare, flags, images, install, sandbox
 from klaud.cli.output import clear_progress, one_line
 from klaud.errors import InputError, KlaudError
 
@@ -26,6 +26,8 @@ app.command()(install.init)
 app.command()(install.doctor)
 app.command()(bot.run)
 app.command()(bot.status)
+app.command()(images.plan)
+app.command()(images.bump)
 app.command()(flags.flags)
 app.command()(compare.compare)
 app.command()(sandbox.demo)

@@ -43,7 +43,7 @@ def scaffold(repo: Path, action: str | None) -> Scaffold:
     written = [path for path, text in texts.items() if _create(repo / path, text)]
     every = [CONFIG_PATH, *workflows.templates()]
     return Scaffold(
-        layout=str(settings.layout),
+        layout="generic" if settings.benchmarks else str(settings.layout),
         families=len(families),
         guessed=CONFIG_PATH in written and not settings.preset,
         written=written,
