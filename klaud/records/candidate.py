@@ -86,6 +86,8 @@ class Candidate(Value):
     cancelled: dict[int, datetime] = {}
     """When each run was last asked to stop."""
     posts: dict[str, Post] = {}
+    published: bool = False
+    """The posts show this very record, so a pass with no news need not render them."""
     steering: Steering = Steering()
     intent: Intent | None = None
     wait: Wait | None = None
