@@ -71,7 +71,7 @@ def blocks(text: str) -> dict[Any, Block]:
 @lru_cache(maxsize=8)
 def _blocks(text: str) -> dict[Any, Block]:
     starts = [int(text.startswith(BOM)), *(key.end() for key in TOP_LEVEL_KEY.finditer(text))]
-    found = {}
+    found: dict[Any, Block] = {}
     for start, end in pairwise([*starts, len(text)]):
         part = text[start:end]
         try:

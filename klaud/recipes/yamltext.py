@@ -179,7 +179,7 @@ class _Document:
         ]
         starts = sorted({node.start_mark.index for node in [*holders, *self.nodes] if node})
         anchor = re.compile(r"(?:![^\s]*\s+)?(&[^\s,\]}]+)")
-        return [found[1] for start in starts if (found := anchor.match(self.body, start))]
+        return [name[1] for start in starts if (name := anchor.match(self.body, start))]
 
 
 @lru_cache(maxsize=32)
