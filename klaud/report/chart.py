@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import cycle
 from xml.etree.ElementTree import tostring
 
-from klaud.messages import Language, Message, say
+from klaud.messages import Language, say
 from klaud.results.comparison import Comparison
 from klaud.results.measurements import Metric
 
@@ -23,21 +23,16 @@ def draw(results: Comparison, axes: Sequence[str], languages: Sequence[Language]
         return None
     x, y = metrics
 
-    def words(message: Message, unit: str = "") -> str:
-        said = dict.fromkeys(message.text(language) for language in languages)
-        return " / ".join(said) + (f" ({unit})" if unit else "")
-
     curves = list(dict.fromkeys(row.curve for row in results.rows))
     series = []
     for curve, colours in zip(curves, cycle(PAIRS), strict=False):
         for side, colour in zip(("old", "new"), colours, strict=True):
             numbers = [getattr(row, side) for row in results.rows if row.curve == curve]
             if dots := [(n[x.name], n[y.name]) for n in numbers if x.name in n and y.name in n]:
-                name = f"{words(say(f'post.{side}'))} {curve if len(curves) > 1 else ''}".strip()
+                name = " / ".join(say(f"post.{side}").text(language) for language in languages)
+                name += f" {curve}" * (len(curves) > 1)
                 series.append((name, colour, side == "old", dots))
-    return (
-        _svg(series, x, y, words(x.title, x.unit), y.heading.text(languages[0])) if series else None
-    )
+    return _svg(series, x, y, languages[0]) if series else None
 
 
 def frontier(dots: Sequence[Dot], x: Metric, y: Metric) -> list[Dot]:
@@ -50,8 +45,13 @@ def frontier(dots: Sequence[Dot], x: Metric, y: Metric) -> list[Dot]:
     return best
 
 
+def _axis(metric: Metric, language: Language) -> str:
+    title = metric.title.text(language)
+    return title[:1].upper() + title[1:] + f" ({metric.unit})" * bool(metric.unit)
+
+
 def _svg(
-    series: list[tuple[str, str, bool, list[Dot]]], x: Metric, y: Metric, x_title: str, y_title: str
+    series: list[tuple[str, str, bool, list[Dot]]], x: Metric, y: Metric, language: Language
 ) -> bytes:
     import pygal  # Slow to import, and needed once a bump.
     from pygal.style import Style
@@ -78,11 +78,11 @@ def _svg(
     chart = pygal.XY(
         style=style,
         width=720,
-        height=340,
+        height=360,
         explicit_size=True,
         margin=12,
-        x_title=x_title,
-        y_title=y_title,
+        x_title=_axis(x, language),
+        y_title=_axis(y, language),
         legend_at_bottom=True,
         legend_at_bottom_columns=2,
         truncate_legend=-1,

@@ -26,6 +26,13 @@ def test_it_has_a_dot_for_each_old_and_new_point_and_nothing_to_run_or_fetch(bef
     assert svg == drawn(before)
 
 
+@pytest.mark.parametrize("value", [1e-9, 1, 1e14])
+def test_one_point_of_any_size_can_be_drawn(value):
+    results = compared([], [row(median_intvty=value, tput_per_gpu=value)])
+
+    assert chart.draw(results, InferenceX.axes, ["zh"]).count(b"<circle") == 1
+
+
 def test_there_is_none_without_both_numbers():
     results = compared([], [row(median_intvty=None)])
 

@@ -3,6 +3,7 @@
 import os
 import re
 from html.parser import HTMLParser
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,6 @@ from hypothesis import example, given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-import klaud.templates
 from klaud.errors import InputError
 from klaud.messages import catalogue, say
 from klaud.records.attempt import Repair, Rerun
@@ -80,7 +80,7 @@ def test_every_outcome_has_a_name_and_a_next_step(outcome):
 
 
 def test_every_message_that_a_template_or_a_status_names_exists():
-    folder = Path(klaud.templates.__file__).with_name("posts")
+    folder = files("klaud.templates") / "posts"
     source = "".join(file.read_text(encoding="utf-8") for file in folder.iterdir())
     named = set(re.findall(r'"((?:post|results|repair)\.[\w-]*\w)"', source))
 
