@@ -198,7 +198,8 @@ class _Comparer:
 
     def _unusable(self, found: Measurement, old: Reference | None) -> Message | None:
         """A gated number that is broken, or that only the old image gave, may hide a regression."""
-        if not any(found.metrics.get(m.name) for m in self.form.metrics if m.role == "gated"):
+        numbers = [found.metrics.get(m.name) for m in self.form.metrics if m.role == "gated"]
+        if numbers and not any(numbers):
             return say("results.no-numbers")
         for metric in self.form.metrics:
             owed = metric.name in found.metrics or (old and metric.name in old.metrics)

@@ -63,6 +63,20 @@ def test_a_broken_file_leaves_its_point_not_available(compare):
     assert report["footnotes"] == ["cut.json is not valid JSON."]
 
 
+def test_a_damaged_or_oversized_artifact_is_named(compare, tmp_path, monkeypatch):
+    monkeypatch.setattr("klaud.results.collect.LARGEST", 1 << 20)
+    (tmp_path / "cut.zip").write_bytes(b"PK")
+    with zipfile.ZipFile(tmp_path / "big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("agg.json", " " * (2 << 20))
+
+    report = json.loads(compare("cut.zip", "big.zip", "--json"))
+
+    assert report["footnotes"] == [
+        "cut.zip could not be read.",
+        "big.zip is over the limit of 1 MB and was not read.",
+    ]
+
+
 def test_images_can_be_demanded(compare):
     output = compare("--old-image", OLD, "--new-image", NEW, points=[row(4), old(8)])
 

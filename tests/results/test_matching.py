@@ -198,6 +198,16 @@ def test_a_mapped_row_of_another_commit_or_family_proves_nothing(change, gap):
     assert said(result.gaps) == [gap]
 
 
+def test_with_no_metric_mapped_a_result_is_still_demanded_and_nothing_is_compared():
+    config = "results: {rows: runs, point: {batch: config.batch}}"
+
+    with_row, without = (
+        compared([], after, points=BATCH, config=config) for after in (report(NEW, 1, 1), [])
+    )
+
+    assert (len(with_row.gaps), with_row.compared, len(without.gaps)) == (0, 0, 1)
+
+
 def test_a_family_without_points_must_repeat_those_of_its_baseline():
     before, after = report(OLD, 100, 0.1), report(NEW, 100, 0.1)
     before["out.json"]["runs"].append({"config": {"batch": 16}, "stats": {"tps": 1}})
