@@ -18,7 +18,7 @@ from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.recipes.changelog import engine_name
 from klaud.recipes.edits import Edit
-from klaud.recipes.family import Companion, Family, Setting, is_script
+from klaud.recipes.family import Companion, Family, Setting
 from klaud.recipes.files import Files
 from klaud.recipes.gate import check_edits
 from klaud.recipes.layout import Layout
@@ -95,7 +95,7 @@ class _Check:
                 finding = finding.but(fixed=not why, note=why or finding.note)
             if finding.change != "unchanged" or finding.note:
                 # A script may launch the engine in a branch that this family never takes.
-                sure = not is_script(setting.file)
+                sure = not setting.conditional
                 results.append(finding.but(blocks=finding.fatal and not finding.fixed and sure))
         return results
 

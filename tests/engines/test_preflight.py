@@ -149,6 +149,12 @@ async def test_a_script_is_fixed_in_every_branch(index, newline):
     assert [(one.item, one.blocks) for one in bump.findings.fatal] == [("--torchao", False)]
 
 
+async def test_a_refusal_outside_any_branch_of_a_script_blocks(index):
+    bump = await Bump(index, "#!/bin/bash\npython3 -m sglang.launch_server --torchao int8\n").run()
+
+    assert [(one.item, one.blocks) for one in bump.findings.fatal] == [("--torchao", True)]
+
+
 async def test_without_the_old_source_earlier_releases_name_the_replacement(index):
     old = "nightly-dev-20260805-211ee642"
 
