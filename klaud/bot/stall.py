@@ -1,6 +1,6 @@
 """A job that holds its nodes for too long is reported, and later cancelled."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from klaud.bot.cleanup import cancel_runs
 from klaud.bot.snapshot import Snapshot, uses_gpus
@@ -9,6 +9,7 @@ from klaud.config.settings import Settings
 from klaud.github.actions import Job, Run
 from klaud.messages import say
 from klaud.records.candidate import Candidate
+from klaud.report.figures import moment
 from klaud.triage.failure import Failure
 
 
@@ -27,10 +28,10 @@ def watch_stalls(candidate: Candidate, seen: Snapshot, run: Run, settings: Setti
     if not slow:
         return None
     began, job = min(slow, key=lambda pair: pair[0])
-    reason = say("wait.stalled", job=job.name, run=run.id, since=_stamp(began))
+    reason = say("wait.stalled", job=job.name, run=run.id, since=moment(began))
     told = reason
     if limit:
-        told = say("steer.stall-limit", stall=reason, at=_stamp(began + limit))
+        told = say("steer.stall-limit", stall=reason, at=moment(began + limit))
     if step := notice(candidate, f"stall-{run.id}-{run.attempt}", told):
         return step
     if not limit:
@@ -66,7 +67,3 @@ def _failure(job: Job) -> Failure:
         url=job.url,
         runner=job.runner,
     )
-
-
-def _stamp(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M} UTC"

@@ -10,7 +10,8 @@ from klaud.records.candidate import Candidate
 from klaud.records.desk import hours_by_day
 from klaud.records.ledger import Ledger, Summary
 from klaud.records.stages import AWAITS_MAINTAINER, Outcome
-from klaud.report.render import render
+from klaud.report.detail import FULL
+from klaud.report.render import render_with
 
 # GitHub refuses a body of over 65,536 characters, however it counts them.
 MOST_BYTES = 60_000
@@ -72,7 +73,7 @@ def body(board: Board, settings: Settings) -> str:
         "names": NAMES_A_ROW,
     }
     for most in ROWS:
-        text = render("dashboard.md.j2", settings.report, most=most, **values)
+        text = render_with(FULL, "dashboard.md.j2", settings.report, most=most, **values)
         if len(text.encode()) <= MOST_BYTES:
             break
     return text
