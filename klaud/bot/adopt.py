@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from klaud.bot.answer import with_desk
 from klaud.bot.claims import sides
 from klaud.bot.context import Context
 from klaud.bot.desk import amend
@@ -48,7 +47,7 @@ async def adopt(context: Context, number: int) -> Candidate | None:
         if desk.judged.get(number) == pull.head:
             return ledger
         judged = desk.judged | {number: pull.head}
-        return with_desk(ledger, judged=judged, replies=(*desk.replies, reply))
+        return ledger.with_desk(judged=judged, replies=(*desk.replies, reply))
 
     await amend(context, declined)
     return None

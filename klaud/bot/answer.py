@@ -52,10 +52,6 @@ class Situation:
     now: datetime
 
 
-def with_desk(ledger: Ledger, **changes: object) -> Ledger:
-    return ledger.but(desk=ledger.desk.but(**changes))
-
-
 def answer(ledger: Ledger, heard: Heard, situation: Situation) -> Ledger:
     """With the commands carried out and their reply stored. A second time changes nothing."""
     comment, desk = heard.comment, ledger.desk
@@ -83,7 +79,7 @@ def answer(ledger: Ledger, heard: Heard, situation: Situation) -> Ledger:
                 carry_out = _on_pull if heard.pull else _on_dashboard
                 ledger, line = carry_out(ledger, command, f"{comment.id}.{index}", heard, situation)
                 reply = reply.but(lines=(*reply.lines, line))
-    return with_desk(ledger, replies=(*ledger.desk.replies, reply))
+    return ledger.with_desk(replies=(*ledger.desk.replies, reply))
 
 
 def _mistake(command: Command, heard: Heard, ledger: Ledger, settings: Settings) -> Message | None:
@@ -111,7 +107,7 @@ def _on_pull(
     if pull.from_fork:
         return ledger, say("steer.fork", label=situation.settings.labels.triage)
     if verb == "allow-push" and pull.is_open:
-        ledger = with_desk(ledger, pushable=tuple(sorted({*desk.pushable, pull.number})))
+        ledger = ledger.with_desk(pushable=tuple(sorted({*desk.pushable, pull.number})))
     live = next((c for c in situation.live.values() if c.pr == pull.number), None)
     if not live:
         for name, last in desk.last.items():
@@ -133,7 +129,7 @@ def _on_pull(
     if obeyed == live:
         return ledger, line
     order = Order(key=key, candidate=live.id, verb=verb, by=by)
-    ledger = with_desk(ledger, orders=(*desk.orders, order))
+    ledger = ledger.with_desk(orders=(*desk.orders, order))
     if verb == "ignore" and not live.steering.adopted:
         ledger, ignoring = _ignore(ledger, name, by)
         line = say("steer.both", first=line, second=ignoring)
@@ -163,9 +159,9 @@ def _on_theirs(ledger: Ledger, verb: str, pull: PullRequest, settings: Settings)
         return ledger, say("steer.not-adopted", label=settings.labels.adopt)
     if verb in ("retry", "resume"):
         others = {number: head for number, head in judged.items() if number != pull.number}
-        return with_desk(ledger, judged=others), say("steer.looking-again")
+        return ledger.with_desk(judged=others), say("steer.looking-again")
     if verb in ("stop", "ignore"):
-        return with_desk(ledger, judged=judged | {pull.number: pull.head}), say("steer.letting-go")
+        return ledger.with_desk(judged=judged | {pull.number: pull.head}), say("steer.letting-go")
     lines = {"allow-push": "may-push", "rebase": "their-branch", "accept": "nothing-to-accept"}
     return ledger, say(f"steer.{lines[verb]}")
 
@@ -175,9 +171,9 @@ def _on_dashboard(
 ) -> Answered:
     verb, by, families = command.verb, heard.comment.author, situation.base.families
     if verb == "pause":
-        return with_desk(ledger, paused_by=by), say("steer.paused")
+        return ledger.with_desk(paused_by=by), say("steer.paused")
     if verb == "resume":
-        return with_desk(ledger, paused_by=None), say("steer.unpaused")
+        return ledger.with_desk(paused_by=None), say("steer.unpaused")
     name, *image = command.arguments
     if not (family := families.get(name)):
         if near := get_close_matches(name, list(families), 1):
@@ -217,14 +213,14 @@ def _request(
         return ledger, say("steer.selected", family=family.name, image=live.target)
     ledger = _released(ledger, family.name, situation.now)
     request = Request(key=key, pin=family.image, target=target)
-    requested = with_desk(ledger, requests=ledger.desk.requests | {family.name: request})
+    requested = ledger.with_desk(requests=ledger.desk.requests | {family.name: request})
     return requested, say("steer.requested", family=family.name, image=target)
 
 
 def _ignore(ledger: Ledger, family: str, by: str) -> Answered:
     desk = ledger.desk
     requests = {name: request for name, request in desk.requests.items() if name != family}
-    ignoring = with_desk(ledger, ignored=desk.ignored | {family: by}, requests=requests)
+    ignoring = ledger.with_desk(ignored=desk.ignored | {family: by}, requests=requests)
     return ignoring, say("steer.ignoring", family=family)
 
 
@@ -237,4 +233,4 @@ def _released(ledger: Ledger, family: str, now: datetime) -> Ledger:
     ]
     ignored = {name: by for name, by in ledger.desk.ignored.items() if name != family}
     released = ledger.but(holds=tuple(holds), lessons=ledger.lessons.releasing(family, now))
-    return with_desk(released, ignored=ignored)
+    return released.with_desk(ignored=ignored)

@@ -10,7 +10,6 @@ from glob import escape, has_magic
 from os.path import commonprefix
 from urllib.parse import quote
 
-from klaud.bot.answer import with_desk
 from klaud.bot.context import Context
 from klaud.bot.desk import amend
 from klaud.bot.shared import Shared
@@ -114,7 +113,7 @@ async def _footprints(context: Context, pulls: list[PullRequest]) -> dict[int, F
             known[pull.number] = Footprint(head=pull.head, families=await _edited(context, pull))
     finally:
         if unread:
-            await amend(context, lambda ledger: with_desk(ledger, footprints=known))
+            await amend(context, lambda ledger: ledger.with_desk(footprints=known))
     return known
 
 

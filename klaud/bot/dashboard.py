@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from klaud.bot.answer import with_desk
 from klaud.bot.commands import MARKER
 from klaud.bot.context import Context
 from klaud.bot.desk import amend
@@ -57,7 +56,7 @@ async def _open(context: Context, body: str) -> bool:
         def leased(ledger: Ledger) -> Ledger:
             now = ledger.desk.dashboard, ledger.desk.opening
             unchanged = now == (before.dashboard, before.opening)
-            return with_desk(ledger, opening=lease) if unchanged else ledger
+            return ledger.with_desk(opening=lease) if unchanged else ledger
 
         await amend(context, leased)
         if context.state.ledger.desk.opening != lease:
@@ -69,10 +68,10 @@ async def _open(context: Context, body: str) -> bool:
                 raise
         except Refused:
             later = lease.but(expires=context.now + AFTER_REFUSAL)
-            await amend(context, lambda ledger: with_desk(ledger, opening=later))
+            await amend(context, lambda ledger: ledger.with_desk(opening=later))
             raise
     number = issue.number
-    await amend(context, lambda ledger: with_desk(ledger, dashboard=number, opening=None))
+    await amend(context, lambda ledger: ledger.with_desk(dashboard=number, opening=None))
     if issue.body.split() != body.split():
         await context.github.pulls.edit_issue(number, body)
     return True

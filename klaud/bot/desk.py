@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
-from klaud.bot.answer import Heard, Situation, answer, with_desk
+from klaud.bot.answer import Heard, Situation, answer
 from klaud.bot.commands import MARKER, commands_in
 from klaud.bot.context import Context
 from klaud.bot.journal import LEASE
@@ -47,8 +47,7 @@ async def forget_lapsed(context: Context, shared: Shared) -> None:
 
     def without(ledger: Ledger) -> Ledger:
         desk = ledger.desk
-        return with_desk(
-            ledger,
+        return ledger.with_desk(
             judged={pr: head for pr, head in desk.judged.items() if pr not in unlabelled},
             pushable=tuple(pr for pr in desk.pushable if pr not in closed),
             requests={name: r for name, r in desk.requests.items() if r.key not in outdated},
@@ -138,7 +137,7 @@ async def send(context: Context, reply: Reply) -> bool:
 def _changed(reply: Reply, ledger: Ledger, **changes: object) -> Ledger:
     """Only if no other pass has changed this reply since it was read."""
     replies = [other.but(**changes) if other == reply else other for other in ledger.desk.replies]
-    return with_desk(ledger, replies=tuple(replies))
+    return ledger.with_desk(replies=tuple(replies))
 
 
 def _marker(reply: Reply) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import aiohttp
@@ -57,7 +58,9 @@ async def read(config: Capacity, session: aiohttp.ClientSession, github: GitHub)
             return Reading(config, {}, "listing runners needs the `administration: read` right")
     try:
         content = await _fetch(str(config.url), session)
-        # The reply may be seconds old at most, and a long step leaves GitHub's time behind.
+        with suppress(ServiceError):
+            return Reading(config, room_in(content, github.now))
+        # A long step leaves GitHub's time behind, and then a fresh reply seems to be early.
         await github.repository()
         return Reading(config, room_in(content, github.now))
     except ServiceError as error:

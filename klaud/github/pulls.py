@@ -156,8 +156,9 @@ class Pulls:
         return Comment.parse(await self._http.write("POST", path, {"body": body}))
 
     async def edit_comment(self, comment_id: int, body: str) -> None:
+        """A comment that someone deleted stays deleted."""
         path = f"{self._repo}/issues/comments/{comment_id}"
-        await self._http.write("PATCH", path, {"body": body})
+        await unless(self._http.write("PATCH", path, {"body": body}), 404)
 
     async def comments_since(self, since: datetime) -> list[Comment]:
         """On every issue and pull request, oldest first. Edited older comments come too."""

@@ -4,6 +4,7 @@ import asyncio
 
 import github
 
+from klaud.config.load import CONFIG_PATH
 from klaud.sandbox.world import REPOSITORY
 
 MASTER = "configs/nvidia-master.yaml"
@@ -92,3 +93,11 @@ def add_families(story, count, runner="b200"):
     story.world.pulls.push("main", {MASTER: (master + copies).encode()})
     story.world.families = story.world.workflows.families(story.world.pulls.main)
     story.world.release(WREN_IMAGE)
+
+
+def use_capacity(story, source, monkeypatch):
+    """Points klaud at one of the sandbox's sources: `clusters`, `scheduler` or `runners`."""
+    monkeypatch.setenv("KLAUD_CAPACITY_KEY", "sandbox-capacity")
+    section = f"{{source: status, url: '{story.world.url}/_capacity/{source}'}}"
+    with (story.world.checkout / CONFIG_PATH).open("a") as config:
+        config.write(f"capacity: {'{source: runners}' if source == 'runners' else section}\n")

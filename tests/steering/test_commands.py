@@ -20,7 +20,7 @@ from tests.steering.people import (
 async def test_stop_cancels_and_resume_reruns_only_what_is_missing(story):
     maintainer = Person(story)
     run = await story.until_running("sweep")
-    story.world.clock.advance(40)
+    story.world.clock.advance(15)
 
     assert "Stopping" in await maintainer.says("/klaud stop")
     await story.tick(10)
@@ -86,7 +86,7 @@ async def test_a_regression_can_be_rebased_and_swept_again(stage):
     assert not story.world.pulls.conflicts(story.pull)
     assert len(story.gpu_runs) == 2
 
-    story.world.catalogue.find(NEW_IMAGE).__dict__["speed"] = 1
+    story.world.catalogue.find(NEW_IMAGE).speed = 1
     await maintainer.says("/klaud retry")
     await story.until_ended(every=70)
     assert story.score == ("validated", 0, 0)
@@ -187,7 +187,7 @@ async def test_a_reader_is_refused_once_and_changes_nothing(story):
 
     desk = story.ledger.desk
     assert story.record.steering == before.steering
-    assert not (desk.orders or desk.requests or desk.ignored or desk.paused_by or desk.pushable)
+    assert not any([desk.orders, desk.requests, desk.ignored, desk.paused_by, desk.pushable])
     assert sum("need write access" in c.body for c in story.world.pulls.comments.values()) == 1
 
 

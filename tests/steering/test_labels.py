@@ -204,7 +204,9 @@ async def test_a_removed_sweep_label_stays_off(story, goes_on):
     assert (run.attempt, story.record.outcome, len(story.gpu_runs)) == (1, None, 2)
     assert story.pull.labels == ["klaud:stopped"]
 
-    await (maintainer.labels(OTHER_SWEEP) if goes_on == "label" else maintainer.says("/klaud resume"))
+    await (
+        maintainer.labels(OTHER_SWEEP) if goes_on == "label" else maintainer.says("/klaud resume")
+    )
     await story.tick()
     await story.until_ended(every=70)
     assert story.score == ("validated", 0, 0)

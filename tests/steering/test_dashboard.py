@@ -1,0 +1,117 @@
+from datetime import timedelta
+
+from klaud.config.settings import Settings
+from klaud.images.reference import Image
+from klaud.messages import say
+from klaud.recipes.family import Family
+from klaud.records.candidate import Candidate
+from klaud.records.desk import Desk
+from klaud.records.ledger import Hold, Ledger, Summary
+from klaud.report.dashboard import Board, body
+from klaud.sandbox.scenarios import FAMILY
+from klaud.sandbox.world import START, Mishap
+from klaud.triage.failure import Failure
+from klaud.triage.flakes import Flakes
+from tests.steering.people import DAY, MASTER, WREN, dashboard
+
+
+def fleet(count, word="wren"):
+    """So many families in every section, each with a reason of its own."""
+    names = [f"{word}-{number}-fp8-b200-dynamo-sglang-agentic-mtp" for number in range(count)]
+    image, later = Image("lmsysorg/sglang", "v0.5.19-cu130"), START + timedelta(days=3)
+    why = [say("end.failure", category=name, quote=word * 50) for name in names]
+    running = [
+        Candidate.select(Family(name=name, file="f", image="a:1", engine="e"), image, "", START)
+        for name in names
+    ]
+    ended = [c.ended("validated", cause, START) for c, cause in zip(running, why, strict=True)]
+    holds = [
+        Hold(family=name, target=str(image), outcome="blocked", cause=cause, until=later)
+        for name, cause in zip(names, why, strict=True)
+    ]
+    failures = [
+        Failure(job="j", verdict="infra", retry=True, category="dns", signature=name, runner=name)
+        for name in names
+    ]
+    ledger = Ledger(
+        holds=tuple(holds),
+        recent=tuple(map(Summary.of, ended[:50])),
+        flakes=Flakes().with_cured(failures, START),
+        desk=Desk(ignored=dict.fromkeys(names, word), spent={START.date(): 12.5}),
+    )
+    return Board(
+        live=running + ended,
+        ledger=ledger,
+        waiting=[(name, cause, None) for name, cause in zip(names, why, strict=True)],
+        stranded=[(name, f"{name}:dev", cause) for name, cause in zip(names, why, strict=True)],
+        problems=[],
+        now=START,
+    )
+
+
+def test_every_section_is_there_in_both_languages():
+    english, chinese = body(fleet(1), Settings()).split("<summary>中文</summary>")
+
+    assert english.count("### ") == chinese.count("### ") == 8
+    assert "None." not in english
+    for fact in ("2026-09-14 00:00 UTC", "2026-09-11: 12.5", ":dev", "×1 dns"):
+        assert fact in english
+        assert fact in chinese
+
+
+def test_it_fits_githubs_limit_at_2000_families_and_keeps_the_counts():
+    text = body(fleet(2000, "鹪鹩"), Settings())
+
+    assert len(text.encode()) < 65_000
+    assert "Running (2000)" in text
+    assert text.endswith("</details>")
+
+
+def test_names_and_reasons_stay_text():
+    text = body(fleet(1, "@all <!-- klaud:x -->\n/klaud pause"), Settings())
+
+    assert "<!--" not in text
+    assert "\n/klaud" not in text
+
+
+async def test_it_shows_what_is_held_and_stranded_and_changes_only_with_news(stage):
+    story = await stage("outage", config={"budgets": {"retries": 0}, "holds": {"infra": "9d"}})
+    master = story.world.read(MASTER).replace("vllm-openai:v0.27.1", "vllm-openai:wren-preview")
+    story.world.pulls.push("main", {MASTER: master.encode()})
+
+    await story.tick()
+    await story.tick(1)
+    assert FAMILY in dashboard(story).split("### ")[1]
+    await story.until_ended()
+    _, _, _, _, held, stranded, recent, *_ = dashboard(story).split("### ")
+    assert "until 2026-09-20" in held
+    assert WREN in stranded
+    assert "#101" in recent
+
+    before = len(story.writes)
+    await story.tick(3 * DAY)
+    assert len(story.writes) == before
+
+
+async def test_a_deleted_dashboard_is_opened_again(story):
+    await story.tick()
+    story.world.pulls.issues.clear()
+
+    await story.tick(1)
+
+    assert list(story.world.pulls.issues) == [story.ledger.desk.dashboard]
+
+
+async def test_a_repository_without_issues_is_asked_once_and_still_gets_its_bumps(story):
+    story.tolerate_errors = True
+    story.world.mishap = lambda call: (
+        Mishap(410, message="Issues are disabled for this repo")
+        if call.is_write and call.path.endswith("/issues")
+        else None
+    )
+
+    assert "Issues are disabled" in (await story.tick()).problems[0]
+    await story.tick(20)
+
+    assert story.record.pr
+    assert sum(call.path.endswith("/issues") for call in story.writes) == 1
