@@ -11,6 +11,8 @@ from klaud.github.errors import Refused
 from klaud.github.transport import Transport, unless
 from klaud.values import Value
 
+LINK = "120000"
+
 
 class Entry(Value):
     sha: str
@@ -32,11 +34,12 @@ class Git:
         return str(raw["object"]["sha"]) if raw else None
 
     async def entries(self, commit: str) -> dict[str, Entry]:
-        """Every file of a commit, by path."""
+        """Every file of a commit, by path. Symbolic links are left out."""
         raw = await self._http.get(f"{self._repo}/git/trees/{commit}", recursive=1)
         if raw["truncated"]:
             raise KlaudError("The repository has more files than GitHub lists (100,000).")
-        return {one["path"]: Entry(**one) for one in raw["tree"] if one["type"] == "blob"}
+        files = (one for one in raw["tree"] if one["type"] == "blob" and one["mode"] != LINK)
+        return {one["path"]: Entry(**one) for one in files}
 
     async def descends(self, repository: str, ref: str, commit: str) -> bool | None:
         """Whether a ref of any repository contains a commit. None if GitHub cannot say."""

@@ -48,7 +48,12 @@ class Chooser:
             if verdict.tag:
                 return verdict
             refusal = refusal or verdict
-        return refusal or self._at_the_end(await self._tags())
+        tags = await self._tags()
+        if refusal and refusal.reason.key == "plan.before-nightly":
+            return self._retired(tags) or refusal
+        return (
+            refusal or self._limited(tags) or self._retired(tags) or Pick(None, say("plan.current"))
+        )
 
     async def verdicts(self, below: str | None = None) -> AsyncIterator[Pick]:
         """On each tag that could follow the pin, best first; or only on those after `below`."""
@@ -110,21 +115,20 @@ class Chooser:
         newer = [tag for tag, date in dates.items() if (date > since if since else is_gone)]
         return sorted(newer, key=lambda tag: (dates[tag], tag.text), reverse=True)
 
-    def _at_the_end(self, tags: Sequence[Tag]) -> Pick:
-        """Why no tag follows the pin."""
+    def _limited(self, tags: Sequence[Tag]) -> Pick | None:
         limits, unlimited = self.rules.versions, self.rules.model_copy(update={"versions": ""})
         if limits and (barred := policy.successors(self.pin, tags, unlimited)):
             return Pick(None, say("plan.limited", tag=barred[0].text, limits=limits))
-        others = [
-            tag
-            for tag in policy.later(self.pin, tags)
-            if tag.version and tag.version != self.pin.version
-            if not policy.keeps_variant(self.pin, tag)
-        ]
-        if others:
-            newest = max(tag.version for tag in others if tag.version)
-            return Pick(None, say("plan.retired", version=str(newest)), stranded=True)
-        return Pick(None, say("plan.current"))
+        return None
+
+    def _retired(self, tags: Sequence[Tag]) -> Pick | None:
+        """The newest version came out in other variants only."""
+        later = [tag for tag in policy.later(self.pin, tags) if tag.version != self.pin.version]
+        newest = max((tag.version for tag in later if tag.version), default=None)
+        kept = (tag.version for tag in later if policy.keeps_variant(self.pin, tag))
+        if not newest or newest in kept:
+            return None
+        return Pick(None, say("plan.retired", version=str(newest)), stranded=True)
 
     async def _tags(self) -> list[Tag]:
         return [Tag.parse(text, self.variant_words) for text in await self.shelf.tags(self.image)]

@@ -43,12 +43,14 @@ class Checkout:
     root: Path
 
     def exists(self, path: str) -> bool:
-        file = (self.root / path).resolve()
-        return file.is_relative_to(self.root.resolve()) and file.is_file()
+        """A link does not count: what it leads to belongs to others too, or is not ours at all."""
+        file = self.root / path
+        is_inside = file.resolve().is_relative_to(self.root.resolve())
+        return is_inside and file.is_file() and not file.is_symlink()
 
     def read(self, path: str) -> str:
         if not self.exists(path):
-            raise InputError(f"{self.root / path}: no such file")
+            raise InputError(f"{self.root / path}: no such file (links are not followed)")
         return decoded(path, (self.root / path).read_bytes())
 
     def write(self, changes: Mapping[str, str]) -> None:

@@ -50,7 +50,10 @@ class Launch:
     first: Word
     """The start of the command that runs the server."""
     last: Word
-    """The end of the list of words that names it."""
+    """The word after which a new flag goes."""
+    stacked: bool
+    """Whether its flags are on several lines."""
+    in_array: bool
 
 
 @dataclass
@@ -142,13 +145,18 @@ class _Reader:
             return
         after = _server(words)
         held = next((i for i, word in enumerate(words) if _expands(word) in self.servers), None)
-        if not after and held is None:
+        if (not after and held is None) or words[-1].raw in ("--help", "-h", "--version"):
             return
         start = after or held or 0
-        for word in words[:start]:
-            if word.assigns:
+        for before, word in zip([words[0], *words], words[:start], strict=False):
+            if not OPTION.match(before.raw):
                 self._variable(word, [word])
-        self.script.launches.append(Launch(words[0], words[-1]))
+        # Scripts log the array that they run, so that is where a new flag belongs.
+        values = [] if after else self.lists[_expands(words[start]) or ""]
+        arrays = [listed for listed, quoted in values if _server(listed) and not quoted]
+        for listed in arrays or [words]:
+            stacked = "\n" in self.text[listed[0].start : listed[-1].start]
+            self.script.launches.append(Launch(words[0], listed[-1], stacked, bool(arrays)))
         self._flags(words[start:], "launch", in_string=False)
 
     def _flags(self, words: Sequence[Word], holder: str, *, in_string: bool) -> None:
@@ -174,15 +182,17 @@ class _Reader:
                     self._flags(listed[_server(listed) :], held, in_string=quoted)
 
     def _behind(self, flag: str, values: Sequence[Word]) -> list[tuple[Word, ...]]:
-        """For `--flag $NAME`: the literals given to NAME, if it serves this flag alone."""
-        plain = re.fullmatch(r'"?\$\{?(\w+)\}?"?', values[0].raw) if len(values) == 1 else None
-        literals = self.assigned.get(plain[1], []) if plain else []
-        if not plain or not all(LITERAL.fullmatch(word.raw) for word in literals):
+        """For `--flag $NAME`: the literals and defaults of NAME, if it serves this flag alone."""
+        if len(values) != 1 or not (name := _expands(values[0])):
             return []
-        use = rf"\$\{{?{plain[1]}\b"
+        given = [*self.assigned.get(name, []), *([values[0]] if ":-" in values[0].raw else [])]
+        literals = [_literal(word, name) for word in given]
         code = " ".join(w.raw for ws in self.statements if ws[0].raw not in PRINTS for w in ws)
-        elsewhere = re.sub(rf'--{re.escape(flag)}[= ]"?{use}|\b{plain[1]}=', "", code)
-        return [] if re.search(rf"\b{plain[1]}\b", elsewhere) else [(word,) for word in literals]
+        use = rf'"?\$\{{?{name}\b'
+        elsewhere = re.sub(rf"--{re.escape(flag)}[= ]{use}|\b{name}=({use})?", "", code)
+        if not all(literals) or re.search(rf"\b{name}\b", elsewhere):
+            return []
+        return [(word,) for word in literals if word]
 
     def _is_value(self, word: Word) -> bool:
         held = _expands(word)
@@ -233,3 +243,10 @@ def _expands(word: Word) -> str | None:
     """The variable, if the word is nothing but its expansion."""
     found = EXPANSION.fullmatch(word.raw)
     return found[1] if found else None
+
+
+def _literal(word: Word, name: str) -> Word | None:
+    """The word if it is a literal, or the default in `${NAME:-default}`."""
+    if default := re.fullmatch(rf'"?\$\{{{name}:-(.*)\}}"?', word.raw):
+        word = Word(word.start + default.start(1), default[1])
+    return word if LITERAL.fullmatch(word.raw) else None

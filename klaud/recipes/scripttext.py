@@ -86,8 +86,8 @@ def _added(text: str, setting: Setting, value: str | None) -> str:
             flag = f"--{setting.name}" + ("" if value is None else f" {shlex.quote(value)}")
             line = _line_before(text, launch.last.start)
             indent = line[: len(line) - len(line.lstrip())]
-            continued = "\n" in text[launch.first.start : launch.last.start]
-            gap = f" \\{newline}{indent}" if continued else " "
+            joint = "" if launch.in_array else " \\"
+            gap = f"{joint}{newline}{indent}" if launch.stacked else " "
             splices.append((launch.last.end, launch.last.end, gap + flag))
     return _spliced(text, splices)
 

@@ -41,8 +41,8 @@ special:
   en: '{tag} is a model, feature or floating tag, so nothing follows it. Set `target` to move it.'
   zh: '{tag} 是模型、功能或浮动标签，没有后续版本。如需更新，请设置 `target`。'
 retired:
-  en: Version {version} is out, but no newer tag has this variant. Set `successors` to move on.
-  zh: 已发布 {version}，但该变体没有更新的标签。如需更新，请设置 `successors`。
+  en: Version {version} is out, but not in this variant. Set `successors` to move on.
+  zh: 已发布 {version}，但该版本没有此变体。如需更新，请设置 `successors`。
 limited:
   en: '{tag} is outside the version limits {limits}.'
   zh: '{tag} 超出版本限制 {limits}。'

@@ -92,6 +92,24 @@ def test_a_command_kept_in_an_array_is_a_launch():
     text += 'printf "%q " "${CMD[@]}"\n"${CMD[@]}" > log &\n'
     assert read(text) == [("max-num-seqs", "8"), ("async", None)]
 
+    setting = next(script_settings("run.sh", text)).sibling((), "flag", "new")
+    new = apply(text, [SetSetting(setting=setting, value="1")])
+    assert new == text.replace("seqs 8\n", "seqs 8\n  --new 1\n")
+
+
+def test_asking_for_help_is_no_launch():
+    assert read("if vllm serve --help | grep -q x; then :; fi\n") == []
+
+
+@pytest.mark.parametrize(
+    "text", ['vllm serve m --size "${N:-8}"\n', 'N="${N:-8}"\nvllm serve m --size=$N\n']
+)
+def test_a_default_is_the_value_that_is_read_and_set(text):
+    assert read(text) == [("size", "8")]
+    assert edited(text, "size", lambda s: SetSetting(setting=s, value="4")) == text.replace(
+        "8", "4"
+    )
+
 
 @pytest.mark.parametrize("name", ["cuda-graph-max-bs", "nsa-backend", "page-size", "TIMEOUT"])
 def test_a_rename_changes_the_name_everywhere_and_nothing_else(name):
