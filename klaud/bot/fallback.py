@@ -4,10 +4,9 @@ from klaud.bot.context import Context
 from klaud.bot.lessons import known, with_lessons
 from klaud.bot.pinning import pin_image
 from klaud.bot.preflight import preflight
+from klaud.bot.select import earlier_targets
 from klaud.images.reference import Image
-from klaud.images.tags import newest_release, release_of
 from klaud.messages import Message, say
-from klaud.recipes.family import Family
 from klaud.recipes.gate import check_edits
 from klaud.recipes.yamltext import EditRefused
 from klaud.records.attempt import Repair
@@ -24,12 +23,9 @@ async def fall_back(
 ) -> tuple[tuple[Repair, Candidate] | None, list[Message]]:
     """The repair and the record with its new target, and why any tag was passed over."""
     passed_over: list[Message] = []
-    image = candidate.image
-    for _ in range(MOST_STEPS_BACK):
-        previous = await previous_target(context, candidate.family, image)
-        if not previous:
-            break
-        planned = await _planned(context, candidate, image := previous)
+    earlier = await earlier_targets(context, candidate.family, candidate.image)
+    for image in earlier[:MOST_STEPS_BACK]:
+        planned = await _planned(context, candidate, image)
         if isinstance(planned, Message):
             passed_over.append(say("repair.refused-image", image=str(image), why=planned))
             continue
@@ -80,13 +76,3 @@ async def _planned(
     except EditRefused as refusal:
         return say("end.edit", why=str(refusal))
     return fresh.but(files=tuple(sorted(checked.changes))), checked.diff_hash
-
-
-async def previous_target(context: Context, family: Family, failed: Image) -> Image | None:
-    ceiling = release_of(failed.tag)
-    if not ceiling or context.settings.rules_for(family.name).target:
-        return None
-    tags = await context.services.registry.tags(failed)
-    older = [tag for tag in tags if (release := release_of(tag)) and release[0] < ceiling[0]]
-    tag = newest_release(Image.parse(family.image).tag, older)
-    return failed.with_tag(tag) if tag else None

@@ -115,8 +115,7 @@ class Lessons(Value):
 def engine_version(image: str) -> str:
     """One release is one engine in all its variants. Any other tag stands for itself."""
     tag = Image.parse(image).tag
-    parsed = Tag.parse(tag)
-    return str(parsed.version) if parsed.kind == "release" else tag
+    return str(Tag.parse(tag).release or tag)
 
 
 def _merged(

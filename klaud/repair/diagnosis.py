@@ -12,6 +12,7 @@ from klaud.recipes.edits import Edit, SetSetting
 from klaud.recipes.family import Family, Setting
 from klaud.recipes.files import Files
 from klaud.recipes.layout import Layout
+from klaud.recipes.yamltext import EditRefused
 from klaud.records.attempt import Repair
 from klaud.repair.changes import described, named, same_value
 from klaud.triage.failure import Failure
@@ -42,9 +43,17 @@ class Recipes:
         targets: list[Setting] = []
         for worker in workers(among):
             own = named((s for s in self.settings if _same_worker(s, worker)), kind, name)
-            new = self.layout.new_setting(self.family, worker, kind, name).but(value=None)
-            targets += [s for s in own if not same_value(s.value, value)] if own else [new]
+            targets += [s for s in own if not same_value(s.value, value)]
+            if not own:
+                targets.append(self._new(worker, kind, name))
         return [SetSetting(setting=target, value=value) for target in dict.fromkeys(targets)]
+
+    def _new(self, worker: Setting, kind: Literal["flag", "variable"], name: str) -> Setting:
+        try:
+            return self.layout.new_setting(self.family, worker, kind, name)
+        except EditRefused:
+            # The recipe has no place for this kind. The gate says so, and the report shows it.
+            return worker.sibling(worker.section, kind, name)
 
 
 @dataclass(frozen=True)
