@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from klaud.recipes.edits import Edit, SetPin
+from klaud.recipes.family import Setting
 from klaud.records.attempt import Repair
 from klaud.repair.changes import Change, net, number, place, same_value, spelled
 
@@ -33,12 +34,13 @@ def _returns(change: Change, old: Change) -> bool:
     if not old.after or place(old.after) != place(old.before):
         return True
     held = [value for value in (old.before.value, old.after.value) if value is not None]
-    return any(same_value(now.value, value) for value in held) or _way(change) * _way(old) < 0
+    return any(same_value(now.value, value) for value in held) or _overshoots(now, old)
 
 
-def _way(change: Change) -> float:
-    before, after = (
-        number(change.before.value),
-        number(change.after.value if change.after else None),
-    )
-    return 0 if before is None or after is None else after - before
+def _overshoots(now: Setting, old: Change) -> bool:
+    """Going back past where a change began undoes it. Part of the way back is a new value."""
+    began, new = number(old.before.value), number(now.value)
+    ended = number(old.after.value) if old.after else None
+    if began is None or ended is None or new is None:
+        return False
+    return (ended - began) * (new - began) < 0

@@ -196,6 +196,7 @@ RENAMED = RenameSetting(setting=SIZE, to="graph-size")
     ("earlier", "edit", "refused"),
     [
         (HALVED, SetSetting(setting=SIZE.but(value="8"), value="4"), False),
+        (HALVED, SetSetting(setting=SIZE.but(value="8"), value="12"), False),
         (HALVED, HALVED, True),
         (HALVED, SetSetting(setting=SIZE.but(value="8"), value="16.0"), True),
         (HALVED, SetSetting(setting=SIZE.but(value="8"), value="32"), True),
