@@ -111,7 +111,7 @@ def _on_pull(
     live = next((c for c in situation.live.values() if c.pr == pull.number), None)
     if not live:
         for name, last in desk.last.items():
-            if last.pr == pull.number:
+            if last.pr == pull.number and not pull.is_open:
                 return _on_ended(ledger, verb, key, by, name, last, situation)
         return _on_theirs(ledger, verb, pull, situation.settings)
     live = obeying(live, desk.orders, situation.now)

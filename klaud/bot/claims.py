@@ -10,12 +10,14 @@ from glob import escape, has_magic
 from os.path import commonprefix
 from urllib.parse import quote
 
+import structlog
+
 from klaud.bot.context import Context
 from klaud.bot.desk import amend
 from klaud.bot.shared import Shared
 from klaud.bot.source import Base
 from klaud.config.lifecycle import Claims
-from klaud.errors import InputError
+from klaud.errors import ServiceError
 from klaud.github.errors import Refused
 from klaud.github.pulls import PullRequest
 from klaud.messages import Message, say
@@ -25,6 +27,8 @@ from klaud.records.desk import Footprint
 
 # One that edits the config takes six requests, and a first pass may find hundreds.
 MOST_READ = 100
+
+log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
@@ -127,12 +131,15 @@ async def _edited(context: Context, pull: PullRequest) -> tuple[str, ...]:
         if not paths.isdisjoint({family.file for family in base.families.values()}):
             before, after = await sides(context, pull)
             names |= {n for n, old in before.families.items() if after.families.get(n) != old}
-    except InputError:
-        pass  # A config that does not parse cannot be merged either.
+    except ServiceError:
+        raise
     except Refused as refusal:
         # No common history, or a diff too large to list.
         if refusal.status not in (404, 422):
             raise
+    except Exception as error:
+        # Anyone can open one, so no config, however broken, may keep klaud from opening bumps.
+        log.info("pull request not understood", pr=pull.number, error=str(error)[:200])
     return tuple(sorted(names))
 
 

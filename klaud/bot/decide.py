@@ -164,7 +164,7 @@ def _launch(candidate: Candidate, seen: Snapshot, pull: PullRequest, settings: S
         return wait_at_most(candidate, say("wait.head"), seen.now, settings.waits.start, then)
     # A conflict does not stop a sweep that is under way.
     if pull.mergeable is False and not (on and seen.runs and steering.adopted):
-        return _resolve_conflict(candidate, seen)
+        return _resolve_conflict(candidate, seen, settings)
     if pull.draft and settings.sweep.drafts == "skipped":
         if steering.adopted:
             return _ask_author(candidate, say("wait.their-draft"), seen)
@@ -177,10 +177,10 @@ def _launch(candidate: Candidate, seen: Snapshot, pull: PullRequest, settings: S
     return Step(Verb.ADD_LABEL, reason)
 
 
-def _resolve_conflict(candidate: Candidate, seen: Snapshot) -> Step:
+def _resolve_conflict(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step:
     if candidate.steering.adopted:
         return _ask_author(candidate, say("wait.their-conflict"), seen)
-    return Step(Verb.DERIVE, say("step.conflict"))
+    return Step(Verb.DERIVE, say("step.conflict"), may_launch=bool(sweep_labels(seen, settings)))
 
 
 def _await_start(
@@ -194,7 +194,7 @@ def _await_start(
             return step
         conflicts = pull.mergeable is False and pull.head == candidate.head
         if conflicts and seen.now >= all_listed_at(candidate):
-            return _resolve_conflict(candidate, seen)
+            return _resolve_conflict(candidate, seen, settings)
     then = Outcome.BLOCKED, cause
     return wait_at_most(candidate, say("wait.start"), seen.now, settings.waits.start, then)
 

@@ -51,7 +51,9 @@ def sweep_label(candidate: Candidate, settings: Settings) -> str:
 def respect_choice(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step | None:
     """A maintainer's sweep label replaces klaud's, now and after any repair."""
     on, steering = sweep_labels(seen, settings), candidate.steering
-    if not steering.label and (others := on - {settings.sweep.label}):
+    # klaud's own label is never on while smoke runs.
+    smoking = candidate.attempt.phase == "smoke" and candidate.attempt.state == "open"
+    if not steering.label and (others := on if smoking else on - {settings.sweep.label}):
         return note(candidate.steered(label=min(others)), say("step.label-present"))
     if len(on) == 1 and steering.label and steering.label not in on:
         return note(candidate.steered(label=min(on)), say("step.label-present"))

@@ -26,20 +26,22 @@ class Occupancy:
         self._total = 0
         self._by_cluster = Counter[str]()
         self._jammed = set[str]()
+        stuck = 0
         for candidate in live:
             wait, clusters = candidate.wait, candidate.family.clusters
             if candidate.ending or is_parked(candidate):
                 continue
             self._by_cluster.update(clusters)
-            # Jobs that no runner takes hold up their own cluster, and no other.
-            if (
-                wait
-                and wait.reason.key == "wait.runner"
-                and now - wait.since > settings.waits.stall
-            ):
+            long_ago = now - settings.waits.stall
+            if wait and wait.reason.key == "wait.runner" and wait.since < long_ago:
+                # Jobs that no runner takes hold up their own cluster, and no other.
                 self._jammed.update(clusters)
+            elif candidate.error and candidate.timeline[-1].began < long_ago:
+                stuck += 1
             else:
                 self._total += 1
+        # A few bumps that keep meeting errors starve no others. Many mean that all would fail.
+        self._total += max(stuck - settings.limits.open, 0)
 
     def refusal(self, family: Family) -> Message | None:
         """Why there is no place for one more bump of this family, if there is none."""

@@ -43,6 +43,9 @@ class Pass:
             yield
         except KlaudError as error:
             self.problems.append(f"{name}: {error}")
+        except Exception as error:
+            log.exception("part failed", part=name)
+            self.problems.append(f"{name}: {type(error).__name__}: {error}")
 
 
 async def run_pass(services: Services, *, family: str | None = None, dry_run: bool = False) -> Pass:
@@ -66,7 +69,7 @@ async def run_pass(services: Services, *, family: str | None = None, dry_run: bo
         if family in (None, candidate.family.name):
             await _give_turn(context, shared, candidate, result)
     if informed:
-        await _expire_holds(context, result)
+        await _expire_holds(context, shared, result)
         if not family:
             await _serve_labels(context, shared, result)
         backlog = Backlog(result.skipped, result.links)
@@ -121,19 +124,21 @@ async def _serve_labels(context: Context, shared: Shared, result: Pass) -> None:
         await _send_replies(context, result)
 
 
-async def _expire_holds(context: Context, result: Pass) -> None:
+async def _expire_holds(context: Context, shared: Shared, result: Pass) -> None:
     """A lapsed infrastructure hold stays on the ledger, so that the next one can double."""
     for hold in context.state.ledger.holds:
         if not (context.dry_run or hold.active(context.now) or hold.outcome in FAULT_OF_INFRA):
             with result.part(f"Releasing {hold.family}"):
-                await release(context, hold)
+                await _release(context, shared, hold)
 
 
-async def release(context: Context, hold: Hold) -> None:
+async def _release(context: Context, shared: Shared, hold: Hold) -> None:
     def without(ledger: Ledger) -> Ledger:
         return ledger.without(hold)
 
-    if hold.branch and hold.head:
+    # Deleting the branch would close a pull request that someone has reopened.
+    in_use = any(pull.branch == hold.branch for pull in shared.pulls.values())
+    if hold.branch and hold.head and not in_use:
         await context.github.git.delete_branch(hold.branch, [hold.head])
     context.state.ledger = await context.services.store.update_ledger(without)
 

@@ -42,10 +42,14 @@ async def take_turn(
     journal, turn = Journal(context, candidate, stored), Turn(candidate)
     try:
         if await journal.settle():
+            journal.record = journal.record.but(published=False)
             await _advance(journal, shared, turn)
             if not turn.archived:
                 journal.record = journal.record.but(error=None)
-                await publish(journal)
+                # Rendering is most of what a bump with no news would cost.
+                if journal.record.but(published=True) != candidate:
+                    await publish(journal)
+                journal.record = journal.record.but(published=True)
                 await journal.save()
         else:
             turn.steps.append(Step(Verb.WAIT, say("wait.lease")))

@@ -43,6 +43,7 @@ async def test_row_05_one_stuck_cleanup_stalls_no_other_bump(stage):
     story = await stage(config={"limits": {"open": 1}})
     story.tolerate_errors = True
     run = await story.until_running("smoke")
+    await story.tick(5)
     story.world.mishap = lambda call: Mishap(500) if f"/runs/{run.id}" in call.path else None
     await Person(story).closes()
     story.world.release(WREN_IMAGE)

@@ -116,6 +116,17 @@ async def test_an_authors_own_sweep_is_followed_and_never_cancelled(stage):
     assert SWEEP in pull.labels
 
 
+async def test_a_reopened_pull_request_keeps_its_branch_when_the_hold_ends(stage):
+    story = await stage("incompatible")
+    first = await story.until_ended()
+    story.pull.closed_at = None
+
+    result = await story.tick(31 * DAY)
+
+    assert first.branch in story.world.git.branches()
+    assert result.skipped[FAMILY].key == "steer.edited"
+
+
 async def test_nothing_is_dispatched_for_a_fork(story):
     pull = await their_bump(story)
     pull.from_fork = True

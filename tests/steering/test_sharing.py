@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from datetime import timedelta
 
 import pytest
 
@@ -88,6 +89,16 @@ async def test_the_limit_per_cluster_leaves_room_for_other_clusters(stage):
     assert len(open_families(story)) == 3
     assert FAMILY in open_families(story)
     assert [reason.key for reason in result.skipped.values()] == ["capacity.cluster-limit"] * 2
+
+
+async def test_the_stalest_pin_goes_first(stage):
+    story = await stage(config={"limits": {"open": 1}})
+    story.world.release(WREN_IMAGE)
+    story.world.catalogue.find("vllm/vllm-openai:v0.27.1").created -= timedelta(days=200)
+
+    await story.tick()
+
+    assert open_families(story) == [WREN]
 
 
 async def test_jobs_that_no_runner_takes_hold_up_only_their_own_cluster(stage):
