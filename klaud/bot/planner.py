@@ -8,8 +8,8 @@ from typing import Self
 from klaud.config.settings import Settings
 from klaud.errors import InputError, ServiceError
 from klaud.images.choice import Chooser, Pick
+from klaud.images.details import RegistryError
 from klaud.images.reference import Image, same_image
-from klaud.images.registry import RegistryError
 from klaud.images.shelves import Shelf
 from klaud.messages import Message, say
 from klaud.recipes.family import Family

@@ -5,16 +5,14 @@ import json
 import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 import aiohttp
 import tenacity
 from yarl import URL
 
-from klaud.errors import ServiceError
+from klaud.images.details import Details, RegistryDown, RegistryError
 from klaud.images.reference import DOCKER_HUB, Image
-from klaud.values import Value
 
 MANIFEST_TYPES = ", ".join(
     [
@@ -26,22 +24,6 @@ MANIFEST_TYPES = ", ".join(
 )
 PAGE = 1000
 TIMEOUT = aiohttp.ClientTimeout(total=45)
-
-
-class RegistryError(ServiceError):
-    """The registry refused, or answered something that is not the protocol."""
-
-
-class RegistryDown(RegistryError):
-    """Worth asking again."""
-
-
-class Details(Value):
-    digest: str
-    architectures: tuple[str, ...]
-    labels: dict[str, str]
-    environment: dict[str, str]
-    created: datetime | None
 
 
 @dataclass(frozen=True)

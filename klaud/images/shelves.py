@@ -3,16 +3,19 @@
 from collections.abc import Awaitable, Callable
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from pydantic import TypeAdapter, ValidationError
 
 from klaud.errors import InputError, ServiceError
+from klaud.images.details import RegistryError
 from klaud.images.reference import Image
-from klaud.images.registry import Registry, RegistryError
 from klaud.images.sightings import Sighting, Sightings, toolkit_of
 from klaud.images.tags import Tag
 from klaud.values import Value
+
+if TYPE_CHECKING:
+    from klaud.images.registry import Registry
 
 Ancestry = Callable[[str, str, str], Awaitable[bool | None]]
 """Whether, in an engine's repository, a version contains a commit. None if it cannot say."""
@@ -32,7 +35,11 @@ class Registries:
     """For one pass: it asks for each listing and each image at most once, even if that fails."""
 
     def __init__(
-        self, registry: Registry, now: datetime, known: Sightings, ancestry: Ancestry | None = None
+        self,
+        registry: "Registry",
+        now: datetime,
+        known: Sightings,
+        ancestry: Ancestry | None = None,
     ) -> None:
         self.now = now
         self.news = Sightings(images={}, ancestry={})

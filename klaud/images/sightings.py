@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from typing import Self
 
-from klaud.images.registry import Details
+from klaud.images.details import Details
 from klaud.images.tags import Tag
 from klaud.values import Value
 

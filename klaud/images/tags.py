@@ -83,22 +83,6 @@ def variant_of(text: str) -> Variant:
     return frozenset(ARCHITECTURES.get(word, word) for word in words)
 
 
-def release_of(tag: str) -> tuple[Version, Variant] | None:
-    parsed = Tag.parse(tag)
-    return (parsed.release, parsed.variant) if parsed.release else None
-
-
-def newest_release(current: str, tags: list[str]) -> str | None:
-    pin = Tag.parse(current)
-    later = [
-        (tag.release, tag.text)
-        for tag in map(Tag.parse, tags)
-        if tag.release and pin.release and tag.release > pin.release
-        if tag.variant == pin.variant and tag.maturity >= pin.maturity
-    ]
-    return max(later)[1] if later else None
-
-
 def _cut_date(text: str) -> tuple[str, datetime | None]:
     for found in DATE.finditer(text):
         year, _, month, day, hour, minute = found.groups("0")

@@ -14,8 +14,9 @@ import aiohttp
 import pytest
 import vcr
 
+from klaud.images.details import RegistryError
 from klaud.images.reference import Image
-from klaud.images.registry import Registry, RegistryError
+from klaud.images.registry import Registry
 from tests.images import real_registry
 
 CASSETTES = Path(__file__).parents[2] / "fixtures/registry"

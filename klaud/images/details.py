@@ -1,0 +1,22 @@
+"""What a registry says of an image, or why it did not. Planning from a file needs no client."""
+
+from datetime import datetime
+
+from klaud.errors import ServiceError
+from klaud.values import Value
+
+
+class RegistryError(ServiceError):
+    """The registry refused, or answered something that is not the protocol."""
+
+
+class RegistryDown(RegistryError):
+    """Worth asking again."""
+
+
+class Details(Value):
+    digest: str
+    architectures: tuple[str, ...]
+    labels: dict[str, str]
+    environment: dict[str, str]
+    created: datetime | None
