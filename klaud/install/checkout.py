@@ -22,6 +22,10 @@ def check_families(settings: Settings, families: dict[str, Family]) -> Iterator[
         yield fail("config", say("doctor.no-families"))
         return
     yield ok("config", say("doctor.families", count=len(families)))
+    for family in families.values():
+        if family.problem and not settings.rules_for(family.name).ignore:
+            where = {"family": family.name, "file": family.file}
+            yield warn("config", say("doctor.odd-family", why=family.problem, **where))
     if unused := [glob for glob in settings.families if not matching(families, glob)]:
         yield warn("config", say("doctor.unused-rules", globs=some(unused)))
     if not settings.results.metric_names:

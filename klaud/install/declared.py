@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from posixpath import basename
 from typing import Any
 
 from klaud.recipes.files import Files
+from klaud.recipes.workflows import triggers
 from klaud.recipes.yamlread import at, load
 
 
@@ -18,15 +20,12 @@ class Declared:
     @classmethod
     def read(cls, files: Files, path: str) -> "Declared":
         document = load(files.read(path), path)
-        # YAML 1.1 reads the bare key `on` as true.
-        on = at(document, [True]) or at(document, ["on"])
-        triggers = on if isinstance(on, dict) else dict.fromkeys(listed(on))
         name, run_name = at(document, ["name"]), at(document, ["run-name"])
-        return cls(path, str(name or path), str(run_name or ""), triggers)
+        return cls(path, str(name or path), str(run_name or ""), triggers(files, basename(path)))
 
     @property
     def file(self) -> str:
-        return self.path.rpartition("/")[2]
+        return basename(self.path)
 
     @property
     def inputs(self) -> dict[str, Any]:

@@ -61,7 +61,9 @@ async def examine(
         yield finding
 
     services = Services(session, access, settings, repo, pace)
-    bumped = [family for name, family in families.items() if not settings.rules_for(name).ignore]
+    bumped = [
+        f for f in families.values() if not f.problem and not settings.rules_for(f.name).ignore
+    ]
     asked: dict[str, Callable[[], Awaitable[list[Finding]]]] = {
         "state": lambda: sources.check_state(services)
     }

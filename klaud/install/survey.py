@@ -25,8 +25,8 @@ ROLES: dict[str, tuple[str, type | tuple[type, ...]]] = {
     "hardware": ("hardware|gpu(-type)?|accelerator", str),
     "cluster": ("clusters?|runner|pool|runs-on", (str, list)),
     "nodes": ("(num-)?nodes", int),
-    "concurrency": ("(max-)?conc(urrenc(y|ies))?(-list)?", (int, list)),
-    "flags": ("((engine|server|serve)-)?(args|flags)", dict),
+    "concurrency": ("(max-)?conc(urrenc(y|ies))?(-list)?|users", (int, list)),
+    "flags": ("((engine|server|serve)-)?(args|flags|options)", dict),
     "variables": ("env(ironment)?(-vars)?|variables", dict),
     "script": ("(launch-)?script", str),
 }

@@ -10,12 +10,12 @@ from klaud.recipes.files import Files
 
 # Words in a workflow's name, the likeliest first.
 SMOKE_WORDS = ("smoke", "quick", "canary", "e2e", "bench", "perf", "sweep")
-SWEEP_WORDS = ("sweep", "full", "bench", "perf", "nightly")
+SWEEP_WORDS = ("sweep", "full", "bench", "perf", "load", "stress", "nightly")
 # What to send, by what workflows call the input.
 VALUES = {
     "{sha}": "(git-|head-|commit-)?(ref|sha)|commit|revision",
     "{image}": "(container-|docker-)?image",
-    "{concurrencies}": "conc(urrenc(y|ies))?",
+    "{concurrencies}": "conc(urrenc(y|ies))?|users",
     "{family}": "family|bench(mark)?|config(-key|-name)?|recipe|suite|target|case|model",
     "{pr}": "(pr|pull-request)(-number)?",
 }

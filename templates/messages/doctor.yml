@@ -25,6 +25,12 @@ unreadable:
 unreadable-fix:
   en: Correct that file, or the key in .github/klaud.yml that names it.
   zh: 请修正该文件，或修正 .github/klaud.yml 中指向它的配置项。
+odd-family:
+  en: '{family} cannot be read, so it is never bumped: {why}'
+  zh: 无法读取 {family}，因此不会升级它：{why}
+odd-family-fix:
+  en: 'Correct its entry in {file}, or set `ignore: true` for it under `families`.'
+  zh: '请修正它在 {file} 中的条目，或在 `families` 下为它设置 `ignore: true`。'
 unused-rules:
   en: 'These keys of `families` match no family: {globs}.'
   zh: '`families` 下的这些键没有匹配到任何配置族：{globs}。'

@@ -19,8 +19,8 @@ def write(root, files):
     return root
 
 
-def without_klaud(root):
-    return write(root, {p: c for p, c in repositories.sample().items() if p != CONFIG_PATH})
+def without_klaud(root, sample="inferencex"):
+    return write(root, {p: c for p, c in repositories.sample(sample).items() if p != CONFIG_PATH})
 
 
 @cache

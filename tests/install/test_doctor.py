@@ -18,7 +18,10 @@ from klaud.install.doctor import examine
 from klaud.install.scaffold import scaffold
 from klaud.install.workflows import MAIN
 from klaud.messages import catalogue
+from klaud.recipes.family import Family
 from klaud.recipes.files import Checkout, Edited
+from klaud.sandbox import repositories
+from klaud.sandbox.api.server import serve
 from klaud.sandbox.job import virtual_pace
 from klaud.sandbox.pulls import MAIN as DEFAULT_BRANCH
 from tests.cli.process import klaud as command
@@ -69,6 +72,14 @@ async def test_a_sound_installation_passes_and_nothing_is_written(world, tmp_pat
     }
     assert "acts as klaud-bot" in (tmp_path / "summary").read_text()
     assert not [call for call in world.calls if call.is_write]
+
+
+@pytest.mark.parametrize("sample", ["later", "generic"])
+async def test_the_other_layouts_pass(tmp_path, sample):
+    async with serve(tmp_path, repositories.sample(sample)) as world:
+        scaffold(world.checkout, ACTION)
+
+        assert faults(await doctor(world)) == ["warn unpushed"]
 
 
 async def test_the_default_token_fails_with_its_fix(world):
@@ -229,8 +240,9 @@ def test_missing_workflows_and_rules_for_no_family(tmp_path):
 
     assert faults(checkout.check_benchmark_workflows(settings, files)) == ["fail no-workflow"] * 2
     assert faults(checkout.check_own_workflows(settings, files)) == ["warn no-own"]
-    found = checkout.check_families(settings, {"a-1": None})
-    assert faults(found) == ["warn unused-rules", "warn no-metrics"]
+    odd = Family(name="a-1", file="a.yml", image="", engine="", problem="image is missing")
+    found = checkout.check_families(settings, {"a-1": odd})
+    assert faults(found) == ["warn odd-family", "warn unused-rules", "warn no-metrics"]
 
 
 def test_every_warning_and_failure_has_a_fix():

@@ -5,6 +5,7 @@ import yaml
 
 from klaud.config.load import CONFIG_PATH, load_settings, parse_settings
 from klaud.errors import InputError
+from klaud.install.checkout import check_benchmark_workflows
 from klaud.install.declared import Declared
 from klaud.install.scaffold import scaffold
 from klaud.install.workflows import MAIN, templates
@@ -36,7 +37,32 @@ def test_it_writes_a_short_config_and_workflows_that_follow_the_sweeps(repo):
         assert not re.search("OWNER|SWEEPS|LABELS|ADOPT", (repo / path).read_text())
 
 
-def test_the_commented_keys_are_valid(repo):
+@pytest.mark.parametrize(
+    ("sample", "layout", "smoke", "sweep"),
+    [
+        ("later", "inferencex", "End-to-End Tests", "Run Sweep"),
+        ("generic", "generic", "Quick check", "Load test"),
+    ],
+)
+def test_it_detects_the_other_layouts(tmp_path, sample, layout, smoke, sweep):
+    files = Checkout(without_klaud(tmp_path, sample))
+
+    made = scaffold(tmp_path, ACTION)
+
+    assert (made.layout, made.families, made.guessed) == (layout, 2, layout == "generic")
+    assert Declared.read(files, MAIN).follows == [smoke, sweep]
+    assert {f.status for f in check_benchmark_workflows(load_settings(tmp_path), files)} == {"ok"}
+
+
+def test_a_folder_with_no_image_is_left_alone(tmp_path):
+    with pytest.raises(InputError, match="at the root of your benchmark repository"):
+        scaffold(tmp_path, ACTION)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("sample", ["inferencex", "generic"])
+def test_the_commented_keys_are_valid(tmp_path, sample):
+    repo = without_klaud(tmp_path, sample)
     scaffold(repo, ACTION)
 
     text = re.sub(

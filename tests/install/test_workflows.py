@@ -11,7 +11,7 @@ from klaud.config.load import CONFIG_PATH
 from klaud.install.scaffold import scaffold
 from klaud.install.workflows import templates
 from klaud.sandbox.installation import APP_LOGIN
-from klaud.sandbox.pulls import MAIN
+from klaud.sandbox.pulls import MAIN, MAINTAINER
 from klaud.sandbox.world import BOT
 from tests.cli.process import klaud
 from tests.install.act import Act
@@ -62,6 +62,10 @@ async def test_events_take_a_bump_to_validated(story, act):
 
     world.clock.advance(1)
     assert await act.deliver("pull_request_target", **labelled(world.settings.sweep.label))
+    world.pulls.comment(story.record.pr, "/klaud help", MAINTAINER)
+    await act.deliver("issue_comment", **commented("/klaud help"))
+    assert "/klaud retry" in story.comments[-1]
+
     world.clock.advance(600)
     log = await act.deliver("workflow_run", **FINISHED)
     assert story.score == ("validated", 0, 0)
@@ -70,7 +74,7 @@ async def test_events_take_a_bump_to_validated(story, act):
 
     # Nothing that klaud wrote leads to another write.
     writes = len(story.writes)
-    for body in story.comments:
+    for body in set(story.comments) - {"/klaud help"}:
         assert not await act.deliver("issue_comment", **commented(body))
     for label in list(story.pull.labels):
         await act.deliver("pull_request_target", **labelled(label))
