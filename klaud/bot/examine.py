@@ -8,7 +8,12 @@ from klaud.bot.steps import Step, note
 from klaud.github.actions import Run
 from klaud.messages import say
 from klaud.records.candidate import Candidate
+from klaud.triage.context import cured_of, with_context
+from klaud.triage.failure import Failure, by_cause
 from klaud.triage.run import triage_run
+
+# A record is read and written whole, so of one cause only so many jobs keep all their evidence.
+IN_FULL = 20
 
 
 async def examine(context: Context, candidate: Candidate, seen: Snapshot, run: Run) -> Step:
@@ -21,6 +26,17 @@ async def examine(context: Context, candidate: Candidate, seen: Snapshot, run: R
         # A job that may fail without failing the run leaves a gap, if it matters.
         triage = triage.but(failures=())
         reason = say("step.collected", run=run.id, points=len(comparison.rows))
+    elif triage.failures:
+        failures = await with_context(
+            context.github,
+            run,
+            seen.all_jobs,
+            triage.failures,
+            settings,
+            context.state.ledger.flakes,
+        )
+        triage = triage.but(failures=_abridged(failures))
+    await _remember_cures(context, candidate, seen)
     examined = candidate.with_attempt(
         examined=seen.run_state,
         triage=triage,
@@ -28,3 +44,21 @@ async def examine(context: Context, candidate: Candidate, seen: Snapshot, run: R
         node_hours=node_hours(seen.all_jobs, family, settings),
     )
     return note(examined, reason)
+
+
+def _abridged(failures: tuple[Failure, ...]) -> tuple[Failure, ...]:
+    repeats = {failure.job_id for group in by_cause(failures) for failure in group[IN_FULL:]}
+    return tuple(
+        one.but(evidence=one.evidence[:1], tests=(), explanation={}, next_step={})
+        if one.job_id in repeats
+        else one
+        for one in failures
+    )
+
+
+async def _remember_cures(context: Context, candidate: Candidate, seen: Snapshot) -> None:
+    earlier = [failure for rerun in candidate.attempt.reruns for failure in rerun.failures]
+    if (cured := cured_of(earlier, seen.jobs)) and not context.dry_run:
+        context.state.ledger = await context.services.store.update_ledger(
+            lambda ledger: ledger.but(flakes=ledger.flakes.with_cured(cured, context.now))
+        )

@@ -6,6 +6,7 @@ from typing import IO, Any
 from urllib.parse import quote
 
 from klaud.github.errors import Refused
+from klaud.github.pulls import PullRequest
 from klaud.github.transport import Transport, unless
 from klaud.values import Value
 
@@ -26,10 +27,20 @@ class Run(Value):
     url: str
     created_at: datetime
     updated_at: datetime
+    name: str = ""
+    """The workflow's name, or the run's where the workflow sets `run-name`."""
+    owner: str = ""
+    """Of the repository that holds its branch."""
+    from_fork: bool = False
 
     @classmethod
     def parse(cls, raw: dict[str, Any]) -> "Run":
+        # A deleted fork leaves no head repository.
+        source = raw.get("head_repository") or {}
         return cls(
+            name=raw.get("name") or "",
+            owner=source.get("full_name", "").partition("/")[0],
+            from_fork=source.get("id") != raw.get("repository", {}).get("id"),
             id=raw["id"],
             attempt=raw.get("run_attempt", 1),
             workflow=raw["path"].partition("@")[0].rpartition("/")[2],
@@ -56,6 +67,7 @@ class Job(Value):
     url: str
     started_at: datetime | None
     completed_at: datetime | None
+    failed_step_ended_at: datetime | None = None
 
     @property
     def completed(self) -> bool:
@@ -67,14 +79,15 @@ class Job(Value):
 
     @classmethod
     def parse(cls, raw: dict[str, Any]) -> "Job":
-        failed = [step["name"] for step in raw.get("steps", []) if step["conclusion"] in FAILED]
+        failed = [step for step in raw.get("steps", []) if step["conclusion"] in FAILED]
         return cls(
             id=raw["id"],
             attempt=raw.get("run_attempt", 1),
             name=raw["name"],
             status=raw["status"],
             conclusion=raw["conclusion"],
-            failed_step=failed[0] if failed else None,
+            failed_step=failed[0]["name"] if failed else None,
+            failed_step_ended_at=failed[0].get("completed_at") if failed else None,
             runner=raw["runner_name"] or None,
             url=raw["html_url"] or "",
             started_at=raw["started_at"],
@@ -128,6 +141,19 @@ class Actions:
         path = f"{self._base}/workflows/{quote(workflow)}/runs"
         found = await self._http.items(path, "workflow_runs", **filters)
         return sorted(map(Run.parse, found), key=lambda run: (run.created_at, run.id))
+
+    async def recent_runs(self, workflow: str | None, count: int, **filters: str) -> list[Run]:
+        """Newest first, from one page. Without a workflow, of all workflows."""
+        path = f"{self._base}/workflows/{quote(workflow)}" if workflow else self._base
+        found = await unless(self._http.get(f"{path}/runs", per_page=count, **filters), 404)
+        runs = map(Run.parse, found["workflow_runs"] if found else [])
+        return sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True)
+
+    async def pulls_of(self, run: Run) -> list[PullRequest]:
+        """The open ones from its branch. A run's own list is empty when it comes from a fork."""
+        head = f"{run.owner or self._http.access.repository.partition('/')[0]}:{run.branch}"
+        found = await self._http.items(f"{self._repo}/pulls", head=head, state="open")
+        return [PullRequest.parse(raw) for raw in found]
 
     async def jobs(self, run_id: int) -> list[Job]:
         """The jobs of every attempt: GitHub's own `latest` has lost carried-over ones before."""

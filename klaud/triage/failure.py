@@ -1,10 +1,14 @@
 """What triage concludes."""
 
+from collections.abc import Iterable
 from typing import Literal
 
+from klaud.messages import Language, Message
 from klaud.values import Value
 
 Verdict = Literal["infra", "code", "unknown"]
+UNREAD = "unread"
+"""Stands for the rule of a job that was not read."""
 
 
 class Evidence(Value):
@@ -22,13 +26,35 @@ class Failure(Value):
     signature: str
     """The same for one cause, whatever the host, rank, time or id."""
     evidence: tuple[Evidence, ...] = ()
+    """Redacted. The first line is the cause."""
     tests: tuple[str, ...] = ()
+    rule: str = ""
+    explanation: dict[Language, str] = {}
+    next_step: dict[Language, str] = {}
+    notes: tuple[Message, ...] = ()
+    """What could not be read."""
     job_id: int | None = None
     url: str | None = None
     failed_step: str | None = None
     runner: str | None = None
+    passed_at: str | None = None
+    """A link to a job that passed the same point on the same commit."""
+    already_failing: str | None = None
+    """A link to a job that fails the same way on the default branch."""
+    cured_on: tuple[str, ...] = ()
+    """The runner of each earlier failure with this signature that a rerun cured."""
 
 
 class RunTriage(Value):
     failures: tuple[Failure, ...] = ()
     cancelled_by: Literal["person", "preemption"] | None = None
+
+
+def by_cause(failures: Iterable[Failure]) -> list[list[Failure]]:
+    """Jobs with one signature together. What needs a person comes first, then the most common."""
+    groups: dict[str, list[Failure]] = {}
+    for failure in failures:
+        key = UNREAD if failure.rule == UNREAD else failure.signature
+        groups.setdefault(key, []).append(failure)
+    order = ("code", "infra", "unknown")
+    return sorted(groups.values(), key=lambda group: (order.index(group[0].verdict), -len(group)))

@@ -51,6 +51,9 @@ class Flakes(Value):
         ]
         return self.but(seen=(*self.seen, *new)[-REMEMBERED:])
 
+    def runners_of(self, signature: str) -> tuple[str, ...]:
+        return tuple(flake.runner or "?" for flake in self.seen if flake.signature == signature)
+
     def by_runner(self) -> list[Tally]:
         """One row for each runner and signature, the most frequent first."""
         counts = Counter((flake.runner, flake.signature) for flake in self.seen)

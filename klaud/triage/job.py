@@ -1,54 +1,176 @@
-"""One job's logs to one verdict."""
+"""One job's log, artifacts and annotations to one verdict."""
 
-import re
-import tarfile
-import zipfile
-from collections.abc import Iterable, Iterator
-from importlib.resources import files
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
 from typing import IO
 
-import yaml
+from klaud.config.triage import Rule
+from klaud.messages import Message, say
+from klaud.triage.archives import Unpacker
+from klaud.triage.cause import Finding, across, cause_in, explained, weight
+from klaud.triage.evidence import quotes
+from klaud.triage.failure import Failure
+from klaud.triage.lines import Line, Scanner, message_of, printable
+from klaud.triage.passage import Hit, Passage
+from klaud.triage.rulebook import Rulebook, search
+from klaud.triage.signature import digest, normalised
+from klaud.triage.steps import JobLog, Step
 
-from klaud.triage.failure import Evidence, Failure
-
-LONGEST_QUOTE = 500
-RULES = yaml.safe_load((files("klaud.triage") / "rules.yml").read_bytes())
-
-
-def logs_in(name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    """The file itself, or each file inside it if it is an archive."""
-    if name.endswith(".zip"):
-        with zipfile.ZipFile(stream) as archive:
-            for member in archive.namelist():
-                yield from logs_in(f"{name}/{member}", archive.open(member))
-    elif name.endswith(".tar.gz"):
-        with tarfile.open(fileobj=stream, mode="r|gz") as tar:
-            for entry in tar:
-                if inner := tar.extractfile(entry):
-                    yield from logs_in(f"{name}/{entry.name.removeprefix('./')}", inner)
-    else:
-        yield name, stream
+MOST_FINDINGS = 200
+LONGEST_NAME = 300
+LAST_LINES = 12
 
 
-def triage_job(job: str, sources: Iterable[tuple[str, IO[bytes]]]) -> Failure:
-    found: dict[int, Evidence] = {}
-    for source in sources:
-        for name, stream in logs_in(*source):
-            for number, raw in enumerate(stream, 1):
-                text = re.sub(r"^\S+Z ", "", raw.decode(errors="replace")).strip()[:LONGEST_QUOTE]
-                for rank, rule in enumerate(RULES):
-                    if rank not in found and re.search(rule["pattern"], text):
-                        found[rank] = Evidence(file=name, line=number, text=text)
-    if not found:
+class Examination:
+    """Give it whatever a job left behind, the log first, then ask for the `failure`."""
+
+    def __init__(self, rules: Rulebook) -> None:
+        self._rules = rules
+        self._files = Unpacker()
+        self._log = JobLog("job.log", rules)
+        self._last: Line | None = None
+        self._findings: list[Finding] = []
+        self._signs: dict[str, Hit] = {}
+        self._symptoms: dict[str, Hit] = {}
+
+    @property
+    def artifact_ids(self) -> set[int]:
+        return self._log.artifact_ids
+
+    def note(self, message: Message) -> None:
+        self._files.note(message)
+
+    def read_log(self, name: str, file: IO[bytes]) -> None:
+        """An archive given in place of a log is read like an artifact."""
+        empty = True
+        for inner, stream in self._files.logs(name, file):
+            scanner = Scanner(inner, self._rules.gate, self.note)
+            if inner == printable(name) or inner.endswith("/job.log"):
+                self._log = JobLog(inner, self._rules)
+                self._log.read(scanner.scan(stream.read))
+                self._last = scanner.last
+            else:
+                self._keep(self._passage(inner, scanner, stream.read))
+            empty &= scanner.last is None
+        if empty and not self._files.notes:
+            self.note(say("triage.empty", file=printable(name)))
+
+    def read_artifact(self, name: str, file: IO[bytes]) -> None:
+        for inner, stream in self._files.logs(name, file):
+            scanner = Scanner(inner, self._rules.gate, self.note)
+            self._keep(self._passage(inner, scanner, stream.read))
+
+    def read_annotations(self, messages: Sequence[str]) -> None:
+        """They repeat the log's errors, even those it got over, so beside a log few count."""
+        if self._last:
+            told = [self._rules.by_id[name] for name in ("runner-lost", "job-time-limit")]
+            messages = [text for text in messages if any(search(rule, text) for rule in told)]
+        text = "\n".join(messages).encode(errors="replace")
+        self.read_artifact("annotations", io.BytesIO(text))
+
+    def failure(self, job: str, step_ended_at: datetime | None = None) -> Failure:
+        step = self._log.failed_step(step_ended_at, self._last)
+        if self._log.has_steps and not step.error and not self._files.notes:
+            self.note(say("triage.no-error", file=self._log.file))
+        symptoms = self._symptoms_with(step.passage)
+        finding = self._cause(step, symptoms)
+        cause = finding.cause if finding else None
+        rule = cause.rule if cause else self._rules.by_id["exit-code"]
+        category = cause.category if cause else rule.category
+        if cause and rule.role == "exception" and cause.file != self._log.file:
+            category = "engine-bug" if category == "harness" else category
+        tests = tuple(dict.fromkeys(map(_test_name, finding.tests if finding else ())))
         return Failure(
-            job=job, verdict="unknown", retry=True, category="undetermined", signature=""
+            job=job,
+            verdict=rule.verdict,
+            retry=rule.verdict == "unknown" or (rule.verdict == "infra" and rule.retry),
+            category=category,
+            signature=f"{category}: {_gist(rule, finding, tests, step)}",
+            evidence=quotes(finding, symptoms, self._log.file, step.passage.last),
+            tests=tuple(filter(None, tests)),
+            rule=rule.id,
+            explanation=rule.explanation,
+            next_step=rule.next_step,
+            notes=tuple(self._files.notes),
+            failed_step=printable(step.name)[:LONGEST_NAME] if step.name and step.error else None,
         )
-    rule, evidence = RULES[min(found)], found[min(found)]
-    return Failure(
-        job=job,
-        verdict=rule["verdict"],
-        retry=rule.get("retry", False),
-        category=rule["category"],
-        signature=re.sub(r"\d+", "N", evidence.text)[:120],
-        evidence=(evidence,),
-    )
+
+    def _passage(self, name: str, scanner: Scanner, read: Callable[[], bytes]) -> Passage:
+        passage = Passage(name, self._rules)
+        for line in scanner.scan(read):
+            passage.read(line)
+        passage.last = scanner.last
+        return passage
+
+    def _keep(self, passage: Passage) -> None:
+        finding = cause_in(passage)
+        if finding and weight(finding) > 1:
+            self._findings.append(replace(finding, related=finding.related[:8]))
+            if len(self._findings) > MOST_FINDINGS:
+                self._findings.remove(min(reversed(self._findings), key=weight))
+        for hit in _signs(passage):
+            self._signs.setdefault(hit.rule.id, hit)
+        for hit in _symptoms(passage):
+            self._symptoms.setdefault(hit.rule.id, hit)
+
+    def _symptoms_with(self, passage: Passage) -> list[Hit]:
+        """One of each kind, the most telling first, which is the order of the rules."""
+        found = self._symptoms | {hit.rule.id: hit for hit in reversed(_symptoms(passage))}
+        return [found[name] for name in self._rules.by_id if name in found]
+
+    def _cause(self, step: Step, symptoms: list[Hit]) -> Finding | None:
+        own = cause_in(step.passage)
+        if step.relays or (own and own.cause.rule.id == "nothing-to-upload"):
+            relayed = (cause_in(earlier) for earlier in step.earlier)
+            own = next((finding for finding in relayed if weight(finding) > 1), own)
+        disrupted = any(hit.rule.id != "exit-code" for hit in _symptoms(step.passage))
+        lost = any(one.cause.file == "annotations" for one in self._findings)
+        finding = across(own, self._findings, disrupted=disrupted or lost or not own)
+        if not finding and not disrupted:
+            finding = self._last_words(step)
+        if not finding and symptoms:
+            finding = Finding(symptoms[0])
+        signs = [*_signs(step.passage), *self._log.late_hints.values(), *self._signs.values()]
+        return explained(finding, signs) if finding else None
+
+    def _last_words(self, step: Step) -> Finding | None:
+        """A repository's own check says what is wrong in its own words, then exits."""
+        rule = self._rules.by_id["objection"]
+        for number, text in step.error.before(LAST_LINES) if step.error else ():
+            if number <= step.start:
+                break
+            message = message_of(text)
+            if search(rule, message) and not self._rules.matching(message):
+                line = Line(number, text, text, message, b"", 0, 0)
+                return Finding(Hit(rule, self._log.file, line, rule.category))
+        return None
+
+
+def _symptoms(passage: Passage) -> list[Hit]:
+    hits = (hit for burst in passage.bursts[-2:] for hit in burst.hits)
+    return [hit for hit in hits if hit.rule.role in ("symptom", "shutdown")]
+
+
+def _signs(passage: Passage) -> list[Hit]:
+    """What may explain another error. A busy GPU counts only if a server was started after it."""
+    hints = [h for h in passage.hints.values() if passage.launched or h.category != "gpu-occupied"]
+    return [*(hit for b in passage.bursts[-2:] for hit in b.hits if hit.rule.affects), *hints]
+
+
+def _test_name(hit: Hit) -> str:
+    name = search(hit.rule, hit.line.message).groupdict().get("name") or ""
+    return printable(name).strip()[:LONGEST_NAME]
+
+
+def _gist(rule: Rule, finding: Finding | None, tests: Sequence[str], step: Step) -> str:
+    """What tells this cause from others of its category."""
+    if rule.verdict == "infra" and rule.retry:
+        return rule.id
+    if not finding or rule.role in ("symptom", "shutdown"):
+        return f"{rule.id} in {normalised(printable(step.name))}" if step.name else rule.id
+    if finding.cause.category == "test-failure":
+        error = normalised(printable(finding.error.line.message)) if finding.error else ""
+        return f"{error} (tests {digest(tests)})".lstrip() if tests else error or rule.id
+    return normalised(printable(finding.cause.line.message))

@@ -1,63 +1,153 @@
 """Fetches what a run's failed jobs left behind, and triages each."""
 
-import io
 import re
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import timedelta
+from functools import partial
 from tempfile import TemporaryFile
 from typing import IO
 
 from klaud.config.settings import Settings
+from klaud.config.triage import Triage
 from klaud.github.actions import Artifact, Job, Run
 from klaud.github.client import GitHub
-from klaud.triage.failure import Failure, RunTriage
-from klaud.triage.job import triage_job
+from klaud.github.errors import Refused
+from klaud.messages import Message, say
+from klaud.triage.archives import MOST_BYTES
+from klaud.triage.failure import UNREAD, Failure, RunTriage
+from klaud.triage.job import Examination
+from klaud.triage.jobs import spread, uploads, without_gates
+from klaud.triage.lines import printable
+from klaud.triage.rulebook import rulebook
 
-LARGEST_DOWNLOAD = 2 << 30
-TIME_LIMIT = re.compile(r"exceeded the maximum execution time|lost communication")
-BY_PERSON = re.compile(r"cancell?ed by @")
+# After this many cancelled jobs in a row that did not fail, the shorter ones are taken on trust.
+ENOUGH_CANCELLED = 20
+FAILED_ITSELF = re.compile(r"exceeded the maximum execution time|lost communication|not acquired")
+FAIL_FAST = re.compile(r"(?:job|strategy configuration) was cancell?ed because")
+BY_PERSON = re.compile(r"cancell?ed (?:forcefully )?by @")
 
 
 async def triage_run(
     github: GitHub, run: Run, jobs: Sequence[Job], settings: Settings, known: Sequence[Failure] = ()
 ) -> RunTriage:
     """`jobs` are the latest of each name. The jobs of `known` failures are not read again."""
-    notes = {
-        job.id: await github.actions.annotations(job.id)
-        for job in jobs
-        if job.failed or job.conclusion == "cancelled"
-    }
-    failed = [j for j in jobs if j.failed or TIME_LIMIT.search(" ".join(notes.get(j.id, [])))]
-    artifacts = await github.actions.artifacts(run.id) if failed else []
-    logs = [one for one in artifacts if re.search(settings.triage.log_artifacts, one.name)]
-    read = {failure.job_id: failure for failure in known}
-    failures = tuple(
-        [read.get(job.id) or await _triage(github, job, notes[job.id], logs) for job in failed]
-    )
-    if any(BY_PERSON.search(note) for found in notes.values() for note in found):
-        return RunTriage(failures=failures, cancelled_by="person")
+    reader = Reader(github, run, jobs, settings.triage)
+    read = {failure.job_id: failure for failure in known if failure.rule != UNREAD}
+    stopped = await reader.failed_among([job for job in jobs if job.conclusion == "cancelled"])
+    failed = without_gates([j for j in jobs if j.failed or j.id in stopped], settings.triage)
+    for job in spread(job for job in failed if job.id not in read)[: settings.triage.max_jobs]:
+        read[job.id] = await reader.failure(job)
+    failures = [read.get(job.id) or _unread(job, settings.triage) for job in failed]
+    # GitHub sometimes marks a sibling that fail-fast stopped as failed.
+    siblings = {job for job, notes in reader.notes.items() if any(map(FAIL_FAST.search, notes))}
+    own = [one for one in failures if one.job_id not in siblings or one.verdict == "code"]
+    triage = RunTriage(failures=tuple(own or failures))
+    if any(BY_PERSON.search(note) for notes in reader.notes.values() for note in notes):
+        return triage.but(cancelled_by="person")
     preempted = run.conclusion == "cancelled" and not failures
-    return RunTriage(failures=failures, cancelled_by="preemption" if preempted else None)
+    return triage.but(cancelled_by="preemption" if preempted else None)
 
 
-async def _triage(github: GitHub, job: Job, notes: list[str], logs: list[Artifact]) -> Failure:
-    with ExitStack() as stack:
-        log = stack.enter_context(TemporaryFile())
-        await github.actions.download_log(job.id, log, LARGEST_DOWNLOAD)
-        sources: list[tuple[str, IO[bytes]]] = [
-            ("annotations", io.BytesIO("\n".join(notes).encode())),
-            ("job.log", log),
-        ]
-        for artifact in logs:
-            if _uploaded_by(artifact, job):
-                archive = stack.enter_context(TemporaryFile())
-                if await github.actions.download_artifact(artifact.id, archive, LARGEST_DOWNLOAD):
-                    sources.append((f"{artifact.name}.zip", archive))
-        failure = triage_job(job.name, sources)
-    return failure.but(job_id=job.id, url=job.url, failed_step=job.failed_step, runner=job.runner)
+class Reader:
+    """Reads jobs of one run, asking for nothing twice."""
+
+    def __init__(self, github: GitHub, run: Run, jobs: Sequence[Job], settings: Triage) -> None:
+        self._actions, self._run, self._jobs, self._settings = github.actions, run, jobs, settings
+        self.notes: dict[int, list[str]] = {}
+        """The annotations read so far, by job."""
+        self._logs: dict[int, Artifact] | None = None
+        self._by_runner: dict[int, list[Artifact]] = {}
+
+    async def failed_among(self, cancelled: Sequence[Job]) -> set[int]:
+        """A job that ran out of time counts as cancelled, and is among the longest."""
+        failed, innocent = set(), 0
+        for job in sorted(cancelled, key=_duration, reverse=True):
+            innocent += 1
+            if any(map(FAILED_ITSELF.search, await self._annotations(job))):
+                failed.add(job.id)
+                innocent = 0
+            if innocent == ENOUGH_CANCELLED:
+                break
+        return failed
+
+    async def failure(self, job: Job) -> Failure:
+        exam = Examination(rulebook(self._settings.rules))
+        log = partial(self._actions.download_log, job.id)
+        await _read(exam, "job.log", log, exam.read_log, say("triage.no-log"))
+        exam.read_annotations(await self._annotations(job))
+        for artifact in await self._artifacts(job, exam.artifact_ids):
+            name = printable(artifact.name)
+            expired = say("triage.expired", file=name)
+            if artifact.expired:
+                exam.note(expired)
+            elif artifact.size > MOST_BYTES:
+                exam.note(say("triage.too-large", file=name, gib=MOST_BYTES >> 30))
+            else:
+                download = partial(self._actions.download_artifact, artifact.id)
+                await _read(exam, f"{name}.zip", download, exam.read_artifact, expired)
+        return _placed(exam.failure(job.name, job.failed_step_ended_at), job)
+
+    async def _annotations(self, job: Job) -> list[str]:
+        if job.id not in self.notes:
+            self.notes[job.id] = await self._actions.annotations(job.id)
+        return self.notes[job.id]
+
+    async def _artifacts(self, job: Job, announced: set[int]) -> list[Artifact]:
+        """GitHub does not say which job made an artifact. The job's log does, or else the name."""
+        if self._logs is None:
+            found = await self._actions.artifacts(self._run.id)
+            logs = [one for one in found if re.search(self._settings.log_artifacts, one.name)]
+            self._logs = {artifact.id: artifact for artifact in logs}
+            self._by_runner = uploads(self._jobs, logs)
+        if announced:
+            return [self._logs[number] for number in sorted(announced) if number in self._logs]
+        return self._by_runner.get(job.id, [])
 
 
-def _uploaded_by(artifact: Artifact, job: Job) -> bool:
+async def _read(
+    exam: Examination,
+    name: str,
+    download: Callable[[IO[bytes], int], Awaitable[bool | None]],
+    read: Callable[[str, IO[bytes]], None],
+    gone: Message,
+) -> None:
+    """An outage is not caught: a verdict from half the evidence would outlast it."""
+    with TemporaryFile() as file:
+        try:
+            whole = await download(file, MOST_BYTES)
+        except Refused as refusal:
+            exam.note(say("triage.unreadable", file=name, why=str(refusal)))
+            return
+        if whole is None:
+            exam.note(gone)
+            return
+        if not whole:
+            exam.note(say("triage.too-large", file=name, gib=MOST_BYTES >> 30))
+        read(name, file)
+
+
+def _duration(job: Job) -> timedelta:
     if not (job.runner and job.started_at and job.completed_at):
-        return False
-    return job.runner in artifact.name and job.started_at <= artifact.created_at <= job.completed_at
+        return timedelta()
+    return job.completed_at - job.started_at
+
+
+def _placed(failure: Failure, job: Job) -> Failure:
+    step = printable(job.failed_step) if job.failed_step else failure.failed_step
+    return failure.but(
+        job=printable(job.name), job_id=job.id, url=job.url, failed_step=step, runner=job.runner
+    )
+
+
+def _unread(job: Job, settings: Triage) -> Failure:
+    """Its signature is its own: two jobs that nobody read are not known to have failed alike."""
+    failure = Failure(
+        job=job.name,
+        verdict="unknown",
+        retry=True,
+        category="undetermined",
+        signature=f"undetermined: job {job.id} was not read",
+        rule=UNREAD,
+        notes=(say("triage.unread", limit=settings.max_jobs),),
+    )
+    return _placed(failure, job)

@@ -1,0 +1,168 @@
+"""`klaud triage`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from klaud.cli.options import Json, Repo
+from klaud.cli.output import print_json, print_line, show_progress
+from klaud.errors import InputError, KlaudError
+
+if TYPE_CHECKING:
+    from klaud.config.settings import Settings
+    from klaud.triage.failure import Failure
+
+CONFIG = ".github/klaud.yml"
+NAMED = 10
+
+
+def triage(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...",
+            help="One job each: a log (plain or .gz), or a folder with job.log and artifacts/.",
+            readable=False,
+        ),
+    ] = None,
+    run: Annotated[
+        int | None, typer.Option(metavar="ID", min=1, help="A workflow run on GitHub.")
+    ] = None,
+    comment: Annotated[
+        bool, typer.Option("--comment", help="Post or update the comment on its pull request.")
+    ] = False,
+    rerun: Annotated[
+        bool, typer.Option("--rerun", help="Rerun it once, if every failure is passing infra.")
+    ] = False,
+    repo: Repo = Path(),
+    as_json: Json = False,
+) -> None:
+    """Say why jobs failed: infra, code or unknown. Needs no klaud.yml."""
+    if bool(paths) == (run is not None):
+        raise InputError("Give either the paths of logs or --run ID.")
+    if paths and (comment or rerun):
+        raise InputError("--comment and --rerun need --run ID.")
+    if not repo.is_dir():
+        raise InputError(f"{repo}: no such folder")
+    if run is None:
+        failures, facts = _from_disk(paths or [], repo), {}
+    else:
+        failures, facts = _from_github(run, repo, comment=comment, rerun=rerun)
+    if as_json:
+        print_json({"failures": [_as_json(failure) for failure in failures], **facts})
+        return
+    _print_causes(failures)
+    for name in ("comment", "rerun"):
+        if name in facts:
+            print_line(facts[name])
+
+
+def _settings(repo: Path) -> "Settings":
+    from klaud.config.load import load_settings
+    from klaud.config.settings import Settings
+
+    return load_settings(repo) if (repo / CONFIG).exists() else Settings()
+
+
+def _from_disk(paths: list[Path], repo: Path) -> list["Failure"]:
+    from klaud.triage.paths import require_job, triage_path
+    from klaud.triage.rulebook import rulebook
+
+    for path in paths:
+        require_job(path)
+    rules = rulebook(_settings(repo).triage.rules if (repo / CONFIG).exists() else ())
+    failures = []
+    for number, path in enumerate(paths, 1):
+        show_progress(f"Reading job {number} of {len(paths)}: {path}")
+        failures.append(triage_path(path, rules))
+    return failures
+
+
+def _from_github(
+    run_id: int, repo: Path, *, comment: bool, rerun: bool
+) -> tuple[list["Failure"], dict[str, Any]]:
+    import os
+
+    from klaud.bot.failure_comment import Inquiry
+    from klaud.cli.runtime import client_session, until_stopped
+    from klaud.github.access import Access
+    from klaud.github.client import GitHub
+    from klaud.github.transport import Pace
+    from klaud.messages import say
+
+    settings, access = _settings(repo), Access.from_environment(os.environ)
+
+    async def work() -> tuple[list["Failure"], dict[str, Any]]:
+        async with client_session() as session:
+            github = GitHub(session, access, Pace())
+            if not (run := await github.actions.run(run_id)):
+                raise InputError(
+                    f"{access.repository} has no run {run_id} that this token can see."
+                )
+            inquiry = Inquiry(github, run, settings)
+            facts: dict[str, Any] = {
+                "run_id": run.id,
+                "run_attempt": run.attempt,
+                "head_sha": run.head,
+            }
+            pull = await inquiry.pull() if comment or rerun else None
+            if comment:
+                facts["pr"] = pull.number if pull else None
+                facts["comment"] = str(
+                    await inquiry.comment(pull) if pull else say("triage.no-pull")
+                )
+            if rerun:
+                facts["rerun"] = str(await inquiry.rerun(pull))
+            return list((await inquiry.triage()).failures), facts
+
+    if not (result := until_stopped(work())):
+        raise KlaudError("Stopped before the run was triaged.")
+    return result
+
+
+def _as_json(failure: "Failure") -> dict[str, Any]:
+    fields = {name: getattr(failure, name) for name in type(failure).model_fields}
+    evidence = [vars(line) for line in failure.evidence]
+    return fields | {"evidence": evidence, "notes": [str(note) for note in failure.notes]}
+
+
+def _print_causes(failures: list["Failure"]) -> None:
+    from klaud.messages import say
+    from klaud.triage.failure import by_cause
+
+    if not failures:
+        print_line("No job failed.")
+    for number, cause in enumerate(by_cause(failures)):
+        first = cause[0]
+        if number:
+            print_line()
+        outlook = "a rerun can help" if first.retry else "a rerun will not help"
+        print_line(f"{first.verdict} ({first.category}), {outlook}")
+        _print_some("job", [failure.job for failure in cause])
+        if first.failed_step:
+            print_line(f"  step: {first.failed_step}")
+        _print_some("test", list(first.tests))
+        if words := " ".join(
+            filter(None, (first.explanation.get("en"), first.next_step.get("en")))
+        ):
+            print_line(f"  {words}")
+        for key, link in (
+            ("passed-at", first.passed_at),
+            ("already-failing", first.already_failing),
+        ):
+            if link:
+                print_line(f"  {say(f'triage.{key}')}: {link}")
+        file = None
+        for line in first.evidence:
+            if line.file != file:
+                print_line(f"  {(file := line.file)}")
+            print_line(f"  {line.line:>7}  {line.text}")
+        _print_some("note", list(dict.fromkeys(str(n) for one in cause for n in one.notes)))
+
+
+def _print_some(label: str, items: list[str]) -> None:
+    for item in items[:NAMED]:
+        print_line(f"  {label}: {item}")
+    if len(items) > NAMED:
+        print_line(f"  and {len(items) - NAMED} more")

@@ -1,0 +1,194 @@
+"""Which of a job's errors is the cause. Wherever the evidence is mixed, code wins."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from klaud.triage.passage import Burst, Hit, Passage
+from klaud.triage.signature import normalised
+
+# A failed request that the log outlived by this many lines did not end it.
+OUTLIVED = 300
+# A line that merely says "error" counts only among a step's last words.
+LAST_WORDS = 25
+DAY = 86_400
+WEIGHTS = {"cause": 4, "hint": 4, "test": 4, "report": 4, "consequence": 3, "exception": 2}
+
+
+@dataclass
+class Finding:
+    cause: Hit
+    """Gives the verdict."""
+    related: list[Hit] = field(default_factory=list)
+    """Worth quoting with it, the most telling first."""
+    tests: list[Hit] = field(default_factory=list)
+    error: Hit | None = None
+    """What most of the failed tests failed with."""
+
+    @property
+    def is_firm(self) -> bool:
+        """Code that no fault of the infrastructure could have broken this way."""
+        return weight(self) == 4 and not self.cause.is_infra
+
+
+def weight(finding: Finding | None) -> int:
+    return _weight(finding.cause) if finding else 0
+
+
+def _weight(hit: Hit) -> int:
+    if hit.tentative or hit.rule.role in ("symptom", "shutdown"):
+        return 0
+    return WEIGHTS.get(hit.rule.role, 1)
+
+
+def cause_in(passage: Passage) -> Finding | None:
+    """The error that ended one step or one log, followed to its innermost cause."""
+    if passage.tests or passage.reports:
+        return _failed_tests(passage)
+    end = passage.last.number if passage.last else 0
+    found: Finding | None = None
+    for burst in reversed(passage.bursts):
+        earlier = _cause_of(burst)
+        if not earlier or (earlier.cause.is_remote and end - burst.end > OUTLIVED):
+            continue
+        if weight(earlier) == 1 and end - earlier.cause.line.number > LAST_WORDS:
+            last = [hit for hit in burst.hits if _weight(hit) == 1][-1]
+            if end - last.line.number > LAST_WORDS and last.rule.role == "complaint":
+                continue
+        if not found:
+            found = earlier
+        elif weight(earlier) > weight(found) and not earlier.cause.is_infra:
+            found = Finding(earlier.cause, [*earlier.related, found.cause])
+        if weight(found) == 4:
+            break
+    return found
+
+
+def _cause_of(burst: Burst) -> Finding | None:
+    chains = [list(hits) for _, hits in groupby(burst.hits, lambda hit: hit.chain)]
+    heads = [head for chain in chains if _weight(head := _innermost(chain))]
+    real = [head for head in heads if _weight(head) > 1]
+    firm = next((hit for hit in real if _weight(hit) == 4 and not hit.is_infra), None)
+    cause = real[0] if real else heads[0] if heads else None
+    if cause and cause.is_remote:
+        cause = firm or next((hit for hit in real if _weight(hit) == 2), cause)
+    elif cause and not cause.is_infra:
+        cause = firm or cause
+    # Retries that ran out leave only warnings, and then an error that names no reason.
+    if not cause or _weight(cause) in (1, 3):
+        retried = [hit for hit in burst.hits if hit.tentative and _leads_to(hit, cause, burst)]
+        if retried:
+            cause = replace(retried[-1], tentative=False)
+    if not cause:
+        return None
+    others = sorted(burst.hits, key=lambda hit: (hit.chain != cause.chain, -_weight(hit)))
+    # Some runners only count their failures, and print the errors next.
+    later = (hit for hit in burst.hits if hit.line.number > cause.line.number and _weight(hit) == 2)
+    error = next(later, None) if cause.category == "test-failure" else None
+    return Finding(cause, [hit for hit in others if _weight(hit)], error=error)
+
+
+def _leads_to(warning: Hit, error: Hit | None, burst: Burst) -> bool:
+    """Whether a warning was followed at once by the failure that it warned of."""
+    if error and error.rule.role == "complaint" and error.chain != warning.chain:
+        return False
+    after = [
+        hit for hit in burst.hits if hit.line.number > warning.line.number and not hit.tentative
+    ]
+    return bool(after) and (after[0] is error or not error) and after[0].chain == warning.chain
+
+
+def _innermost(chain: list[Hit]) -> Hit:
+    """The most telling of the errors that wrap one another."""
+    best = max(chain, key=lambda hit: (_weight(hit), not hit.is_remote))
+    lost_peer = chain[0].rule.id == "peer-lost" and "Error" in chain[0].line.message
+    wraps = best.line.number - chain[0].line.number > 4
+    return chain[0] if lost_peer and wraps and _weight(best) <= 2 else best
+
+
+def _failed_tests(passage: Passage) -> Finding:
+    """Tests fail for the code's sake, unless each one's own report shows otherwise."""
+    reports = passage.reports
+    tests = list(passage.tests.values()) or [report.title for report in reports]
+    if reports and len(reports) >= len(passage.tests) and all(report.infra for report in reports):
+        first, *rest = [report.infra for report in reports if report.infra]
+        return Finding(first, rest, tests)
+    errors = [report.error for report in reports if report.error and not report.infra]
+    kinds = Counter(normalised(hit.line.message) for hit in errors)
+    examples = {normalised(hit.line.message): hit for hit in reversed(errors)}
+    related = [examples[kind] for kind in sorted(kinds, key=lambda kind: (-kinds[kind], kind))]
+    causes = [hit for hit in passage.hits if _weight(hit) == 4 and not hit.is_infra]
+    error = related[0] if related else None
+    if not related:
+        near = [hit for hit in passage.hits if _weight(hit) > 1 and not hit.is_infra]
+        related = sorted(near, key=lambda hit: abs(hit.line.number - tests[0].line.number))[:3]
+    # Tests that did not build never ran.
+    unbuilt = [hit for hit in causes if hit.category == "compile-error"]
+    if unbuilt and not errors:
+        return Finding(unbuilt[0], unbuilt[1:], tests)
+    return Finding(
+        tests[0], [*related, *(r.title for r in reports[:2]), *causes[-1:]], tests, error
+    )
+
+
+def across(step: Finding | None, logs: Sequence[Finding], *, disrupted: bool) -> Finding | None:
+    """The first real cause among the failed step's and those of the job's other logs.
+
+    `disrupted` says that the step saw something die or hang, so the cause may lie elsewhere.
+    """
+    if step and weight(step) == 1 and (disrupted or step.cause.rule.role == "complaint"):
+        step = None if disrupted or any(weight(log) > 1 for log in logs) else step
+    logs = [log for log in logs if weight(log) > 1]
+    if step and not disrupted:
+        logs = [log for log in logs if log.is_firm and not step.cause.is_infra]
+    # Other logs come first: their names say which worker failed.
+    found = [*logs, *([step] if step else [])]
+    if step and step.tests:
+        found = [step]
+    code = _first(one for one in found if not one.cause.is_infra)
+    infra = _first(one for one in found if one.cause.is_infra)
+    chosen = code or infra
+    if code and infra and not code.is_firm:
+        order = _order(infra.cause, code.cause)
+        follows = weight(code) != 2 or code is step
+        chosen = infra if order < 0 or (order == 0 and follows) else code
+    if not chosen:
+        return None
+    # One for each kind of log, so that eight prefill workers do not hide the decode worker.
+    others: dict[tuple[str, str], Hit] = {}
+    for hit in (one.cause for one in found if one is not chosen):
+        others.setdefault((re.sub(r"\d", "", hit.file), hit.rule.id), hit)
+    same = sorted(others.values(), key=lambda hit: hit.rule is not chosen.cause.rule)
+    return replace(chosen, related=[*chosen.related[:3], *same[:5], *chosen.related[3:]])
+
+
+def _first(findings: Iterable[Finding]) -> Finding | None:
+    def strength(finding: Finding) -> tuple[int, bool]:
+        return weight(finding), not finding.cause.is_remote
+
+    best = None
+    for one in findings:
+        if not best or strength(one) > strength(best):
+            best = one
+        elif strength(one) == strength(best) and _order(one.cause, best.cause) < 0:
+            echoed = one.cause.line.message == best.cause.line.message
+            best = best if echoed else one
+    return best
+
+
+def _order(one: Hit, other: Hit) -> int:
+    """Negative if `one` came first, 0 if unknown. Logs often omit the date."""
+    first, second = one.line.second, other.line.second
+    if first is None or second is None:
+        return 0
+    return (first - second + DAY // 2) % DAY - DAY // 2
+
+
+def explained(finding: Finding, signs: Iterable[Hit]) -> Finding:
+    """A fault of the machine, such as a GPU that fell off the bus, takes the blame for its kind."""
+    for sign in signs:
+        if finding.cause.named_in(sign.rule.affects) and not sign.tentative:
+            return Finding(sign, [finding.cause, *finding.related], finding.tests)
+    return finding

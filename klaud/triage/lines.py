@@ -1,0 +1,170 @@
+"""Finds the few lines of a log that are worth reading, without visiting the others."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from klaud.messages import Message, say
+from klaud.triage.redact import redact
+
+LONGEST_LINE = 4 << 20
+# How much of a long line is read around each match, and how much is kept on each side of a line.
+WINDOW = 2048
+CONTEXT = 6144
+
+COLOUR = re.compile(r"(?:\x1b|\^\[)\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
+# `gh run view --log` puts the job and the step before the runner's time.
+RUNNER_STAMP = re.compile(
+    r"(?:[^\t]{1,300}\t[^\t]{1,300}\t)?\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)\.\d{7}Z ?|\ufeff"
+)
+LOGGER_PREFIX = re.compile(
+    r"""(?:\s*(?:
+        \#\#\[(?:error|warning)\]
+      | \([\w :.-]{0,60}pid=\d+[^)]{0,60}\)                       # vLLM, Ray
+      | \[(?:rank|default)\s?\d+\]:? | \[\d+,\d+\]<std\w+>:      # torchrun, mpirun
+      | \d{1,4}:(?=\s)                                           # srun --label
+      | \#\d+\s\d+\.\d+(?=\s) | \#\d+(?=\sERROR) | \d+\.\d{2,3}(?=\s)  # BuildKit
+      | [\w.-]+[-_]\d+\s+\|                                      # Compose
+      | [A-Z]{4,8}\s\d\d-\d\d\s[\d:.]+\s\[[^\]]{1,80}\]           # vLLM
+      | \[[\d/-]{0,10}[\sT-]?\d\d:\d\d:\d\d[^\]]{0,60}\]          # SGLang, TensorRT-LLM, Jenkins
+      | (?:\d{4}[-/]\d\d[-/]\d\d[\sT])?\d\d:\d\d:\d\d[\d.,]*Z?(?=\s)
+      | E(?=\s{3})                                               # pytest
+    ))*\s*""",
+    re.VERBOSE,
+)
+CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+CLOCK = re.compile(r"(?<![\d:])([012]\d):([0-5]\d):([0-5]\d)(?![\d:])")
+
+
+def printable(text: str) -> str:
+    return redact(CONTROL.sub(" ", text))
+
+
+def shown(raw: str) -> str:
+    """The line as a person sees it in the browser."""
+    if stamp := RUNNER_STAMP.match(raw):
+        raw = raw[stamp.end() :]
+    return COLOUR.sub("", raw).rstrip()
+
+
+def message_of(text: str) -> str:
+    """The line without what loggers and launchers put before it."""
+    return LOGGER_PREFIX.sub("", text, count=1)
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    number: int
+    raw: str
+    text: str
+    message: str
+    _block: bytes
+    _start: int
+    _end: int
+
+    def detached(self) -> "Line":
+        """A copy that holds on to its surroundings only, not to the whole block."""
+        first = max(0, self._start - CONTEXT)
+        block = self._block[first : self._end + CONTEXT]
+        span = self._start - first, self._end - first
+        return Line(self.number, self.raw, self.text, self.message, block, *span)
+
+    def before(self, count: int) -> list[tuple[int, str]]:
+        """Numbered lines, the nearest first."""
+        first = max(0, self._start - CONTEXT)
+        lines = self._block[first : self._start].split(b"\n")[:-1]
+        if self._start >= CONTEXT:
+            lines = lines[1:]
+        return [(self.number - n, _last(raw)) for n, raw in enumerate(lines[::-1][:count], 1)]
+
+    def after(self, count: int) -> list[tuple[int, str]]:
+        lines = self._block[self._end : self._end + CONTEXT].split(b"\n", count + 1)[1:-1]
+        return [(self.number + n, _last(raw)) for n, raw in enumerate(lines, 1)]
+
+    @property
+    def stamp(self) -> str | None:
+        """The runner's time, in UTC."""
+        found = RUNNER_STAMP.match(self.raw)
+        return found[1] if found else None
+
+    @property
+    def second(self) -> int | None:
+        """Of the day. A traceback has the time of the line that introduced it."""
+        for text in (self.text[:100], self.stamp or "", *(t[:100] for _, t in self.before(60))):
+            if found := CLOCK.search(text):
+                return int(found[1]) * 3600 + int(found[2]) * 60 + int(found[3])
+        return None
+
+
+def _last(raw: bytes) -> str:
+    """What a terminal keeps of a line that carriage returns rewrote."""
+    return shown(raw.rstrip(b"\r").rpartition(b"\r")[2].decode(errors="replace"))
+
+
+class Scanner:
+    """The lines of one log that match `gate`, in order."""
+
+    def __init__(self, name: str, gate: Any, note: Callable[[Message], None]) -> None:
+        self._name, self._gate, self._note = name, gate, note
+        self.last: Line | None = None
+        """The log's last line, once it has been scanned. None if it is empty."""
+
+    def scan(self, read: Callable[[], bytes]) -> Iterator[Line]:
+        block, start, number = b"", 0, 1
+        for data in self._blocks(read):
+            block += data or b"\n"
+            # Stopping short of the block's end leaves each line something to look ahead to.
+            end = _line_start(block, max(0, len(block) - CONTEXT)) if data else len(block)
+            if end <= start:
+                continue
+            counted = start
+            for first, last in self._matches(block, start, end):
+                number += block.count(b"\n", counted, first)
+                counted = first
+                if line := _line(number, block, first, last):
+                    yield line
+            number += block.count(b"\n", counted, end)
+            if not data and (last := len(block.rstrip())):
+                first = max(_line_start(block, last), last - WINDOW)
+                self.last = _line(number - block.count(b"\n", last), block, first, last)
+            start = min(end, CONTEXT)
+            block = block[end - start :]
+
+    def _blocks(self, read: Callable[[], bytes]) -> Iterator[bytes]:
+        """Ends with an empty block, early if a line has no end."""
+        unbroken, first = 0, True
+        while data := read():
+            if first and b"\0" in data[:512]:
+                self._note(say("triage.binary", file=self._name))
+            first = False
+            broken = _line_start(data, len(data))
+            unbroken = len(data) - broken if broken else unbroken + len(data)
+            if unbroken > LONGEST_LINE:
+                self._note(say("triage.long-line", file=self._name, mib=LONGEST_LINE >> 20))
+                break
+            yield data
+        yield b""
+
+    def _matches(self, block: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+        while found := self._gate.search(block, start, end):
+            at = found.start()
+            first = _line_start(block, at, max(start, at - WINDOW))
+            stops = (block.find(stop, at, at + WINDOW) for stop in (b"\n", b"\r"))
+            last = min((stop for stop in stops if stop >= 0), default=min(end, at + WINDOW))
+            yield first, last
+            start = min(last + 1, end)
+
+
+def _line_start(block: bytes, at: int, least: int = 0) -> int:
+    newline = max(block.rfind(b"\n", least, at) + 1, least)
+    return max(newline, block.rfind(b"\r", newline, at) + 1)
+
+
+def _line(number: int, block: bytes, start: int, end: int) -> Line | None:
+    raw = block[start:end].strip(b"\0").decode(errors="replace")
+    # A binary holds the text of every error that it can print.
+    if "\0" in raw:
+        return None
+    text = shown(raw)
+    return Line(number, raw, text, message_of(text), block, start, end)

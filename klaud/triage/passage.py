@@ -1,0 +1,282 @@
+"""What one step or one server log says: its errors in order, less those that it got over."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from klaud.config.triage import Rule
+from klaud.triage.lines import Line, message_of
+from klaud.triage.rulebook import Rulebook, fits, search
+
+# Errors this many lines apart are separate events; this close, they are one message.
+BURST_GAP = 80
+CHAIN_GAP = 4
+LONGEST_REPORT = 400
+LEAD_UP = 10
+# What is kept, so that memory does not grow with the log.
+HITS_PER_RULE = 6
+FIRST_BURSTS, LAST_BURSTS = 4, 12
+MOST_TESTS = 1000
+
+QUIET = re.compile(
+    r"^(?:[^a-z]|\([^)]*\)|\[[^]]*\]|\S+:\d+ ){0,80}?\b(?:WARN(?:ING)?|INFO|DEBUG|NOTICE)\b"
+    r"|(?i:^\W*(?:warn(?:ing)?|notice|debug|note|hint)\b|^npm warn|level=(?:warn|info|debug))"
+    r"|\w+Warning: |^W: |\bW\d{3,4} \d\d:|\[W\]"
+)
+RETRYING = re.compile(
+    r"(?i)retrying|will retry|(?:before|then) retry|try(?:ing)? again in|trying again"
+    r"|back(?:ing)? off|retry in|(?:tries|retries|attempts) (?:left|remaining)|falling back"
+)
+TOLERATED = re.compile(
+    r"WARN|(?i:\bwarning\b|ignor(?:ed?|ing)|fall(?:ing|s)? ?back|optional|non-?fatal"
+    r"|skipping|retrying)"
+)
+LOCAL = re.compile(
+    r"(?i)localhost|\b127\.0\.\d|\b0\.0\.0\.0|\[::1?\]|::1:|testserver|\.(?:invalid|test)[:/'\"]"
+    r"|gloo|c10d|TCPStore|\bnccl|dynamo_runtime|\bzmq|\betcd|\bnats\b"
+    r"|/v1/(?:chat/)?completions|/health"
+)
+ASSERTION = re.compile(r"(?i)assert|expect(?:ed)?\b|mock|simulat|\bwant\b")
+
+
+@dataclass(slots=True, eq=False)
+class Hit:
+    rule: Rule
+    file: str
+    line: Line
+    category: str
+    chain: int = 0
+    """Shared by an error, what it wraps and what wraps it."""
+    tentative: bool = False
+    """Only a warning, or about to be tried again."""
+
+    @property
+    def is_infra(self) -> bool:
+        return self.rule.verdict == "infra"
+
+    @property
+    def is_remote(self) -> bool:
+        """Programs often outlive a failed request, and seldom a failed machine."""
+        return self.rule.category == "network"
+
+    def named_in(self, names: list[str]) -> bool:
+        return self.rule.id in names or self.rule.category in names
+
+
+@dataclass
+class Burst:
+    """Errors that came close together."""
+
+    end: int
+    hits: list[Hit] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    shutting_down: bool = False
+
+
+@dataclass
+class Report:
+    """A test runner's account of one failed test."""
+
+    name: str
+    title: Hit
+    error: Hit | None = None
+    infra: Hit | None = None
+
+
+class Passage:
+    def __init__(self, file: str, rules: Rulebook) -> None:
+        self.file, self._rules = file, rules
+        self.bursts: list[Burst] = []
+        self.hints: dict[str, Hit] = {}
+        self.reports: list[Report] = []
+        self.tests: dict[str, Hit] = {}
+        self.recovered_at = 0
+        self.launched = False
+        """Whether it has started a server."""
+        self.last: Line | None = None
+        """Where it ended."""
+        self._report: Report | None = None
+        self._outputs: dict[str, Report] = {}
+        self._chain, self._linked, self._report_ends = 0, False, 0
+
+    @property
+    def hits(self) -> list[Hit]:
+        return [hit for burst in self.bursts for hit in burst.hits]
+
+    def read(self, line: Line) -> None:
+        rules = [rule for rule in self._rules.matching(line.message) if fits(rule, line)]
+        if rules and rules[0].role == "harmless":
+            # A traced command is no error, but it does show that a server was started.
+            self.launched |= any(rule.id == "server-launched" for rule in rules)
+            return
+        for rule in rules:
+            if rule.role in ("test", "report", "test-output"):
+                rules = self._test(rule, line)
+                break
+        for rule in rules:
+            if rule.role == "recovery":
+                self._recover(rule, line)
+            elif rule.role == "link":
+                self._linked = True
+            elif rule.role == "hint":
+                self._hint(rule, line)
+            elif rule.role != "harmless":
+                self._error(rule, line)
+                return
+        if not rules and line.text.startswith("##[error]"):
+            self._error(self._rules.by_id["error-message"], line)
+
+    def _hit(self, rule: Rule, line: Line) -> Hit:
+        return Hit(rule, self.file, line.detached(), rule.category, self._chain)
+
+    def _test(self, rule: Rule, line: Line) -> list[Rule]:
+        """The rules for the rest of the line: a test's name is no evidence."""
+        name = (search(rule, line.message).groupdict().get("name") or "").strip()
+        self._report = None
+        if rule.role == "test-output":
+            # Go prints what a test says as it runs, and only later whether it failed.
+            self._report = self._outputs.pop(name, None) or Report(name, self._hit(rule, line))
+            self._outputs[name] = self._report
+            if len(self._outputs) > MOST_TESTS:
+                del self._outputs[next(iter(self._outputs))]
+        elif rule.role == "report" and len(self.reports) < MOST_TESTS:
+            self._report = self._outputs.pop(name, None) or Report(name, self._hit(rule, line))
+            self._report.title = self._hit(rule, line)
+            # A test that failed through its subtest has no report of its own.
+            if self.reports and name.startswith(f"{self.reports[-1].name}/"):
+                self.reports.pop()
+            self.reports.append(self._report)
+        if self._report:
+            self._report_ends = line.number + LONGEST_REPORT
+        elif rule.role == "test" and name not in self.tests and len(self.tests) < MOST_TESTS:
+            self.tests[name] = self._hit(rule, line)
+        rest = line.message.replace(name, "", 1)
+        return [
+            rule for rule in self._rules.matching(rest) if rule.role == "cause" and fits(rule, line)
+        ]
+
+    def _recover(self, rule: Rule, line: Line) -> None:
+        self.recovered_at = line.number
+        self.launched |= rule.id in ("server-launched", "server-ready")
+        for burst in self.bursts:
+            if any(hit.named_in(rule.affects) for hit in burst.hits):
+                burst.hits = [hit for hit in burst.hits if not hit.named_in(rule.affects)]
+                burst.counts = Counter(hit.rule.id for hit in burst.hits)
+        self.bursts = [burst for burst in self.bursts if burst.hits]
+
+    def _hint(self, rule: Rule, line: Line) -> None:
+        # Once the job's own server is up, a busy GPU is no sign of a stranger.
+        own = self.launched and rule.category == "gpu-occupied"
+        if not own and rule.id not in self.hints:
+            self.hints[rule.id] = self._hit(rule, line)
+
+    def _error(self, rule: Rule, line: Line) -> None:
+        quiet = rule.id not in self._rules.own and bool(QUIET.search(line.text[:160]))
+        if quiet and rule.verdict != "infra" and rule.role != "shutdown":
+            return
+        burst = self._burst(line.number)
+        if line.number > self._report_ends or rule.category == "test-failure":
+            self._report = None
+        if burst.counts[rule.id] >= HITS_PER_RULE and not self._report:
+            return
+        if not self._report and _tolerated(line):
+            if rule.verdict != "infra":
+                return
+            quiet = True
+        hit = self._hit(rule, line)
+        if hit.is_remote:
+            hit = self._placed(hit, quiet)
+        else:
+            # NCCL and the kernel report a dead link or device as a warning.
+            hit.tentative = quiet and rule.category not in ("fabric", "gpu-fault")
+        if burst.shutting_down and (hit.is_remote or rule.role in ("exception", "complaint")):
+            hit = self._hit(self._rules.by_id["teardown"], line)
+        burst.shutting_down |= rule.role == "shutdown"
+        if self._report:
+            _add_to(self._report, hit)
+        if burst.counts[hit.rule.id] < HITS_PER_RULE:
+            burst.counts[hit.rule.id] += 1
+            burst.hits.append(hit)
+
+    def _burst(self, number: int) -> Burst:
+        gap = number - self.bursts[-1].end if self.bursts else None
+        if gap is None or (gap > CHAIN_GAP and not self._linked):
+            self._chain += 1
+        if gap is None or (gap > BURST_GAP and not self._linked):
+            self.bursts.append(Burst(number))
+            if len(self.bursts) > FIRST_BURSTS + LAST_BURSTS:
+                middle = range(FIRST_BURSTS, len(self.bursts) - 2)
+                del self.bursts[min(middle, key=lambda at: _has_cause(self.bursts[at]))]
+        self.bursts[-1].end, self._linked = number, False
+        return self.bursts[-1]
+
+    def _placed(self, hit: Hit, quiet: bool) -> Hit:
+        """A failed request is infrastructure only if it left the job. Names who was asked."""
+        line = hit.line
+        near = [*self._lead_up(line), *(text for _, text in line.after(3))]
+        named = self._service([line.message])
+        if LOCAL.search(line.message) or (
+            hit.rule.needs_remote and not named and not self._left_the_job(near)
+        ):
+            return self._hit(self._rules.by_id["peer-lost"], line)
+        if not named or named.category == hit.category:
+            named = self._service(near) or named
+        hit.category = named.category if named else hit.category
+        following = [line.message, *(text for _, text in line.after(2))]
+        hit.tentative = quiet or any(map(RETRYING.search, following))
+        return hit
+
+    def _lead_up(self, line: Line) -> list[str]:
+        """What the program was doing: its traceback, and a few lines since its last success."""
+        lines, others = [], 0
+        for number, text in line.before(60):
+            others += not (text.startswith((" ", "\t")) or 'File "' in text)
+            if number <= self.recovered_at or others > LEAD_UP:
+                break
+            lines.append(text)
+        return lines
+
+    def _left_the_job(self, near: list[str]) -> bool:
+        if any(map(LOCAL.search, near[:LEAD_UP])):
+            return False
+        # Around a test, the name of its build tool says nothing about where a request went.
+        if self._report:
+            return bool(search(self._rules.by_id["remote-host"], "\n".join(near)))
+        return bool(self._service(near))
+
+    def _service(self, lines: list[str]) -> Rule | None:
+        text = "\n".join(line for line in lines if not LOCAL.search(line))
+        return next((rule for rule in self._rules.services if search(rule, text)), None)
+
+
+def _has_cause(burst: Burst) -> bool:
+    return any(hit.rule.role == "cause" and not hit.is_remote for hit in burst.hits)
+
+
+def _add_to(report: Report, hit: Hit) -> None:
+    if hit.is_infra:
+        if not (report.infra or hit.tentative or ASSERTION.search(hit.line.message)):
+            report.infra = hit
+    elif hit.rule.role in ("symptom", "shutdown"):
+        return
+    elif not report.error or (
+        report.error.rule.role in ("wrapper", "complaint") and hit.rule.role != "complaint"
+    ):
+        report.error = hit
+
+
+def _tolerated(line: Line) -> bool:
+    """Whether the line ends a traceback that its program only logged before going on."""
+    before = [message_of(text) + " " + text for _, text in line.before(2)]
+    if not any(text.startswith(("File ", "raise ", "^", "import ", "from ")) for text in before):
+        return False
+    earlier = [text for _, text in line.before(80)]
+    for at, text in enumerate(earlier):
+        if "Traceback (most recent call last)" in text:
+            intro = [text, *earlier[at + 1 : at + 2]]
+            # A warning that merely came before a crash does not introduce it.
+            introduces = intro[-1].endswith(":") or re.search(
+                r"(?i)ignored in|fail|error", intro[-1]
+            )
+            return bool(TOLERATED.search(text) or (introduces and TOLERATED.search(intro[-1])))
+    return False

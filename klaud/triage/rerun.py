@@ -1,0 +1,26 @@
+"""Whether a run that klaud did not start gets its one rerun."""
+
+from klaud.github.actions import Run
+from klaud.messages import Message, say
+from klaud.triage.failure import RunTriage
+
+MOST_JOBS = 5
+
+
+def objection(run: Run, triage: RunTriage, branch_prefix: str) -> Message | None:
+    """Why not. Only a first attempt qualifies, so asking twice reruns once."""
+    if run.from_fork:
+        return say("triage.why-fork")
+    if not run.completed:
+        return say("triage.why-running")
+    if run.attempt > 1:
+        return say("triage.why-again")
+    # A bump's reruns come out of its budget.
+    if run.event == "workflow_dispatch" or run.branch.startswith(branch_prefix):
+        return say("triage.why-owned")
+    if triage.cancelled_by == "person":
+        return say("triage.why-cancelled")
+    if len(triage.failures) > MOST_JOBS:
+        return say("triage.why-many", limit=MOST_JOBS)
+    curable = [failure.verdict == "infra" and failure.retry for failure in triage.failures]
+    return None if curable and all(curable) else say("triage.why-verdict")

@@ -1,0 +1,335 @@
+# Faults of runners, schedulers, nodes, GPUs, fabrics and disks.
+
+- id: runner-lost
+  category: runner-lost
+  verdict: infra
+  patterns:
+    - 'runner.* lost communication with the server|runner has received a shutdown signal'
+    - 'job was not acquired by runner|hosted runner encountered an error|job was not started because it repeatedly failed'
+    - 'GitHub Actions has encountered an internal error|received request to deprovision'
+    - 'ChannelClosedException|RequestAbortedException|Agent went offline during the build|Backing channel .* is disconnected|AgentOfflineException'
+    - 'spot instance (interruption|termination)|instance (was|has been) (preempted|reclaimed)'
+  explanation: {en: The runner went away while the job was running., zh: 作业运行期间 runner 失联。}
+  next-step: {en: "Rerun. If it recurs, check that machine's memory and network.", zh: 重新运行；若再次出现，请检查该机器的内存和网络。}
+  matches: ['The self-hosted runner: b200_3 lost communication with the server.', '##[error]The runner has received a shutdown signal.']
+  ignores: ['Current runner version: 2.330.0']
+
+- id: pod-lost
+  category: runner-lost
+  verdict: infra
+  patterns:
+    - 'The node was low on resource|pod .*(was |been )(evicted|preempted)|Reason: +(Evicted|NodeLost|Preempting)|\bNodeNotReady\b'
+    - 'terminated in response to imminent node shutdown|TaintManagerEviction|error dialing backend'
+  explanation: {en: Kubernetes took the job's pod away., zh: Kubernetes 驱逐了该作业的 Pod。}
+  next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的作业。}
+  matches: ['Warning Evicted: The node was low on resource: ephemeral-storage.']
+  ignores: ['evicted 12 blocks from the cache']
+
+- id: container-gone
+  role: hint
+  affects: [killed]
+  category: runner-lost
+  verdict: infra
+  patterns:
+    - 'No such container|container not found|container \S+ is not running|pods? "[^"]+" not found'
+    - 'cannot exec (in|into) a (stopped|deleted|container in a completed)|container (is|was) gone'
+  explanation: {en: "The job was killed from outside, and its container was gone afterwards.", zh: 作业被外部终止，随后其容器也已不存在。}
+  next-step: {en: "Rerun. If it recurs, look for evictions or memory kills on the node.", zh: 重新运行；若再次出现，请检查节点上是否发生驱逐或内存不足。}
+  matches: ['error: unable to upgrade connection: container not found ("job")']
+  ignores: ['Stop and remove container: 3f2a']
+
+- id: container-daemon
+  category: ci-service
+  verdict: infra
+  patterns:
+    - 'Cannot connect to the Docker daemon|error during connect: .*docker'
+    - 'waiting for connection: context deadline exceeded|failed to (list workers|dial gRPC|receive status): .*(Unavailable|deadline|refused|EOF)'
+    - 'no valid drivers found|(failed to|could not|cannot|unable to) (connect to|reach|bootstrap) .*(buildkit|builder)'
+    - 'buildkit.*(connection refused|i/o timeout|deadline exceeded|no route to host|not reachable|unreachable)'
+    - 'failed to solve: .*(Unavailable|error reading from server: EOF|graceful_stop)|no active session for'
+    - 'Unable to connect to the server: |etcdserver: (request timed out|leader changed)'
+  explanation: &no-builder {en: The container daemon or remote builder did not answer., zh: 容器守护进程或远程构建器无响应。}
+  next-step: &builders {en: "Rerun. If it recurs, tell whoever runs the builders.", zh: 重新运行；若再次出现，请联系构建服务的维护者。}
+  matches: ['ERROR: failed to build: waiting for connection: context deadline exceeded', 'Cannot connect to the Docker daemon at unix:///var/run/docker.sock.']
+  ignores: ['#1 [internal] booting buildkit']
+
+- id: builder-unreachable
+  category: ci-service
+  verdict: infra
+  patterns: ['error.*(context deadline exceeded|DeadlineExceeded|connection refused|i/o timeout|no route to host)']
+  near: ['waiting for connection|booting buildkit|using (remote|kubernetes) driver']
+  explanation: *no-builder
+  next-step: *builders
+  matches: ["#1 [internal] waiting for connection\n#1 ERROR: context deadline exceeded"]
+  ignores: ['ERROR: context deadline exceeded']
+
+- id: actions-service
+  category: ci-service
+  verdict: infra
+  patterns:
+    - 'Failed to download (action|archive) .http|Action .* download has timed out'
+    - 'Failed to resolve action download info'
+    - 'Failed to (CreateArtifact|FinalizeArtifact|ListArtifacts|GetSignedArtifactURL): '
+    - 'Artifact download failed after \d+ retries|Upload progress stalled|Our services aren.t available right now'
+  unless: ['\b40[049]\b|Not Found|quota|not valid']
+  explanation: {en: A GitHub Actions service failed., zh: GitHub Actions 的服务出现故障。}
+  next-step: *rerun
+  matches: ['##[error]Failed to CreateArtifact: Unable to make request: ETIMEDOUT']
+  ignores: ['Failed to CreateArtifact: Received non-retryable error: Failed request: (409) Conflict']
+
+- id: account-limit
+  category: ci-service
+  verdict: infra
+  retry: false
+  patterns: ['Artifact storage quota has been hit|account payments have failed|spending limit needs to be increased|exceeded its LFS budget|over its data quota']
+  explanation: {en: The account has run out of a quota., zh: 账户的配额已用尽。}
+  next-step: {en: "Ask an owner to free or raise it, then rerun.", zh: 请所有者释放或提高配额，然后重新运行。}
+  matches: ['Failed to CreateArtifact: Artifact storage quota has been hit.']
+  ignores: ['Uploaded bytes 1163']
+
+- id: scheduler-misconfigured
+  category: scheduler
+  verdict: infra
+  retry: false
+  patterns:
+    - 'Invalid account or account/partition combination|Invalid qos specification|User.s group not permitted to use this partition'
+    - 'Access denied to (requested )?reservation|Requested reservation is invalid|AssocGrp\w+Minutes'
+  explanation: {en: Slurm does not let this account run the job., zh: Slurm 不允许该账户运行此作业。}
+  next-step: &operators {en: "Ask the cluster's operators, then rerun.", zh: 请联系集群运维人员处理，然后重新运行。}
+  matches: ['sbatch: error: Batch job submission failed: Invalid account or account/partition combination specified']
+  ignores: ['Submitted batch job 4211']
+
+- id: preempted
+  category: scheduler
+  verdict: infra
+  patterns:
+    - 'DUE TO (PREEMPTION|NODE FAILURE|JOB REQUEUE)|Node failure on |(?-i:\b(NODE_FAIL|BOOT_FAIL|PREEMPTED)\b)'
+  unless: ['COMPLETED.*(FAILED|CANCELLED)']
+  explanation: {en: Slurm pre-empted the job or lost one of its nodes., zh: 作业被 Slurm 抢占，或其节点发生故障。}
+  next-step: *rerun
+  matches: ['slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-09-12T03:36:10 DUE TO NODE FAILURE ***']
+  ignores: ['slurmstepd: error: *** STEP 7.2 ON n1 CANCELLED AT 2026-09-12T03:36:10 ***']
+
+- id: scheduler-unavailable
+  category: scheduler
+  verdict: infra
+  patterns:
+    - 'Unable to contact slurm controller|Socket timed out on send/recv|Zero Bytes were transmitted or received|Slurm backup controller in standby|Slurm temporarily unable'
+    - 'error: .*(Required node not available|Requested nodes are busy|ReqNodeNotAvail|Required partition not available|Unable to confirm allocation|Nodes \S+ are still not ready|Something is wrong with the boot)'
+    - '(QOS|Assoc)Max(Submit)?Jobs?\w*Limit|Prolog (failure|error|failed|hung)|Job credential (expired|revoked)|Munge (de|en)code failed'
+    - 'Task launch for .* failed on node .*: (Communication|Socket|Invalid job cred|Unspecified|Job cred)'
+    - 'Unable to allocate resources: (Connection timed out|Resource temporarily|Job/step already|Immediate)'
+    - '0/\d+ nodes are available|InsufficientInstanceCapacity|ZONE_RESOURCE_POOL_EXHAUSTED'
+  explanation: {en: The scheduler did not answer or had no nodes to give., zh: 调度器无响应，或没有可分配的节点。}
+  next-step: &later {en: Rerun later., zh: 稍后重新运行。}
+  matches: ['sbatch: error: Batch job submission failed: Socket timed out on send/recv operation', '0/12 nodes are available: 12 Insufficient nvidia.com/gpu.']
+  ignores: ['salloc: Nodes n1 are ready for job', 'salloc: Required node not available (down, drained or reserved)']
+
+- id: gpu-fault
+  category: gpu-fault
+  verdict: infra
+  affects: [kernel-crash, engine-bug]
+  patterns:
+    - 'uncorrectable (ECC|NVLink) error|cudaError(ECCUncorrectable|NvlinkUncorrectable)|CUDA_ERROR_(ECC|NVLINK)_UNCORRECTABLE|hipErrorECCNotCorrectable'
+    - 'fallen off the bus|GPU is lost|GPU requires reset|Unable to determine the device handle for GPU'
+    - '\bXid( \([^)]*\):| error:?)? (48|6[234]|7[49]|9[245]|119|120|140|149)\b'
+    - 'row.?remap\w* fail(ed|ure)\b[^:]*($|: Yes)|amdgpu.*(uncorrectable hardware error|GPU reset\(\d+\) failed)'
+  explanation: {en: A GPU or its NVLink reported a hardware fault., zh: GPU 或其 NVLink 报告了硬件故障。}
+  next-step: &other-node {en: "Rerun on another node, and report this one to its operators.", zh: 换一个节点重新运行，并将该节点报告给运维人员。}
+  matches: ['RuntimeError: CUDA error: uncorrectable ECC error encountered', 'NVRM: Xid (PCI:0000:3b:00): 79, pid=1']
+  ignores: ['NVRM: Xid (PCI:0000:3b:00): 31, pid=1, MMU Fault', 'Volatile Uncorr. ECC']
+
+- id: gpu-occupied
+  category: gpu-occupied
+  verdict: infra
+  patterns:
+    - 'GPUs may be occupied by other processes|CUDA-capable device.* busy or unavailable|cudaErrorDevicesUnavailable'
+    - 'GPUs? .*(still (busy|in use|occupied)|did not (drain|become (idle|free)))'
+  explanation: &occupied {en: Another process held the GPU's memory before this job started., zh: 作业启动前，GPU 显存已被其他进程占用。}
+  next-step: &clear-gpu {en: "Rerun. If it recurs, have the leftover processes on that node ended.", zh: 重新运行；若再次出现，请清理该节点上的残留进程。}
+  matches: ['ValueError: The memory capacity is unbalanced. Some GPUs may be occupied by other processes.']
+  ignores: ['No running processes found']
+
+- id: gpu-not-free
+  category: gpu-occupied
+  verdict: infra
+  patterns: ['Free memory on device \S* ?\((?P<part>[\d.]+)/(?P<whole>[\d.]+) GiB\) on startup is less']
+  share: [0, 0.8]
+  explanation: *occupied
+  next-step: *clear-gpu
+  matches: ['ValueError: Free memory on device (20.5/79.1 GiB) on startup is less than desired']
+  ignores: ['ValueError: Free memory on device (77.5/79.1 GiB) on startup is less than desired']
+
+- id: gpu-shared
+  category: gpu-occupied
+  verdict: infra
+  # In a container PyTorch lists the job's own process by number too, and omits "this process".
+  patterns: ['total capacity of (?P<whole>[\d.]+) GiB.*Process \d+ has (?P<part>[\d.]+) GiB memory in use.*this process has']
+  share: [0.25, 1]
+  explanation: *occupied
+  next-step: *clear-gpu
+  matches: ['GPU 0 has a total capacity of 80 GiB of which 1 MiB is free. Process 7 has 60 GiB memory in use. Including non-PyTorch memory, this process has 19 GiB']
+  ignores: ['GPU 0 has a total capacity of 80 GiB of which 1 MiB is free. Process 7 has 79 GiB memory in use.']
+
+- id: gpu-busy-at-start
+  role: hint
+  affects: [gpu-out-of-memory, no-room-for-cache]
+  category: gpu-occupied
+  verdict: infra
+  patterns: ['(?P<part>\d+)MiB / +(?P<whole>\d+)MiB']
+  share: [0.2, 1]
+  explanation: *occupied
+  next-step: *clear-gpu
+  matches: ['| N/A 36C P0 120W / 700W | 61000MiB / 81559MiB | 0% Default |']
+  ignores: ['| N/A 36C P0 120W / 700W | 4MiB / 81559MiB | 0% Default |']
+
+- id: gpu-stack-down
+  category: node-setup
+  verdict: infra
+  patterns:
+    - 'system not yet initialized|cudaErrorSystemNotReady|CUDA_ERROR_SYSTEM_NOT_READY|fabric.?manager.* (not running|failed|inactive)'
+    - 'Driver/library version mismatch|Failed to initialize NVML|NVIDIA-SMI has failed because'
+    - 'nvidia-container-cli: (initialization|device|detection|ldcache|mount|driver rpc) error|could not select device driver'
+    - 'CUDA (driver initialization failed|unknown error)|ROCk module is NOT loaded|Unable to open /dev/kfd|/dev/(kfd|nvidia\w*).*no such (file|device)'
+    - 'IMEX.* (not (running|available|configured)|is down)|MNNVL.* is available but not (working|supported)'
+  explanation: {en: The node's GPU driver or fabric manager is not working., zh: 节点上的 GPU 驱动或 Fabric Manager 工作异常。}
+  next-step: *other-node
+  matches: ['RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 802: system not yet initialized']
+  ignores: ['NVIDIA-SMI 580.126.09 Driver Version: 580.126.09']
+
+- id: gpu-absent
+  category: node-setup
+  verdict: infra
+  patterns: ['No (CUDA|HIP) GPUs are available|no (CUDA|ROCm)-capable device is detected|hipErrorNoDevice']
+  explanation: {en: The job saw no GPU on its node., zh: 作业在节点上未检测到 GPU。}
+  next-step: {en: "Rerun. If other nodes show the same, check the job's GPU request.", zh: 重新运行；若其他节点也是如此，请检查作业申请的 GPU 资源。}
+  matches: ['RuntimeError: No CUDA GPUs are available']
+  ignores: ['8 GPUs are available']
+
+- id: fabric
+  category: fabric
+  verdict: infra
+  patterns:
+    - 'NET/IB ?: Got (completion|async event|CQE)|IBV_WC_RETRY_EXC_ERR|transport retry (counter|count) exceeded'
+    - 'ibv_(modify_qp|create_qp|open_device|query_port)\S* failed.*(timed out|No such device|unreachable)'
+    - 'IBV_EVENT_(PORT_ERR|DEVICE_FATAL)|(mlx5_\d+|InfiniBand|\bIB (port|link)).* (is down|link down|not active|PORT_DOWN)'
+    - '(socketStartConnect|socketPollConnect|UCX +ERROR).*(No route to host|Network is unreachable|Destination is unreachable)'
+  unless: ['(status|error)[= ](4|5|10)\b|WR_FLUSH_ERR|LOC_PROT_ERR|REM_ACCESS_ERR|client reregistration|port active']
+  explanation: {en: The network between the nodes dropped traffic., zh: 节点间的网络通信中断。}
+  next-step: {en: "Rerun. If the same nodes fail again, have their links checked.", zh: 重新运行；若相同节点再次失败，请检查其链路。}
+  matches: ['n1:7:9 [0] transport/net_ib.cc:1 NCCL WARN NET/IB: Got completion from peer 192.0.2.1<5> with status=12 opcode=0']
+  ignores: ['NCCL WARN NET/IB: Got completion from peer 192.0.2.1<5> with status=4 opcode=0']
+
+- id: port-in-use
+  category: port-conflict
+  verdict: infra
+  patterns: ['Address already in use|EADDRINUSE|port is already allocated|port\b.{0,20} is (already in use|not available)|Only one usage of each socket address']
+  explanation: {en: A port that the job needs was taken., zh: 作业所需的端口已被占用。}
+  next-step: {en: "Rerun. If it recurs, look for a leftover server, or two that share a port.", zh: 重新运行；若再次出现，请检查是否有残留服务，或两个服务使用了同一端口。}
+  matches: ['OSError: [Errno 98] Address already in use']
+  ignores: ['Listening on port 8888']
+
+- id: shared-disk-full
+  category: storage
+  verdict: infra
+  retry: false
+  affects: &half-written [compile-error, harness, engine-bug, image-contents, model-files, dependency-resolution]
+  patterns: ['No space left on device|\bENOSPC\b']
+  near: ['(^|[\s''"=:])/(mnt|lustre|gpfs|nfs|shared?|fsx|weka|vast|cephfs|beegfs)\w*/']
+  unless: ['/mnt/(local|nvme|tmp|ephemeral|docker|resource)|/tmp/|/var/lib/|/dev/shm|shared memory|file watchers']
+  explanation: &shared-full {en: A shared file system is full or over its quota., zh: 共享文件系统已满或超出配额。}
+  next-step: &free-space {en: "Free space there, then rerun.", zh: 清理空间后重新运行。}
+  matches: ["OSError: [Errno 28] No space left on device: '/mnt/shared/cache/a'"]
+  ignores: ["OSError: [Errno 28] No space left on device: '/tmp/a'"]
+
+- id: disk-quota
+  category: storage
+  verdict: infra
+  retry: false
+  affects: *half-written
+  patterns: ['Disk quota exceeded|EDQUOT']
+  explanation: *shared-full
+  next-step: *free-space
+  matches: ['OSError: [Errno 122] Disk quota exceeded']
+  ignores: ['Disk quotas for user ci']
+
+- id: disk-full
+  category: storage
+  verdict: infra
+  affects: *half-written
+  patterns: ['No space left on device|\bENOSPC\b|not enough (free )?(disk )?space (on|in)|database or disk is full|You are running out of disk space|don.t have enough free space']
+  unless: ['/dev/shm|shared memory|file watchers|inotify']
+  explanation: {en: The machine's disk is full., zh: 机器的磁盘已满。}
+  next-step: {en: "Rerun on another machine, or free space on this one.", zh: 换一台机器重新运行，或清理该机器的磁盘。}
+  matches: ['java.io.IOException: No space left on device']
+  ignores: ['Error: ENOSPC: System limit for number of file watchers reached']
+
+- id: file-system-fault
+  category: storage
+  verdict: infra
+  patterns: ['Stale (NFS )?file handle|Input/output error|Cannot send after transport endpoint shutdown|Structure needs cleaning|nfs: server \S+ not responding|/\S+: Transport endpoint is not connected|Transport endpoint is not connected: ./']
+  unless: ['ibv_|NCCL|/dev/tty']
+  explanation: {en: A file system failed to read or write., zh: 文件系统读写失败。}
+  next-step: {en: "Rerun. If it recurs, have the mount checked.", zh: 重新运行；若再次出现，请检查挂载点。}
+  matches: ['OSError: [Errno 116] Stale file handle']
+  ignores: ['Call to ibv_reg_mr failed with error Input/output error']
+
+- id: workspace-stuck
+  category: node-setup
+  verdict: infra
+  retry: false
+  patterns: ['File was unable to be removed|EACCES: permission denied, (rmdir|unlink|scandir) .*/_work/|Unable to create .*\.git/\S*\.lock.: File exists|Access to the path .*/_work/.* is denied']
+  explanation: {en: An earlier job left files that the runner cannot remove., zh: 之前的作业留下了 runner 无法删除的文件。}
+  next-step: {en: "Have the runner's workspace cleared, then rerun.", zh: 清理 runner 的工作目录后重新运行。}
+  matches: ["##[error]File was unable to be removed Error: EACCES: permission denied, rmdir '/a'"]
+  ignores: ["Deleting the contents of '/a'"]
+
+- id: container-runtime
+  category: node-setup
+  verdict: infra
+  patterns:
+    - 'enroot-(nsenter|mount|switchroot|aufs2ovlfs|mksquashovlfs): failed to .*(not permitted|Permission denied)|failed to create user namespace|/enroot/hooks\.d/\S+ exited with return code'
+    - 'Too many open files in system|fork: (retry: )?Resource temporarily unavailable'
+    - 'container name .* is already in use|could not find an available, non-overlapping IPv4'
+  unless: ['98-nvidia']
+  explanation: {en: The node could not start a container or a process., zh: 节点无法启动容器或进程。}
+  next-step: *other-node
+  matches: ['enroot-nsenter: failed to create user namespace: Permission denied']
+  ignores: ['pyxis: importing docker image']
+
+- id: package-lock
+  category: node-setup
+  verdict: infra
+  patterns: ['Could not get lock /var/|Timeout waiting to lock |Timeout .* waiting for lock|(timed out|failed) .{0,20}(acquir\w+|waiting for) .{0,30}lock']
+  explanation: {en: Another process on the machine held a lock., zh: 锁被机器上的其他进程占用。}
+  next-step: *rerun
+  matches: ['E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 7']
+  ignores: ['Acquired the lock']
+
+- id: model-missing
+  category: model-files
+  verdict: infra
+  retry: false
+  patterns:
+    - '(model|weights?|checkpoint)[ _](path|dir|directory|folder)\b.* (does not exist|not found|is (missing|empty))'
+    - 'Cannot find any model weights|no file named (pytorch_model|model\.safetensors)|/\S+ does not appear to have a file named'
+    - 'Repo id must be in the form .*: ./|Can.t load the configuration of ./|Invalid repository ID or local directory specified: ./'
+    - 'No such file or directory.*\.(safetensors|gguf)\b|Error while deserializing header: .*(Incomplete|HeaderTooSmall|HeaderTooLarge|header too|not fully covered)'
+    - 'Cannot find (an appropriate cached snapshot|the requested files in the disk cache)|outgoing traffic has been disabled'
+  explanation: &unstaged {en: The model's files are missing or incomplete on this cluster., zh: 该集群上的模型文件缺失或不完整。}
+  next-step: &stage {en: "Have the weights staged, then rerun.", zh: 请先部署好模型权重，再重新运行。}
+  matches: ['ERROR: model path /models/a does not exist', "HFValidationError: Repo id must be in the form 'repo_name' or 'namespace/repo_name': '/models/a/b'."]
+  ignores: ['Loading safetensors checkpoint shards: 100%']
+
+- id: model-unstaged
+  role: hint
+  affects: [tokenizer, file-missing]
+  category: model-files
+  verdict: infra
+  retry: false
+  patterns: ['\bnot (\w+ ){0,3}(pre-?)?staged\b|no (weight|safetensors|tokenizer) files|(weights|snapshot|download) (is |are )?incomplete']
+  unless: ['not staged for commit']
+  explanation: *unstaged
+  next-step: *stage
+  matches: ['NOTE: the weights are not pre-staged on this cluster']
+  ignores: ['Changes not staged for commit:']

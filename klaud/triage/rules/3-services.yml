@@ -1,0 +1,138 @@
+# Requests that failed. A rule of the category `network` counts only if the request left the job,
+# and takes its category from the service that was asked.
+
+- id: rate-limit
+  category: network
+  verdict: infra
+  needs-remote: true
+  patterns:
+    - '\b429\b.{0,30}Too Many Requests|toomanyrequests|too many 429 error|\bE429\b'
+    - '(HTTP(/[\d.]+)?( error| status)?|status( code)?|error( code)?|response( code)?|returned).{0,2}( |=|:|\()429\b'
+    - 'rate limit exceeded|exceeded a secondary rate limit|reached your (\w+ )?pull rate limit|\bSlowDown\b|ThrottlingException'
+  explanation: {en: A service refused the request because of its rate limit., zh: 请求因触发服务的速率限制而被拒绝。}
+  next-step: {en: "Rerun later. If it recurs, log in or use a mirror.", zh: 稍后重新运行；若再次出现，请登录或改用镜像源。}
+  matches: ['429 Client Error: Too Many Requests for url: https://hub.example.org/a', 'toomanyrequests: You have reached your pull rate limit.']
+  ignores: ['429 passed in 3s']
+
+- id: dns
+  category: network
+  verdict: infra
+  patterns:
+    - 'Could not resolve (host|proxy)|Couldn.t resolve host|unable to resolve host address'
+    - 'Temporary failure (in name resolution|resolving)|\bEAI_AGAIN\b|server misbehaving|NameResolutionError'
+    - 'getaddrinfo (ENOTFOUND|failed)|UnknownHostException|Unknown host \S+\.|dial tcp: lookup \S+.*(no such host|i/o timeout)'
+    - 'Name or service not known|nodename nor servname provided|failed to lookup address information|No such host is known|remote name could not be resolved|DNS lookup error'
+  unless: ['^sudo: ']
+  explanation: {en: A host name could not be resolved., zh: 域名解析失败。}
+  next-step: {en: "Rerun. If it recurs, check the name and the runner's DNS.", zh: 重新运行；若再次出现，请检查域名及 runner 的 DNS。}
+  matches:
+    - 'curl: (6) Could not resolve host: data.example.org'
+    - 'npm error request to https://pkgs.example.org/a failed, reason: getaddrinfo EAI_AGAIN pkgs.example.org'
+    - 'dial tcp: lookup proxy.example.org on 192.0.2.1:53: no such host'
+    - 'java.net.UnknownHostException: repo.example.org'
+  ignores: ['Resolving data.example.org... 192.0.2.1']
+
+- id: server-error
+  category: network
+  verdict: infra
+  needs-remote: true
+  patterns:
+    - '\b5\d\d\b\W{0,4}(Server Error: )?(Internal Server Error|Bad Gateway|Service (Temporarily )?Unavailable|Gateway Time-?out|Proxy Error|Backend \w+|first byte timeout)'
+    - '(HTTP(/[\d.]+)?( error| status| response)?|status( ?code)?|error( code)?|response( code)?|returned|return code is|responded with).{0,2}( |=|:)(500|502|503|504|520|522|524|408)\b'
+    - 'too many 5\d\d error responses|\b5\d\d Server Error|code E50[0234]\b|HTTP status server error|Server returned HTTP response code: 5|, got 50[0234]\b|ERR_PNPM_FETCH_5'
+    - 'remote: Internal Server Error|No server is currently available|ReasonPhrase: ?(Service Unavailable|Bad Gateway|Gateway)'
+  explanation: {en: A remote service answered with a server error., zh: 远程服务返回了服务端错误。}
+  next-step: &later {en: Rerun once the service is back., zh: 待服务恢复后重新运行。}
+  matches:
+    - "fatal: unable to access 'https://git.example.org/a/': The requested URL returned error: 503"
+    - 'received unexpected HTTP status: 502 Bad Gateway'
+    - "Could not GET 'https://repo.example.org/a.pom'. Received status code 504 from server"
+    - 'urllib.error.HTTPError: HTTP Error 500: Internal Server Error'
+    - '##[error]Unexpected HTTP response: 503'
+  ignores: ['Downloaded 503 files', 'The requested URL returned error: 404']
+
+- id: transfer-broken
+  category: network
+  verdict: infra
+  patterns:
+    - 'RPC failed; (curl|HTTP 5)|fatal: early EOF|unexpected disconnect while reading sideband|GnuTLS recv error|gnutls_handshake\(\) failed'
+    - 'curl: \((16|18|35|52|55|56|92)\)|Error in the HTTP2 framing layer|HTTP/2 stream \d+ was not closed cleanly|stream error: stream ID \d+|http2: (server sent GOAWAY|client connection lost)'
+    - 'TLS handshake timeout|due to network timeout|spurious network error|CondaHTTPError: HTTP 000|Download error \(\d+\)|npm (ERR!|error) network'
+    - 'Hash Sum mismatch|Mirror sync in progress|Premature end of Content-Length|kex_exchange_identification|trouble with your network connection'
+    - 'We couldn.t connect to .https?://|CAS service error|Could not connect to the endpoint URL|Operation too slow|Not enough bytes (were )?received'
+  explanation: &broken {en: A connection to a remote service broke off., zh: 与远程服务的连接中断。}
+  next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的作业。}
+  matches:
+    - 'error: RPC failed; curl 92 HTTP/2 stream 5 was not closed cleanly: CANCEL (err 8)'
+    - 'Get "https://registry.example.org/v2/": net/http: TLS handshake timeout'
+    - 'CondaHTTPError: HTTP 000 CONNECTION FAILED for url <https://pkgs.example.org/repodata.json>'
+  ignores: ['curl: (22) The requested URL returned error: 404']
+
+- id: request-timeout
+  category: network
+  verdict: infra
+  needs-remote: true
+  patterns:
+    - '(read|connect|connection|operation|request|handshake|download|socket|resolving)( operation| has)? timed out'
+    - '\bE(SOCKET)?TIMEDOUT\b|ERR_SOCKET_TIMEOUT|UND_ERR_\w+_TIMEOUT|(Read|Connect|Socket|HttpConnect)Timeout(Error|Exception)?\b'
+    - 'i/o timeout|Client\.Timeout exceeded|"https?://\S+": context deadline exceeded|curl: \(28\)|Timeout was reached|HttpClient\.Timeout|Request timeout: |Timeout awaiting .\w+. for|timeout of \d+ms exceeded|network timeout at|Request timed out|failed to solve: DeadlineExceeded'
+    - 'connected party did not properly respond'
+  explanation: {en: A request to a remote service timed out., zh: 对远程服务的请求超时。}
+  next-step: *rerun
+  matches:
+    - "ReadTimeoutError: HTTPSConnectionPool(host='pkgs.example.org', port=443): Read timed out."
+    - 'dial tcp 192.0.2.1:443: i/o timeout'
+    - 'Error: connect ETIMEDOUT 192.0.2.1:443'
+  ignores: ['--watchdog-timeout 300']
+
+- id: connection-lost
+  category: network
+  verdict: infra
+  needs-remote: true
+  patterns:
+    - 'Connection (reset|refused|aborted|broken|closed|failed)|\bECONN(RESET|REFUSED|ABORTED)\b|\bE(HOST|NET)UNREACH\b|socket hang up|other side closed'
+    - 'Network is unreachable|No route to host|(Failed|Unable|Could not|Couldn.t|Cannot) (to )?connect to|Failed to establish a new connection|Cannot initiate the connection'
+    - 'Remote(Disconnected|ProtocolError)|IncompleteRead|ChunkedEncodingError|ContentTooShortError|NoHttpResponseException|Server disconnected|forcibly closed by the remote host'
+    - 'UNEXPECTED_EOF_WHILE_READING|EOF occurred in violation of protocol|SSL_ERROR_SYSCALL|SSL connect error|Remote host (terminated|closed)|SSL peer shut down|bad record mac|Unable to establish SSL|secure TLS connection was established'
+    - '(: |")unexpected EOF$|(Get|Head|Post|Put) "\S+": EOF$|error (sending request for url|decoding response body)|TypeError: fetch failed|remote end hung up unexpectedly|underlying connection was closed|Unable to connect to the remote server'
+  explanation: *broken
+  next-step: *rerun
+  matches:
+    - 'npm error code ECONNRESET'
+    - "ProtocolError: ('Connection broken: IncompleteRead(10 bytes read)')"
+    - 'javax.net.ssl.SSLHandshakeException: Remote host terminated the handshake'
+    - 'error sending request for url (https://pkgs.example.org/a)'
+  ignores: ['bash: unexpected EOF while looking for matching quote']
+
+- id: registry-transfer
+  category: registry
+  verdict: infra
+  patterns: ['error pulling image configuration|short read: expected \d+ bytes|filesystem layer verification failed|unexpected commit digest|blob upload (unknown|invalid)|could not fetch content descriptor|blob unknown to registry|unknown blob|failed to (extract|register) layer.*(EOF|checksum|digest)']
+  explanation: {en: An image layer arrived incomplete., zh: 镜像层传输不完整。}
+  next-step: *rerun
+  matches: ['failed to compute cache key: short read: expected 12 bytes but got 3: unexpected EOF']
+  ignores: ['Pulling fs layer']
+
+- id: certificate-expired
+  category: network
+  verdict: infra
+  retry: false
+  patterns: ['certificate has expired|CERT_HAS_EXPIRED|CertificateExpiredException|invalid peer certificate: Expired']
+  explanation: {en: A remote service's TLS certificate has expired., zh: 远程服务的 TLS 证书已过期。}
+  next-step: {en: Rerun once its owner has renewed it., zh: 待对方更新证书后重新运行。}
+  matches: ['curl: (60) SSL certificate problem: certificate has expired']
+  ignores: ['x509: certificate signed by unknown authority']
+
+- id: credentials
+  category: credentials
+  verdict: infra
+  retry: false
+  patterns:
+    - '(token|credentials?|password|api.key) .{0,40}(has |is |have |was )expired|Expired(Token|Signature)|expired (access )?(token|credentials)'
+    - 'Bad credentials|Invalid (user token|username or (password|token)|credentials in)|Authentication failed for|incorrect username or password'
+    - 'GatedRepoError|Cannot access gated repo|401 Client Error|(token|oauth|/v2/).*(401 Unauthorized|error code: 401)|unauthorized: (authentication required|incorrect)'
+  unless: ['localhost|127\.0\.0\.1|testserver|assert|expect|Repository Not Found']
+  explanation: {en: A service rejected the job's credentials., zh: 服务拒绝了作业使用的凭据。}
+  next-step: {en: "Renew the secret or its access, then rerun.", zh: 更新密钥或其访问权限后重新运行。}
+  matches: ['User Access Token "ci" is expired', 'HttpError: Bad credentials']
+  ignores: ['Authentication succeeded']

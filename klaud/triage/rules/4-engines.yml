@@ -1,0 +1,151 @@
+# Images, recipes and inference engines.
+
+- id: image-missing
+  category: image-missing
+  verdict: code
+  patterns:
+    - 'manifest (for \S+ not found|unknown)|MANIFEST_UNKNOWN|/manifests/\S+.* (404|not found)|pull access denied|no matching manifest for'
+    - 'failed to resolve (source metadata|reference|image).*not found|no match for platform in manifest|Could not find .*manifest for'
+  explanation: {en: "The registry has no such image, or none for this platform.", zh: 镜像仓库中没有该镜像，或没有适用于此平台的版本。}
+  next-step: {en: Check the image's name and tag., zh: 请检查镜像名称和标签。}
+  matches: ['Error response from daemon: manifest for a/b:v9 not found: manifest unknown']
+  ignores: ['[INFO] Fetching image manifest']
+
+- id: image-reference
+  category: config
+  verdict: code
+  patterns: ['Invalid image reference|invalid reference format|both a tag and digest']
+  explanation: {en: The launcher cannot read the image reference., zh: 启动器无法解析该镜像引用。}
+  next-step: {en: "Correct it. Some launchers refuse a tag together with a digest.", zh: 请修正引用；部分启动器不支持同时指定标签和摘要。}
+  matches: ['[ERROR] Invalid image reference: docker://a/b:v1@sha256:00']
+  ignores: ['Using image reference a/b:v1']
+
+- id: bad-argument
+  category: cli-args
+  verdict: code
+  patterns:
+    - 'error: (unrecognized arguments|ambiguous option|argument \S+: |the following arguments are required|unexpected argument|invalid value .* for .-)'
+    - 'No such option:? .?-|Invalid value for .-|unknown (shorthand )?(flag|option|argument)s?:? .?-|unrecognized option .?-|flag provided but not defined'
+    - 'Error: .*--[\w-]+.? (is|has been|was) (deprecated|removed|renamed|no longer)'
+  explanation: {en: A program rejected one of its arguments., zh: 程序不接受某个命令行参数。}
+  next-step: {en: Rename or drop the flag to suit this version., zh: 请按此版本的要求重命名或删除该参数。}
+  matches: ['vllm: error: unrecognized arguments: --a', "Error: No such option: --backend"]
+  ignores: ['usage: vllm [-h] [--a A]']
+
+- id: gpu-out-of-memory
+  category: memory-budget
+  verdict: code
+  patterns:
+    - '(CUDA|HIP)( error:| failure \d*)? .?out of memory|torch\.(cuda\.)?OutOfMemoryError|(cuda|hip)Error(MemoryAllocation|OutOfMemory)|CUDA_ERROR_OUT_OF_MEMORY'
+    - 'CUBLAS_STATUS_ALLOC_FAILED|HSA_STATUS_ERROR_OUT_OF_RESOURCES|CUDA runtime error in .*: out of memory|(Prefill|Decode) out of memory'
+  explanation: {en: The recipe needs more GPU memory than there is., zh: 该配置所需的显存超出了 GPU 容量。}
+  next-step: {en: Lower the memory fraction or the largest batch or graph size., zh: 请降低显存占比，或减小最大批大小、CUDA graph 大小。}
+  matches: ['torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB']
+  ignores: ['Memory pool end. avail mem=12 GB']
+
+- id: no-room-for-cache
+  category: memory-budget
+  verdict: code
+  patterns:
+    - 'No available memory for the cache blocks|Not enough memory\. Please try to increase|larger than the (available KV cache memory|maximum number of tokens that can be stored)'
+    - 'on startup is less than desired GPU memory utilization|Impossible to fit in any sequence in kvCache|leave no (GPU )?memory for (the )?KV'
+  explanation: {en: The memory settings do not fit the model and its KV cache., zh: 显存设置无法容纳模型及其 KV 缓存。}
+  next-step: {en: Adjust the memory fraction as the message says., zh: 请按错误提示调整显存占比。}
+  matches: ['ValueError: No available memory for the cache blocks.']
+  ignores: ['Available KV cache memory: 25.24 GiB']
+
+- id: host-out-of-memory
+  category: host-memory
+  verdict: code
+  patterns:
+    - 'Detected \d+ oom.kill event|task \d+: Out Of Memory|(?-i:\bOOMKilled\b)|Out of memory: Killed process|DefaultCPUAllocator: (can.t allocate|not enough)'
+    - 'java\.lang\.OutOfMemoryError: (Java heap|GC overhead|Metaspace)|JavaScript heap out of memory|runtime: out of memory|^MemoryError'
+    - '(/dev/shm|shared memory).*(No space left|insufficient)|insufficient shared memory'
+  unless: ['OOMKilled\W+false']
+  explanation: {en: The job used more host memory than it may., zh: 作业使用的主机内存超出了限额。}
+  next-step: {en: Use less memory or request more., zh: 请减少内存用量，或申请更多内存。}
+  matches: ['slurmstepd: error: Detected 1 oom_kill event in StepId=7.0.']
+  ignores: ['"OOMKilled": false,']
+
+- id: wrong-build
+  category: image-contents
+  verdict: code
+  patterns:
+    - 'no kernel image is available|invalid device function|hipErrorNoBinaryForGpu|is not defined for option .gpu-name|Unsupported gpu architecture|PTX was compiled with an unsupported toolchain'
+    - 'CUDA driver version is insufficient|NVIDIA driver on your system is too old|unsatisfied condition: cuda|forward compatibility was attempted|unsupported display driver / cuda driver'
+    - 'undefined symbol: \w+$|(ImportError|OSError|symbol lookup error).*undefined symbol|version .(GLIBC|GLIBCXX|CXXABI)_[\d.]+. not found|exec format error|Illegal instruction'
+    - 'compiled with different CUDA|version \S+ does not match \S+ version|numpy\.dtype size changed'
+  unless: ['^(ld|lld|ld\.lld|rust-lld): ']
+  explanation: {en: "The image was not built for this GPU, driver or set of libraries.", zh: 该镜像并非针对此 GPU、驱动或依赖库构建。}
+  next-step: {en: Use another variant or release of the image., zh: 请改用该镜像的其他变体或版本。}
+  matches: ['RuntimeError: CUDA error: no kernel image is available for execution on the device']
+  ignores: ['Compiling for sm_100a']
+
+- id: kernel-crash
+  category: kernel-crash
+  verdict: code
+  patterns:
+    - 'illegal memory access|device-side assert|misaligned address|unspecified launch failure|an illegal instruction was|Memory access fault by GPU|HW Exception by GPU'
+    - '(CUDA|HIP) (runtime |driver )?error(:| in | \()|Triton Error \[|CUDA_ERROR_(ILLEGAL|LAUNCH|INVALID)|HSA_STATUS_ERROR_(MEMORY|EXCEPTION|ILLEGAL)'
+    - 'CU(BLAS|DNN)_STATUS_(EXECUTION_FAILED|INTERNAL_ERROR|NOT_SUPPORTED|INVALID)|Error.*\.cuh?\b\W+\d+|Capture cuda graph failed|out of resource: shared memory|cutlass.*error'
+  unless: ['compil', 'unhandled cuda error']
+  explanation: {en: A GPU kernel crashed., zh: GPU 内核崩溃。}
+  next-step: {en: "Try another backend or release, and report it to the engine.", zh: 请尝试其他后端或版本，并向引擎项目反馈。}
+  matches: ['RuntimeError: CUDA error: an illegal memory access was encountered']
+  ignores: ['CUDA kernel errors might be asynchronously reported at some other API call']
+
+- id: api-mismatch
+  category: api-mismatch
+  verdict: code
+  patterns:
+    - 'Error: cannot import name|AttributeError: (module|type object|.\w*(Args|Config|Namespace).( object)?) .*has no attribute'
+    - 'TypeError: .*(unexpected keyword argument|required (positional|keyword-only) argument|positional arguments? but|multiple values for argument|incompatible function arguments)'
+    - 'Error: .*(Expected a value of type|expected at most \d+ argument|is missing value for argument|Mismatched (type|number of arguments))'
+    - 'NoSuch(Method|Field)Error|does not provide an export named'
+    - 'No module named .(sglang|vllm|tensorrt_llm|dynamo)\.'
+  explanation: {en: Code calls an interface that has changed., zh: 代码调用的接口已发生变更。}
+  next-step: {en: "Update the caller, or move the two packages' versions together.", zh: 请更新调用方，或同步升级相关软件包。}
+  matches: ["ImportError: cannot import name 'a' from 'sglang.utils'", "TypeError: f() got an unexpected keyword argument 'a'"]
+  ignores: ['from a import name']
+
+- id: bad-setting
+  category: config
+  verdict: code
+  patterns:
+    - 'Environment variable \w+ (has been|is|was) (removed|renamed|no longer)|maximum context length is|longer than the model.s context length|is greater than the derived'
+    - '\d+ validation errors? for |Extra inputs are not permitted|Transformers does not recognize this architecture|Model architectures .* are not supported'
+    - '(Value|Assertion|NotImplemented|Runtime)Error: .*(is not (yet )?(supported|compatible) (with|for|on|when)|(must be|is not) divisible by|cannot be (used|enabled) (together|with)|mutually exclusive|trust_remote_code)'
+    - 'Requested node configuration is not available|Invalid generic resource|invalid partition specified|Requested time limit is invalid|More processors requested than permitted'
+  explanation: {en: A setting is not valid for this version or this machine., zh: 某项设置不适用于此版本或此机器。}
+  next-step: {en: Change the setting that the message names., zh: 请修改错误信息中提到的设置。}
+  matches: ['ValueError: Environment variable A_B has been removed. Unset it.']
+  ignores: ['Using max model len 4096']
+
+- id: accuracy
+  category: accuracy
+  verdict: code
+  patterns:
+    - '(fail|error).*(accuracy|exact_match|gsm8k|mmlu|gpqa|score).*(<|below|lower than|less than) '
+    - '(accuracy|exact_match|score)\b.* (is |fell )?below (the )?(threshold|minimum|baseline)'
+  explanation: {en: An eval scored below its threshold., zh: 评测得分低于阈值。}
+  next-step: {en: Compare the model's answers with those of the last good image., zh: 请将模型输出与上一个正常镜像的结果进行对比。}
+  matches: ['FAIL: mmlu accuracy 0.41 < 0.80']
+  ignores: ['PASS: gsm8k exact_match = 0.96 (>= 0.93)']
+
+- id: too-slow
+  role: consequence
+  category: time-budget
+  verdict: code
+  patterns: ['DUE TO TIME LIMIT|Timed out waiting for engine core processes to start']
+  explanation: {en: The work did not fit the time that the recipe allows., zh: 任务未能在配置允许的时间内完成。}
+  next-step: {en: "Raise the limit, or find what became slower.", zh: 请放宽时限，或排查变慢的原因。}
+  matches: ['slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-09-12T03:36:10 DUE TO TIME LIMIT ***']
+  ignores: ['Time limit: 04:00:00']
+
+- id: tokenizer
+  role: consequence
+  patterns: ['Couldn.t instantiate the backend tokenizer|Can.t load tokenizer for|Failed to load the tokenizer|Unrecognized model in /']
+  explanation: {en: "The model's tokenizer or config did not load. Its files may be missing, or the image may lack a package.", zh: 模型的分词器或配置加载失败，可能是文件缺失，也可能是镜像缺少软件包。}
+  next-step: {en: Check first that the model's folder is complete., zh: 请先确认模型目录是否完整。}
+  matches: ["OSError: Can't load tokenizer for '/models/a'."]
+  ignores: ['Loading the tokenizer']

@@ -1,0 +1,231 @@
+# Tests, compilers, linters, dependencies and workflows.
+
+- id: failed-test
+  role: test
+  category: test-failure
+  verdict: code
+  patterns:
+    - '^(\[gw\d+\] \[ *\d+%\] )?(?-i:FAILED|ERROR) (\[[\d.]+s\] )?(?P<name>\S+\.py(::[^\s\[]+(\[.*?\])?)?)( - |\s*$)'  # pytest
+    - '^(?P<name>\S+\.py::[^\s\[]+(\[.*\])?) (<- \S+ )?(?-i:FAILED|ERROR)\b'
+    - '^test (\[\w+\] )?(?P<name>.+) \.\.\. FAILED'  # cargo
+    - '^(?-i:FAIL) \[ *[\d.]+s\] (\(.*\) )?(?P<name>.+)'  # nextest
+    - '^\[  FAILED  \] (?P<name>[\w/]+\.[\w/]+)'  # GoogleTest
+    - '^\d+ - (?P<name>\S+) \((Failed|SEGFAULT|Subprocess aborted)\)'  # CTest
+    - '^(?P<name>[\w.$]+ > .+) (?-i:FAILED)$'  # Gradle
+    - '^not ok \d+ (- )?(?P<name>[^#]+)$'  # TAP
+    - '^rspec (?P<name>\./\S+)'
+    - '^\(fail\) (?P<name>.+?)( \[[\d.]+ms\])?$'  # Bun
+    - '^(?P<name>//\S+) +(?-i:FAILED) in '  # Bazel
+    - '^(?-i:Failed) (?P<name>[\w.]+)(\(.*\))? \[[\d <]+ ?m?s\]'  # dotnet
+  explanation: &tests {en: Tests failed., zh: 测试未通过。}
+  next-step: &fix-tests {en: "Run them locally, and fix the code or the tests.", zh: 请在本地运行这些测试，并修复代码或测试。}
+  matches: ['FAILED tests/test_a.py::test_b[x y] - ValueError: no', 'test a::b ... FAILED', 'ATest > adds() FAILED']
+  ignores: ['FAILED: build/a.o', 'not ok 3 - later # TODO']
+
+- id: test-report
+  role: report
+  category: test-failure
+  verdict: code
+  patterns:
+    - '^_+ ERROR (collecting|at \w+ of) (?P<name>.+?) _+$'  # pytest
+    - '^_*_ (?P<name>(test|\[doctest\]).*?) _+$'
+    - '^_*____ (?P<name>\S*test.*?) _+$'
+    - '^(?-i:FAIL|ERROR): (?P<name>test\w* \([\w.]+\))'  # unittest
+    - '^--- FAIL: (?P<name>\S+)'  # Go
+    - '^● (?P<name>.+)'  # Jest
+    - '^(?-i:FAIL) +(\|?[\w-]+\|? +)?(?P<name>\S+\.[cm]?[jt]sx? > .+)'  # Vitest
+    - '^---- (\[\w+\] )?(?P<name>.+) stdout ----'  # cargo
+    - '^(\[ERROR\] )?(?P<name>[\w.$]+(\(.*\))?(\[.*\])?) +(-- )?Time elapsed: .*<<< (FAILURE|ERROR)'  # Surefire
+    - '^\d+\) (?P<name>\[\w+\] › .+?|[\w\\]+Test::test\w+.*?)[ ─]*$'  # Playwright, PHPUnit
+  unless: ['^● (Console|Deprecation|Validation|\S+\.service)']
+  explanation: *tests
+  next-step: *fix-tests
+  matches: ['______ TestA.test_b ______', '--- FAIL: TestDial (0.01s)', '  ● parser › reads a list']
+  ignores: ['  ● Console', '______ summary ______']
+
+- id: test-output
+  role: test-output
+  patterns: ['^=== (RUN  |CONT  |NAME  ) ?(?P<name>\S+)']
+  matches: ['=== RUN   TestDial/no_route']
+  ignores: ['=== PAUSE TestDial']
+
+- id: failed-test-count
+  category: test-failure
+  verdict: code
+  patterns:
+    - '^[1-9]\d* failing$|^[1-9]\d* examples?, [1-9]\d* failures?|^\d+ runs, \d+ assertions, [1-9]\d* failures'
+    - '^=* ?[1-9]\d* failed(, \d+ \w+)* in [\d.]+s|^Tests?:? +[1-9]\d* failed|^[1-9]\d* tests? failed[:.]'
+    - '^No tests found, exiting with code 1'
+  explanation: *tests
+  next-step: *fix-tests
+  matches: ['  3 failing', '12 examples, 1 failure']
+  ignores: ['12 examples, 0 failures']
+
+- id: lint
+  category: lint
+  verdict: code
+  patterns:
+    - '^\S+\.pyi?:\d+(:\d+)?:? (- )?error: |^\S+:\d+:\d+: (?-i:F4|F5|F8|E1|E2|E3|E4|E5|E7|W2|W3|W6|I0|B0|D1)\d\d |^(?-i:[A-Z]{1,4}\d{3,4}) \[\*\] '
+    - '^\d+:\d+ +error +.* [@\w/-]+$|^✖ \d+ problems? \([1-9]|^Found [1-9]\d* errors?( in \d+ files?|\.| \()|^\S+\.go:\d+(:\d+)?: .* \([a-z]+\)$'
+    - '^would reformat|files? would be reformatted|Code style issues (were )?found|Imports are incorrectly sorted|^Diff in \S+( at line |:)\d+|code should be clang-formatted'
+    - '\.{5}Failed$|files were modified by this hook|[1-9]\d* offenses? detected|You have \d+ Checkstyle violation|had format violations|Too many files with unapproved license|(\^--|-\^) SC\d{4}'
+    - '(please|you need to|try|must) (re-?)?run(ning)? .{0,30}(prettier|fmt|format|lint|spotless|tidy|generate|codegen)'
+    - '(error|fail).*\b(is|are) (not up.to.date|out.of.(date|sync)|not (properly |correctly )?formatted)'
+  unless: ['lock.?file']
+  explanation: {en: "A linter, formatter or type checker objected.", zh: 代码未通过风格、格式或类型检查。}
+  next-step: {en: Run the same check locally and commit its fixes., zh: 请在本地运行同一检查，并提交修复。}
+  matches: ['a/b.py:3:1: F401 `os` imported but unused', 'a/b.py:6: error: Name "x" is not defined  [name-defined]', 'Would reformat: a.py']
+  ignores: ['Found 0 errors.', 'ruff.....................Passed']
+
+- id: compile-error
+  category: compile-error
+  verdict: code
+  patterns:
+    - '^\S+\.\w+(:\d+(:\d+)?|\(\d+(,\d+)?\)) ?(:| -) (fatal )?error\b'
+    - '^error\[E\d+\]|^\[ERROR\] \S+\.(java|scala|kt):\[?\d+[,:]|^e: \S+\.kts?:'
+    - '^(vet: )?\S+\.go:\d+:\d+: |\berror (?-i:TS|CS|C|LNK)\d{4}\b'
+    - 'undefined reference to|Undefined symbols for architecture|lld: error: |multiple definition of|ld: cannot find -l'
+    - '^(Syntax|Indentation|Tab)Error: |^CMake Error|^configure: error: |meson\.build:\d+:\d+: ERROR|Module not found: (Error: )?Can.t resolve|NVCC compilation failed|nvcc fatal'
+  unless: ['https?://\S+.*(dial tcp|timeout|reading|EOF|reset|stream error)', 'JSON', 'download']
+  explanation: {en: The code does not compile., zh: 代码编译失败。}
+  next-step: {en: Fix the first error; later ones often follow from it., zh: 请先修复第一个错误，后续错误往往由它引起。}
+  matches: ['error[E0063]: missing field `a` in initializer of `B`', 'a.cc:3:5: error: expected ;', "src/a.ts(3,1): error TS2304: Cannot find name 'x'."]
+  ignores: ['a.cc:3:5: warning: unused variable', 'a.go:3:2: b@v1: Get "https://proxy.example.org/b.zip": dial tcp: i/o timeout']
+
+- id: dependency-conflict
+  category: dependency-resolution
+  verdict: code
+  patterns:
+    - 'ResolutionImpossible|have conflicting dependencies|requirements are unsatisfiable|requires a different Python|\bERESOLVE\b|failed to select a version for|version solving failed'
+    - 'UnsatisfiableError|Could not solve for environment specs|missing go\.sum entry|updates to go\.mod needed|Blocked mirror for repositories|The engine "node" is incompatible'
+    - 'lock.?file.* (needs to be updated|would have been modified|is not up to date)|package-lock\.json.* are (not )?in sync|OUTDATED_LOCKFILE|changed significantly since|requires (rustc|go >=) [\d.]+'
+  explanation: {en: The dependencies cannot be satisfied together., zh: 依赖项之间存在冲突，无法同时满足。}
+  next-step: &pins {en: Correct the pins or the lock file., zh: 请修正版本约束或锁文件。}
+  matches: ['npm error code ERESOLVE', 'ERROR: ResolutionImpossible: for help visit the manual']
+  ignores: ['Resolved 12 packages in 3ms']
+
+- id: dependency-missing
+  role: consequence
+  category: dependency-resolution
+  verdict: code
+  patterns:
+    - 'No matching distribution found|Could not find a version that satisfies|No solution found when resolving|PackagesNotFoundError|ResolvePackageNotFound'
+    - 'No matching version found|code (E404|ETARGET)|no matching package named|unknown revision|Could not (find artifact|resolve (all )?(dependencies|files|artifacts))|could not be resolved'
+    - 'has no installation candidate|Unable to locate package|unmet dependencies|No match for argument|unable to select packages|does not have a Release file'
+    - '(error|fail).*\b404\b.{0,20}Not Found|returned error( code)?: 404|HTTP (Error|response:) 404|404 Client Error|version .* was not found'
+  unless: ['localhost|127\.0\.0\.1|0\.0\.0\.0']
+  explanation: {en: A package or file that the job asks for does not exist., zh: 作业请求的软件包或文件不存在。}
+  next-step: *pins
+  matches: ['ERROR: No matching distribution found for a==9', 'E: Unable to locate package a']
+  ignores: ['Requirement already satisfied: a']
+
+- id: workflow-mistake
+  category: config
+  verdict: code
+  patterns:
+    - 'Input required and not supplied|Resource not accessible by|Username and password required|\bENEEDAUTH\b|Unable to resolve action|Can.t find .action\.ya?ml|The (workflow|template) is not valid'
+    - 'automatically failed because it uses a deprecated|an artifact with this name already exists|artifact name is not valid|Permission to \S+ denied to|refusing to allow .* to create or update|protected branch hook declined|detected dubious ownership|: unbound variable|syntax error near unexpected token'
+    - 'Payload Too Large|Request Entity Too Large|Request too large|dockerfile parse error|Missing script: |No rule to make target|CONFLICT \(content\)|yaml\.\w+\.\w+Error'
+  explanation: {en: "The workflow, a script or its configuration is wrong.", zh: 工作流、脚本或其配置有误。}
+  next-step: &change {en: Change what the message names; a rerun will fail the same way., zh: 请修改错误信息所指之处；直接重跑仍会失败。}
+  matches: ['##[error]Input required and not supplied: token', 'run.sh: line 3: A: unbound variable']
+  ignores: ['with: token']
+
+- id: not-installed
+  role: consequence
+  category: image-contents
+  verdict: code
+  patterns:
+    - 'ModuleNotFoundError|No module named|Cannot find (module|package) .|ERR_MODULE_NOT_FOUND|ClassNotFoundException|NoClassDefFoundError|PackageNotFoundError'
+    - ': command not found|^\S*sh: (\d+: )?\S+: not found|executable file not found|Unable to locate executable|is not recognized as (an internal|the name|a name)|cannot open shared object file'
+  explanation: {en: "A module, library or program is not installed.", zh: 缺少某个模块、库或程序。}
+  next-step: {en: "Install it, or use an image that has it.", zh: 请安装该依赖，或改用包含它的镜像。}
+  matches: ["ModuleNotFoundError: No module named 'a'", 'sh: 1: pnpm: not found']
+  ignores: ['Found module a']
+
+- id: file-missing
+  role: consequence
+  category: harness
+  verdict: code
+  patterns: ['FileNotFoundError|ENOENT: no such file|FileNotFoundException|NoSuchFileException|can.t open file|failed to (compute cache key|calculate checksum).*not found']
+  unless: ['/dev/shm|/psm_']
+  explanation: {en: A file that the job needs is not there., zh: 作业所需的文件不存在。}
+  next-step: {en: "Check the path, and the step that should have made the file.", zh: 请检查路径，以及本应生成该文件的步骤。}
+  matches: ["FileNotFoundError: [Errno 2] No such file or directory: 'a.json'"]
+  ignores: ['Wrote a.json']
+
+- id: nothing-to-upload
+  role: consequence
+  category: harness
+  verdict: code
+  patterns: ['No files were found with the provided path']
+  explanation: {en: An earlier step did not make the files that this one uploads., zh: 之前的步骤没有生成此步骤要上传的文件。}
+  next-step: {en: Read the output of the step that should have made them., zh: 请查看本应生成这些文件的步骤的输出。}
+  matches: ['##[error]No files were found with the provided path: dist.']
+  ignores: ['With the provided path, there will be 1 file uploaded']
+
+- id: crash
+  role: exception
+  category: engine-bug
+  verdict: code
+  patterns:
+    - 'Segmentation fault|Fatal Python error: (Bus error|Floating)|signal:? (11|SIGSEGV)\b|ERROR: \w+Sanitizer|double free or corruption|WARNING: DATA RACE'
+    - '^(?-i:panic): |^fatal error: |thread .* panicked at|Assertion .* failed|Check failed: |^what\(\): '
+  explanation: {en: A process crashed., zh: 进程崩溃。}
+  next-step: &trace {en: Follow the trace to the code that raised it., zh: 请根据调用栈定位出错的代码。}
+  matches: ['Fatal Python error: Segmentation fault', "thread 'main' panicked at src/a.rs:3:5:"]
+  ignores: ['Compiling panic-message']
+
+- id: exception
+  role: exception
+  category: harness
+  verdict: code
+  patterns:
+    - '^(Exception in thread "[^"]*" |Caused by: |Uncaught |Unhandled exception\. )?([\w$]+\.)*(?-i:[A-Z]\w*Error)( \[\w+\])?(: |$)'
+    - '^(Exception in thread "[^"]*" |Caused by: |Unhandled exception\. )?([\w$]+\.)*(?-i:\w*Exception)(: |$)'
+    - '^(?-i:[A-Z]\w+Warning): .*error|^assert \S.* (==|!=|in|is|<|>|<=|>=) '
+  explanation: {en: An error in the program ended it., zh: 程序因自身错误而终止。}
+  next-step: *trace
+  matches: ["KeyError: 'a'", 'Exception in thread "main" java.lang.IllegalStateException: no', 'E       assert 1 == 2']
+  ignores: ['Handling KeyError gracefully']
+
+- id: build-failed
+  role: wrapper
+  category: build
+  verdict: code
+  patterns:
+    - 'Execution failed for task|^> Task \S+ FAILED|Failed to execute goal|error: could not compile|Failed (building|to build) (wheel|editable|installable)|metadata-generation-failed|Ninja build failed|Error building extension'
+  explanation: {en: A build task failed., zh: 构建任务失败。}
+  next-step: &read {en: Read the quoted lines and the output just above them., zh: 请查看引用的日志及其上方的输出。}
+  matches: ["Execution failed for task ':app:check'."]
+  ignores: ['> Task :app:check UP-TO-DATE']
+
+- id: error-message
+  role: complaint
+  category: harness
+  verdict: code
+  patterns:
+    - '^(\[|❌ ?|[\w./-]+: )?error(\]|:| -|\[) *\S'
+    - '^(\[|❌ ?)?(fatal|fail(ed|ure)?)(\]|:) *\S'
+    - '^(✖|✗|×|⨯) *\S|^npm (ERR!|error) \w'
+    - '^\S+: (line \d+: )?.*: (No such file or directory|Permission denied)$'
+  unless: ['^\w+: (true|false),?$']
+  explanation: &ended {en: "The step ended with an error message, and nothing points at the infrastructure.", zh: 该步骤报错退出，且没有迹象表明是基础设施问题。}
+  next-step: *read
+  matches: ['ERROR: the changelog has no entry for this change']
+  ignores: ['0 errors, 0 warnings']
+
+- id: objection
+  role: last-words
+  category: harness
+  verdict: code
+  patterns:
+    - '\b(make sure|please|you (must|should|need to)|did you forget) .{0,40}\b(run|updat|add|fix|commit|regenerat|remov|sign|rebas)'
+    - '\b(must|should) (not |only )?(be|have|contain|match|start|end|include)\b|\b(is|are) not allowed|does not (match|conform|meet|pass)|\bmismatch|violations?\b|\bdiffers?\b'
+    - '^diff --git |^@@ -\d|uncommitted changes|working (tree|directory) is (dirty|not clean)|^modified: |[1-9]\d* (errors?|problems?|issues?|vulnerabilit\w+)\b'
+    - '^❌|\b(check|validation|lint\w*|tests?|build|verification|compilation)s? (has |have )?failed'
+  unless: ['download|upload|network|connect|time.?out|timed|again later|checksum']
+  explanation: *ended
+  next-step: *read
+  matches: ['Please run make docs and commit the result.', 'Commit titles must start with a verb']
+  ignores: ['Build finished', 'Download failed, please run it again later']

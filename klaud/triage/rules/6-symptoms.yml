@@ -1,0 +1,76 @@
+# What a failure looks like from outside. Alone, a symptom is `unknown`. The most telling come first.
+
+- id: job-time-limit
+  role: symptom
+  patterns: ['exceeded the maximum execution time|The action .*has timed out|Build timed out']
+  explanation: {en: The job reached its time limit with no error to say why., zh: 作业达到时限，日志中没有说明原因的错误。}
+  next-step: &once {en: "Rerun once. If it fails the same way, treat it as a fault in the change.", zh: 重新运行一次；若以同样方式失败，则按本次变更的问题处理。}
+  matches: ['The job has exceeded the maximum execution time of 8h0m0s']
+  ignores: ['timeout-minutes: 480']
+
+- id: hang
+  role: symptom
+  patterns:
+    - 'Watchdog (caught collective|timeout)|watchdog got stuck|RPC call to \w+ timed out|No available shared memory broadcast block|Hang detected'
+    - '^([\w.]+\.)?(Timeout(Error|Expired|Exception)|socket\.timeout|DistStoreError)(:|$)|(timed out|timeout) (after|waiting|while waiting)|(not|never) .{0,30}(ready (in|within|after) |healthy (in|within|after) )\d'
+  explanation: {en: "Something stopped answering, and no log says why.", zh: 某个进程停止响应，日志中没有说明原因。}
+  next-step: *once
+  matches: ['[Rank 5] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=11)']
+  ignores: ['watchdog_timeout=300']
+
+- id: killed
+  role: symptom
+  patterns: ['(?-i:\bKilled\b)|exit(ed with)? (code|status):? (137|-9)\b|signal:? (9\b|killed|SIGKILL)|Killed signal terminated program']
+  explanation: {en: "A process was killed, and no log says by what.", zh: 进程被强制终止，日志中没有说明原因。}
+  next-step: *once
+  matches: ['srun: error: n1: task 0: Killed', '##[error]Process completed with exit code 137.']
+  ignores: ['exit code 1']
+
+- id: cancelled
+  role: shutdown
+  patterns: ['The operation was canceled|(STEP|JOB) \S+ ON \S+ CANCELLED|Received (SIGTERM|SIGINT|signal 15)|SIGTERM received|^KeyboardInterrupt|exit code 143|Job allocation \d+ has been revoked']
+  explanation: {en: "The job was told to stop, and no log says why.", zh: 作业收到了停止指令，日志中没有说明原因。}
+  next-step: *once
+  matches: ['##[error]The operation was canceled.']
+  ignores: ['cancel-in-progress: true']
+
+- id: peer-lost
+  role: symptom
+  patterns:
+    - 'Connection closed by (remote )?peer|Broken ?pipe|TCPStore|remote process exit|nccl(Remote|System|UnhandledCuda|Internal)Error|NCCL (error|communicator was aborted)|Dist(Backend|Network)Error'
+    - '^([\w.]+\.)?(EOFError|Connect(ion)?\w*Error|Client(Connector|Payload|OS)Error|APIConnectionError|MaxRetryError|CancelledError|KVTransferError|ZMQError)\b'
+    - '5\d\d.{0,20}(Internal Server Error|Service Unavailable)'
+  explanation: {en: "One process lost contact with another, and no log says why.", zh: 进程之间的连接中断，日志中没有说明原因。}
+  next-step: *once
+  matches: ['RuntimeError: [gloo/transport/tcp/pair.cc:547] Connection closed by peer']
+  ignores: ['Rank 0 is connected to 3 peer ranks']
+
+- id: teardown
+  role: symptom
+  patterns:
+    - 'Engine core initialization failed|EngineDeadError|EngineCore (encountered|failed)|WorkerProc (failed|initialization failed)|Executor (failed|worker returned error)|RuntimeError: cancelled|See (root cause|stack trace) above'
+    - 'Received sigquit|ChildFailedError|ActorDiedError|Fatal Python error: Aborted|Event loop is closed|cannot schedule new futures|scheduler is dead|terminate called'
+    - '(server|process|worker|engine|frontend|proc)\b.{0,60} (died|exited (before|unexpectedly|with)|terminated unexpectedly|(did not|failed to) (become|start|come up))'
+    - '^(srun|slurmstepd|salloc|sbatch): error: |(benchmark|sweep|warmup|run|requests?) failed|Initial test run failed|failure rate|result.* not found|No .*results? (files? )?(were )?found'
+  explanation: {en: "A server or worker stopped, and no log says why.", zh: 服务或工作进程已停止，日志中没有说明原因。}
+  next-step: *once
+  matches: ['RuntimeError: Engine core initialization failed. See root cause above.', 'Server process exited before it became healthy']
+  ignores: ['Starting workers']
+
+- id: unclear-error
+  role: symptom
+  patterns: ['^\W{0,3}(error|fatal|failed)\b.*\b(timeout|timed out|deadline|connect|network|unavailable|unreachable|download|upload|fetch|pull|quota|capacity|maintenance|busy|try again|temporar|node|mount|lock)(s|ed|ing|ion|y|ily)?\b']
+  explanation: {en: The error could come from the change or from the infrastructure., zh: 该错误既可能源于本次变更，也可能源于基础设施。}
+  next-step: *once
+  matches: ['ERROR: could not download the data set']
+  ignores: ['ERROR: the changelog has no entry']
+
+- id: exit-code
+  role: symptom
+  patterns:
+    - '(completed|failed|exited|finished|terminated|exiting) with (non-zero )?(exit |error |return )?(code|status)|returned (a )?non-zero (exit status|code)|did not complete successfully|subprocess-exited-with-error'
+    - '^g?make(\[\d+\])?: \*\*\* .*Error \d+|^(Error: )?(Command failed|exit (code|status))|marked build as failure|ELIFECYCLE|^FAILURE: Build failed|custom container implementation failed|failed to run script step'
+  explanation: {en: The job failed with nothing but an exit code., zh: 作业失败，但除退出码外没有任何线索。}
+  next-step: *once
+  matches: ['##[error]Process completed with exit code 1.']
+  ignores: ['Process completed.']
