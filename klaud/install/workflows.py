@@ -37,9 +37,14 @@ def filled(template: str, action: str, sweeps: Iterable[str], settings: Settings
         UNPUBLISHED: action,
         "[SWEEPS]": json.dumps([as_pattern(name) for name in sweeps], ensure_ascii=False),
         '["LABELS"]': f"[{', '.join(map(in_expression, waking_labels(settings)))}]",
-        "'ADOPT'": "'" + settings.labels.adopt.replace("'", "''") + "'",
+        "'ADOPT'": _literal(settings.labels.adopt),
+        "'klaud/'": _literal(settings.branch_prefix),
     }
     return re.sub("|".join(map(re.escape, values)), lambda found: values[found[0]], template)
+
+
+def _literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
 
 
 def as_pattern(name: str) -> str:

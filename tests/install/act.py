@@ -23,7 +23,10 @@ runs:
   steps:
     - shell: bash
       env: {REF: "${{ inputs.ref }}"}
-      run: git clone --quiet --branch "$REF" "$ORIGIN" .
+      run: |
+        git clone --quiet --branch "$REF" "$ORIGIN" .
+        # One folder for every event, so that klaud is installed once.
+        echo "RUNNER_TEMP=$KEPT" >> "$GITHUB_ENV"
 """
 SETUP_PYTHON = """
 name: setup-python
@@ -56,8 +59,7 @@ class Act:
             "GITHUB_GRAPHQL_URL": f"{world.url}/graphql",
             "GITHUB_SERVER_URL": world.url,
             "ORIGIN": world.checkout.parent / "origin.git",
-            # One folder for every event, so that klaud is installed once.
-            "RUNNER_TEMP": folder / "temp",
+            "KEPT": folder / "temp",
             "PIP_NO_INDEX": "1",
             "PIP_FIND_LINKS": self._wheels,
         }
