@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from klaud.cli import bot, compare, flags, images, install, sandbox
+from klaud.cli import bot, compare, flags, images, install, sandbox, triage
 from klaud.cli.output import clear_progress, one_line
 from klaud.errors import InputError, KlaudError
 
@@ -29,6 +29,7 @@ app.command()(bot.status)
 app.command()(images.plan)
 app.command()(images.bump)
 app.command()(flags.flags)
+app.command()(triage.triage)
 app.command()(compare.compare)
 app.command()(sandbox.demo)
 app.command()(sandbox.sandbox)
