@@ -78,7 +78,7 @@ def _svg(
     chart = pygal.XY(
         style=style,
         width=720,
-        height=330 + 12 * len(series),
+        height=345 + 12 * len(series),
         # pygal keeps room in the legend for the lines too, which have no entry.
         margin_bottom=12 - 15 * (len(series) // 2),
         explicit_size=True,

@@ -160,11 +160,8 @@ diff:
   en: Diff
   zh: 改动哈希
 retry:
-  en: Retry {number}/{budget}
-  zh: 重试 {number}/{budget}
-retried:
-  en: 'at {at}, on the same commit, after:'
-  zh: 于 {at} 在同一提交上重跑，起因：
+  en: 'Retry {number}/{budget} on the same commit, at {at}. Cause: {causes}'
+  zh: 重试 {number}/{budget}：于 {at} 在同一提交上重跑，起因：{causes}
 rerun:
   en: Run again at {at} after an interruption, which costs no retry.
   zh: 运行中断后已于 {at} 重跑，不计入重试次数。

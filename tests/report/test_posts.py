@@ -97,7 +97,7 @@ def test_infrastructure_gives_no_verdict_on_the_image():
     comment = posts.comments(record, SETTINGS)["attempt-1"]
 
     assert "### ⚠️ Initial smoke: no verdict" in comment
-    assert "**Retry 1/2**" in comment
+    assert "<summary>Retry 1/2 on the same commit, at 2026-09-11 01:00 UTC. Cause: oom<" in comment
 
 
 def test_either_language_can_be_turned_off():
