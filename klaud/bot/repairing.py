@@ -10,8 +10,10 @@ from klaud.bot.judge import needs_repair, out_of_repairs, summary, without_remed
 from klaud.bot.lessons import known
 from klaud.bot.preflight import advisor
 from klaud.bot.spend import points_in
-from klaud.bot.steps import Step, end, note
+from klaud.bot.steps import Step, end, note, wait, waiting_since
 from klaud.bot.vetting import accept, recipes_of
+from klaud.engines.advisor import Advisor
+from klaud.engines.package import Unreadable
 from klaud.github.actions import latest
 from klaud.messages import Message, say
 from klaud.recipes.edits import Edit, SetPin
@@ -27,10 +29,17 @@ from klaud.repair.propose import proposals
 from klaud.repair.refused import refusals
 from klaud.triage.failure import Failure
 
+MAY_PASS = ("preflight.why-unlisted", "preflight.why-download")
+
 
 async def next_repair(journal: Journal) -> Step:
     """Tries what is known to work, then what should, then an older build, then a model's guess."""
     context, candidate = journal.context, journal.record
+    digest = await context.services.registry.digest(candidate.image)
+    if digest != candidate.digest:
+        # The jobs may have pulled another image, or none, so they say nothing of this one.
+        cause = say("end.tag-moved" if digest else "end.tag-gone", image=candidate.target)
+        return end(candidate, Outcome.BLOCKED, cause, context.now)
     if candidate.repairs >= context.settings.budgets.repairs:
         exhausted = out_of_repairs(candidate, context.now)
         return note(exhausted, say("repair.budget-spent", repairs=candidate.repairs))
@@ -40,24 +49,67 @@ async def next_repair(journal: Journal) -> Step:
         cause = say("end.base-changed", why=str(refusal))
         return end(candidate, Outcome.SUPERSEDED, cause, context.now)
     diagnoses = await _diagnoses(context, candidate, recipes)
+    engine = advisor(context, candidate)
+    if outage := await _outage(engine, diagnoses):
+        reason = say("wait.service", error=outage)
+        deadline = waiting_since(candidate, reason, context.now) + context.settings.waits.service
+        if context.now < deadline:
+            return wait(candidate, reason, context.now, deadline)
+    step = (
+        await _by_remedy(journal, engine, diagnoses)
+        or await _by_older_build(journal, diagnoses)
+        or await _by_model(journal, diagnoses)
+    )
+    if outage and not step:
+        return end(journal.record, Outcome.BLOCKED, say("end.service", error=outage), context.now)
+    return step or _given_up(context, journal.record)
+
+
+async def _by_remedy(
+    journal: Journal, engine: Advisor, diagnoses: Sequence[Diagnosis]
+) -> Step | None:
     for diagnosis in diagnoses:
-        async for repair in _remedies(context, candidate, diagnosis):
-            if step := await _made(journal, repair, recipes):
+        async for repair in _remedies(journal.context, journal.record, engine, diagnosis):
+            if step := await _made(journal, repair, diagnosis.recipes):
                 return step
+    return None
+
+
+async def _by_older_build(journal: Journal, diagnoses: Sequence[Diagnosis]) -> Step | None:
     broken = next(filter(blames_build, diagnoses), None)
     # An adopted pull request's image is its author's choice.
-    if broken and not candidate.steering.adopted:
-        found, passed_over = await fall_back(context, journal.record, broken.failure.signature)
-        _refuse(journal, *passed_over)
-        if found:
-            refused = journal.record.attempt.refused
-            return _attempting(context, found[1].with_attempt(refused=refused), found[0])
-    if model := context.settings.repair.model:
+    if not broken or journal.record.steering.adopted:
+        return None
+    found, passed_over = await fall_back(journal.context, journal.record, broken.failure.signature)
+    _refuse(journal, *passed_over)
+    if not found:
+        return None
+    repair, restarted = found
+    return _attempting(journal.context, restarted.but(attempts=journal.record.attempts), repair)
+
+
+async def _by_model(journal: Journal, diagnoses: Sequence[Diagnosis]) -> Step | None:
+    if model := journal.context.settings.repair.model:
         for diagnosis in diagnoses:
             answer = await consult(journal, diagnosis, model)
-            if answer and answer.repair and (step := await _made(journal, answer.repair, recipes)):
+            repair = answer.repair if answer else None
+            if repair and (step := await _made(journal, repair, diagnosis.recipes)):
                 return step
-    return _given_up(context, journal.record)
+    return None
+
+
+async def _outage(engine: Advisor, diagnoses: Sequence[Diagnosis]) -> Message | None:
+    """Why the right repair cannot be looked up now, if waiting may help."""
+    whys = []
+    if any(not refusal.is_sure for diagnosis in diagnoses for refusal in refusals(diagnosis)):
+        await engine.surface()
+        whys += [why for note in engine.notes if isinstance(why := note.args.get("why"), Message)]
+    if any(map(blames_companion, diagnoses)):
+        try:
+            await engine.companions()
+        except Unreadable as error:
+            whys.append(error.why)
+    return next((w for w in whys if w.key in MAY_PASS and w.args.get("error") != "HTTP 404"), None)
 
 
 async def _diagnoses(context: Context, candidate: Candidate, recipes: Recipes) -> list[Diagnosis]:
@@ -84,9 +136,9 @@ async def _diagnoses(context: Context, candidate: Candidate, recipes: Recipes) -
 
 
 async def _remedies(
-    context: Context, candidate: Candidate, diagnosis: Diagnosis
+    context: Context, candidate: Candidate, engine: Advisor, diagnosis: Diagnosis
 ) -> AsyncIterator[Repair]:
-    engine, recipes = advisor(context, candidate), diagnosis.recipes
+    recipes = diagnosis.recipes
     from_source: dict[Setting, Sequence[Edit]] = {}
     for refusal in refusals(diagnosis):
         fix = await engine.fix(refusal.setting, recipes.settings)

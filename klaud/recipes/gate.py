@@ -5,6 +5,8 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
+from operator import eq
 
 from klaud.config.settings import Settings
 from klaud.recipes.changelog import changelog_path
@@ -115,8 +117,16 @@ def _diff_hash(files: Files, changes: dict[str, str]) -> str:
     """Of the changed lines alone, so that it stays the same when the base moves."""
     digest = hashlib.sha256()
     for path, text in sorted(changes.items()):
-        before, after = files.read(path).splitlines(), text.splitlines()
+        before, after = _differing(files.read(path).splitlines(), text.splitlines())
         for line in difflib.unified_diff(before, after, path, path, n=0):
             if not line.startswith("@@"):
                 digest.update(f"{line}\n".encode())
     return digest.hexdigest()[:16]
+
+
+def _differing(before: list[str], after: list[str]) -> tuple[list[str], list[str]]:
+    """Without the lines that both begin and end with: difflib is quadratic on a long config."""
+    for _ in range(2):
+        same = sum(1 for _ in takewhile(bool, map(eq, before, after)))
+        before, after = before[same:][::-1], after[same:][::-1]
+    return before, after

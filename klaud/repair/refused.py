@@ -31,6 +31,11 @@ class Refusal:
     edit: Edit | None
     """What the error alone suggests."""
 
+    @property
+    def is_sure(self) -> bool:
+        """A drop or a new value is a guess that the engine's source may better."""
+        return isinstance(self.edit, RenameSetting)
+
 
 def refusals(diagnosis: Diagnosis) -> list[Refusal]:
     """The settings that the error names."""
@@ -52,7 +57,7 @@ def refused(
             edits += from_source[refusal.setting]
         elif refusal.edit:
             edits.append(refusal.edit)
-            guessed |= not isinstance(refusal.edit, RenameSetting)
+            guessed |= not refusal.is_sure
     remedy = _remedy(edits)
     yield from diagnosis.answer(
         remedy, edits, costs_performance=guessed or remedy.startswith("drop"), any_hardware=True

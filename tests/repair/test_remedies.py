@@ -14,6 +14,7 @@ from klaud.repair.propose import proposals, vetted
 from tests.repair.bench import (
     HERON,
     RECIPE,
+    SCRIPT,
     SETTINGS,
     WREN,
     after,
@@ -157,6 +158,15 @@ def test_memory_is_left_alone_in_recipes_that_passed_and_lowered_in_those_that_n
     repair = first(diagnosis(before, OOM, failed_files={RECIPE}, passed_files={passed}))
 
     assert {edit.file for edit in repair.edits} == {RECIPE, untried}
+
+
+@pytest.mark.parametrize(("family", "path"), [(HERON, RECIPE), (WREN, SCRIPT)])
+def test_a_file_saved_with_crlf_keeps_every_other_byte(family, path):
+    before = recipes(family, ("\n", "\r\n"))
+
+    repaired = after(before, first(diagnosis(before, OOM)).edits)
+
+    assert repaired.files.read(path) == before.files.read(path).replace(" 0.9 ", " 0.85 ")
 
 
 def test_at_capture_the_two_memory_remedies_take_turns():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from klaud.records.lessons import Lessons
 from klaud.sandbox.engine import OUT_OF_MEMORY, Fault
 from klaud.sandbox.scenarios import NEW_IMAGE
 from tests.repair.bench import (
@@ -76,6 +77,15 @@ async def test_a_remedy_cures_its_fault(stage, remedy):
     assert line in on_branch(story)
 
 
+@pytest.mark.parametrize("sample", ["later", "generic"])
+async def test_other_layouts_are_repaired_too(stage, sample):
+    story = await stage(sample=sample, most_memory=0.87)
+
+    await story.until_ended(every=70)
+
+    assert (story.score, remedies(story)) == (("validated", 1, 0), ["lower-memory"])
+
+
 async def test_a_removed_flag_is_dropped_from_a_script(stage):
     story = await stage(config=UNCHECKED, files=changed(with_script_flag("--disable-log-requests")))
     story.world.catalogue.withdraw(NEW_IMAGE)
@@ -88,11 +98,11 @@ async def test_a_removed_flag_is_dropped_from_a_script(stage):
     assert on_branch(story, SCRIPT).encode() == changed()[SCRIPT]
 
 
-async def test_the_engines_source_names_the_heir_that_the_error_does_not(stage):
+async def test_a_repair_waits_for_the_source_that_names_an_heir(stage):
     renamed = {"renamed_flags": {"nsa-backend": "dsa-backend"}}
     story = await stage(files=changed(with_decode_flag("nsa-backend: fa3")), **renamed)
     story.world.down.add("index")
-    await story.tick()
+    await story.until(lambda: story.record.wait.reason.key == "wait.service", every=70)
     story.world.down.clear()
 
     await story.until_ended(every=70)
@@ -108,6 +118,34 @@ async def test_a_companion_that_cannot_import_the_engine_moves(stage):
 
     assert (story.record.outcome, remedies(story)[-1]) == ("validated", "move-companion")
     assert "dynamo: 1.6.0" in on_branch(story)
+
+
+async def test_an_index_that_stays_down_blocks_the_bump_and_blames_no_image(stage):
+    story = await stage(needs_dynamo="1.6.0")
+    story.world.down.add("index")
+
+    await story.until(lambda: story.record.wait.reason.key == "wait.service", every=70)
+    await story.tick(47 * 60)
+    assert story.pull.is_open
+
+    await story.until_ended(every=70)
+    assert story.score == ("blocked", 0, 0)
+
+
+@pytest.mark.parametrize("cause", ["end.tag-gone", "end.tag-moved"])
+async def test_a_tag_that_changes_under_a_queued_run_blocks_and_teaches_nothing(stage, cause):
+    story = await stage()
+    story.world.release(PREVIOUS)
+    story.world.cluster.queue_minutes = lambda trial: 60
+    await story.until_running("smoke")
+
+    story.world.catalogue.withdraw(NEW_IMAGE)
+    if cause == "end.tag-moved":
+        story.world.release(NEW_IMAGE, crashes=True, labels={"rebuilt": "yes"})
+    record = await story.until_ended(every=70)
+
+    assert (story.score, record.ending.cause.key) == (("blocked", 0, 0), cause)
+    assert story.ledger.lessons == Lessons()
 
 
 async def test_a_remedy_from_config_cures_what_no_rule_knows(stage):
@@ -202,6 +240,7 @@ async def test_a_failed_sweep_is_stopped_before_the_push_and_smoke_runs_its_poin
     story.world.cluster.fault = under_load
     story.world.cluster.run_minutes = lambda trial: 300 if trial.phase == "sweep" else 20
     story.world.pulls.listeners.insert(0, watch)
+    story.world.down.add("index")
 
     await story.until_ended(every=45)
 
