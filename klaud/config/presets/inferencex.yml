@@ -53,6 +53,8 @@ baseline:
     qwen3.8next: Qwen3.8-Flash-Next
 
 triage:
+  point: '\bp\d+ \| (.+?)(?: \| eval-only)?$'
+  gates: '^(collect-|calc-success|compare-results)'
   log-artifacts: server_logs_
 
 results:
