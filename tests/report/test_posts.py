@@ -100,6 +100,17 @@ def test_infrastructure_gives_no_verdict_on_the_image():
     assert "<summary>Retry 1/2 on the same commit, at 2026-09-11 01:00 UTC. Cause: oom<" in comment
 
 
+def test_on_someone_else_s_pull_request_the_body_is_a_comment_once_there_is_news():
+    adopted = opened().but(baseline=None, edits=()).steered(adopted=True)
+    ended = adopted.ended(Outcome.BLOCKED, say("results.empty"), hours(1)).with_ending(cleaned=True)
+
+    summary, closing = posts.comments(ended, SETTINGS).values()
+
+    assert not posts.comments(adopted, SETTINGS)
+    assert summary.endswith(posts.body(ended, SETTINGS))
+    assert "**Next:** The pull request stays as it is." in closing
+
+
 def test_either_language_can_be_turned_off():
     english, chinese = (
         "".join(thread(regressed(), configured(f"report: {{languages: [{one}]}}")))
