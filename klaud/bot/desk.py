@@ -39,6 +39,7 @@ async def forget_lapsed(context: Context, shared: Shared) -> None:
     label = context.settings.labels.adopt
     labelled = {number for number, pull in shared.pulls.items() if label in pull.labels}
     unlabelled, closed = read.judged.keys() - labelled, set(read.pushable) - shared.pulls.keys()
+    done = read.explained.keys() - shared.pulls.keys()
     outdated = {
         request.key
         for name, request in read.requests.items()
@@ -50,10 +51,11 @@ async def forget_lapsed(context: Context, shared: Shared) -> None:
         return ledger.with_desk(
             judged={pr: head for pr, head in desk.judged.items() if pr not in unlabelled},
             pushable=tuple(pr for pr in desk.pushable if pr not in closed),
+            explained={pr: one for pr, one in desk.explained.items() if pr not in done},
             requests={name: r for name, r in desk.requests.items() if r.key not in outdated},
         )
 
-    if unlabelled or closed or outdated:
+    if unlabelled or closed or done or outdated:
         await amend(context, without)
 
 

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 import structlog
 
-from klaud.bot import adopt, desk
+from klaud.bot import adopt, desk, explain
 from klaud.bot.context import Context, Services
 from klaud.bot.dashboard import keep_dashboard
 from klaud.bot.limits import is_parked
@@ -114,6 +114,9 @@ async def _send_replies(context: Context, result: Pass) -> None:
 async def _serve_labels(context: Context, shared: Shared, result: Pass) -> None:
     live, declined = {candidate.pr for candidate in context.state.candidates}, False
     for pull in list(shared.pulls.values()):
+        with result.part(f"Pull request #{pull.number}"):
+            if explain.asks(context, pull) and await explain.explain(context, pull):
+                result.notes.append(f"Triage the runs of #{pull.number}.")
         with result.part(f"Pull request #{pull.number}"):
             if pull.number not in live and adopt.asks(context, pull):
                 if candidate := await adopt.adopt(context, pull.number):

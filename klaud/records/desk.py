@@ -62,6 +62,14 @@ class Footprint(Value):
     families: tuple[str, ...]
 
 
+class Explained(Value):
+    """How far the failure comments of one pull request have got."""
+
+    runs: dict[int, int] = {}
+    """The attempt of each ended run that they cover."""
+    lease: Lease | None = None
+
+
 class Desk(Value):
     cursor: datetime | None = None
     """Every command written before this has its reply on record."""
@@ -78,6 +86,8 @@ class Desk(Value):
     pushable: tuple[int, ...] = ()
     """Adopted pull requests that klaud may push to."""
     footprints: dict[int, Footprint] = {}
+    explained: dict[int, Explained] = {}
+    """By pull request that carries the triage label."""
     spent: dict[date, float] = {}
     """Node-hours of archived bumps, by UTC day."""
     dashboard: int | None = None

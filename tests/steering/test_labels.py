@@ -1,5 +1,7 @@
 """Each label, added and removed through PyGithub."""
 
+import asyncio
+
 import github
 import pytest
 
@@ -152,6 +154,26 @@ async def test_a_pull_request_that_bumps_nothing_is_told_so_once(stage):
 
     assert said(story, pull, "this one changes 0") == 1
     assert not story.gpu_runs
+
+
+@pytest.mark.parametrize("from_fork", [False, True])
+async def test_the_triage_label_gets_one_failure_comment_and_starts_nothing(stage, from_fork):
+    story = await stage("outage", config={"families": {"*": {"ignore": True}}})
+    pull = await their_bump(story, label=False)
+    pull.from_fork = from_fork
+    await Person(story).labels(SWEEP, pull.number)
+    await story.tick(30)
+    assert not story.world.pulls.thread(pull.number)
+
+    await Person(story).labels("klaud-triage", pull.number)
+    await asyncio.gather(story.tick(1), story.tick())
+    before = len(story.writes)
+    await story.tick(DAY)
+
+    [comment] = story.world.pulls.thread(pull.number)
+    assert "Could not resolve host" in comment.body
+    assert [run.attempt for run in story.gpu_runs] == [1]
+    assert len(story.writes) == before
 
 
 async def test_handoff_stops_every_write_and_only_people_clear_it(story):
