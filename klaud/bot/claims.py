@@ -40,6 +40,8 @@ class Claim:
 @dataclass(frozen=True)
 class Claimed:
     config: Claims
+    root: str
+    """The layout's folder, which another bot's names leave out."""
     edited: dict[str, PullRequest]
     """By family."""
     pulls: dict[str, PullRequest]
@@ -59,7 +61,8 @@ class Claimed:
         return None if self.complete else Claim(say("steer.reading-pulls"))
 
     def _match(self, globs: list[str], family: Family, names: Collection[str]) -> str | None:
-        key = fill(self.config.key, {"file": family.file, "family": family.name})
+        file = family.file.removeprefix(self.root)
+        key = fill(self.config.key, {"file": file, "family": family.name})
         digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:16]
         for template in globs if names else []:
             glob = fill(template, {"family": escape(family.name), "hash": digest})
@@ -87,6 +90,7 @@ async def read_claims(context: Context, shared: Shared) -> Claimed:
     stems = tuple(_stem([glob]) for glob in config.pulls)
     return Claimed(
         config,
+        root=context.base.layout.root,
         edited={
             name: shared.pulls[number]
             for number, footprint in footprints.items()

@@ -14,6 +14,9 @@ from klaud.records.candidate import Candidate
 from klaud.records.stages import Outcome
 from klaud.triage.failure import Failure, RunTriage
 
+LOST_RESULTS = frozenset({"results.expired", "results.bad-file"})
+"""The run made these, and it is no fault of the bump that they cannot be read."""
+
 
 def judge(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -> Step:
     attempt, steering = candidate.attempt, candidate.steering
@@ -127,5 +130,9 @@ def _await_results(
     if candidate.wait and candidate.wait.reason.key == "wait.results":
         again = candidate.with_attempt(examined="").but(wait=None)
         return note(again, say("step.examine", run=run.id))
-    unproven = candidate.with_attempt(state="failed")
+    unproven, comparison = candidate.with_attempt(state="failed"), candidate.attempt.comparison
+    for problem in comparison.footnotes if comparison else ():
+        if problem.key in LOST_RESULTS:
+            cause = say("end.results-lost", problem=problem)
+            return end(unproven, Outcome.INFRA_FAILED, cause, seen.now)
     return end(unproven, Outcome.INCONCLUSIVE, say("end.unproven", gap=gap), seen.now)

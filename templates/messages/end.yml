@@ -97,3 +97,6 @@ withdrawn:
 no-capacity:
   en: There was no room to run in time. {why}
   zh: 在时限内始终没有可用的资源。{why}
+results-lost:
+  en: The run is green, but its results are lost. {problem}
+  zh: 运行虽然成功，但结果已丢失。{problem}

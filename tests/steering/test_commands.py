@@ -93,6 +93,7 @@ async def test_a_regression_can_be_rebased_and_swept_again(stage):
     assert len(story.gpu_runs) == 3
 
 
+@pytest.mark.slow
 async def test_rebase_waits_for_a_running_sweep(story):
     run = await story.until_running("sweep")
     story.world.pulls.push("main", {"notes.txt": b"news"})
@@ -191,6 +192,7 @@ async def test_a_reader_is_refused_once_and_changes_nothing(story):
     assert sum("need write access" in c.body for c in story.world.pulls.comments.values()) == 1
 
 
+@pytest.mark.slow
 async def test_commands_outlast_a_week_without_a_pass_and_a_busy_repository(story):
     maintainer, pulls = Person(story), story.world.pulls
     await story.tick()
@@ -266,6 +268,7 @@ async def test_a_command_is_obeyed_and_answered_once_wherever_the_pass_breaks(st
     assert 4 < number < 39
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("applied", "dies"), [(False, True), (True, True), (True, False)])
 async def test_one_dashboard_is_opened_wherever_the_pass_breaks(stage, applied, dies):
     for number in range(20):
@@ -296,6 +299,7 @@ async def test_a_dry_run_names_the_reply_and_writes_nothing(story):
     assert len(story.writes) == before
 
 
+@pytest.mark.slow
 async def test_resume_takes_back_a_run_that_a_person_cancelled(story):
     run = await story.until_running("smoke")
     story.world.runs.cancel(run, "The run was canceled by @maintainer.")

@@ -81,6 +81,7 @@ async def test_klaud_pushes_to_an_adopted_branch_only_once_allowed(stage):
     assert f"/pull/{pull.number}" in story.world.read(CHANGELOG, "theirs")
 
 
+@pytest.mark.slow
 async def test_an_adopted_draft_waits_for_its_author(story):
     pull = await their_bump(story, draft=True)
 
@@ -92,6 +93,7 @@ async def test_an_adopted_draft_waits_for_its_author(story):
     assert story.score == ("validated", 0, 0)
 
 
+@pytest.mark.slow
 async def test_an_authors_push_restarts_the_test_and_unlabelling_ends_it(story):
     pull = await their_bump(story)
     first = await story.until_running("smoke")
@@ -106,6 +108,7 @@ async def test_an_authors_push_restarts_the_test_and_unlabelling_ends_it(story):
     assert (story.is_live, pull.is_open, len(story.gpu_runs)) == (False, True, 2)
 
 
+@pytest.mark.slow
 async def test_an_authors_own_sweep_is_followed_and_never_cancelled(stage):
     story = await stage(crashes=True)
     pull = await their_bump(story)
@@ -118,6 +121,7 @@ async def test_an_authors_own_sweep_is_followed_and_never_cancelled(stage):
     assert SWEEP in pull.labels
 
 
+@pytest.mark.slow
 async def test_a_reopened_pull_request_keeps_its_branch_when_the_hold_ends(stage):
     story = await stage("incompatible")
     first = await story.until_ended()
@@ -194,6 +198,7 @@ async def test_handoff_stops_every_write_and_only_people_clear_it(story):
     assert story.score == ("validated", 0, 0)
 
 
+@pytest.mark.slow
 async def test_a_branch_that_a_person_pushed_to_can_be_adopted(story):
     await story.until_running("smoke")
     story.world.pulls.push(story.record.branch, {"notes.txt": b"mine"})
@@ -246,6 +251,7 @@ async def test_a_removed_sweep_label_stays_off(story, goes_on):
     assert len(story.gpu_runs) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("phase", ["smoke", "sweep"])
 async def test_a_maintainers_sweep_label_replaces_klauds(story, phase):
     await story.until_running(phase)

@@ -6,6 +6,9 @@ from datetime import timedelta
 
 import pytest
 
+from klaud.bot.claims import Claimed
+from klaud.config.load import parse_settings
+from klaud.recipes.family import Family
 from klaud.sandbox import faults
 from klaud.sandbox.scenarios import FAMILY, grow_changelog
 from tests.steering.people import (
@@ -60,6 +63,7 @@ async def test_a_rerun_waits_for_room_and_no_number_is_published(story, monkeypa
     assert (run.attempt, story.record.outcome) == (1, "no-capacity")
 
 
+@pytest.mark.slow
 async def test_a_bump_that_waits_for_room_lends_its_place_and_gets_the_next(stage, monkeypatch):
     story = await stage(config={"limits": {"open": 1}} | NO_CANARY)
     use_capacity(story, "clusters", monkeypatch)
@@ -101,6 +105,7 @@ async def test_the_stalest_pin_goes_first(stage):
     assert open_families(story) == [WREN]
 
 
+@pytest.mark.slow
 async def test_jobs_that_no_runner_takes_hold_up_only_their_own_cluster(stage):
     story = await stage(config={"limits": {"open": 1}})
     story.world.cluster.queue_minutes = lambda trial: 9 * DAY
@@ -170,6 +175,18 @@ async def test_another_bots_claim_is_respected_until_a_maintainer_asks(story, br
     assert open_families(story) == [FAMILY]
 
 
+@pytest.mark.parametrize("root", ["", "inferencex-e2e/"])
+def test_the_preset_knows_a_real_claim_in_both_layouts(root):
+    name, branch = "glm5.2-fp4-gb200-dynamo-sglang-agentic-mtp", "klaud/claim-aa043d5cc89d9d3e"
+    family = Family(name=name, file=root + MASTER, image="a:1", engine="sglang")
+    config = parse_settings("preset: inferencex").claims
+    claimed = Claimed(config, root, {}, {}, {branch: "link"}, complete=True)
+
+    assert claimed.on(family).url == "link"
+    assert not claimed.on(family.but(name="other"))
+
+
+@pytest.mark.slow
 async def test_a_job_that_stalls_twice_is_deterministic_and_blames_no_image(story):
     story.world.cluster.run_minutes = lambda trial: 9 * DAY
 
@@ -179,6 +196,7 @@ async def test_a_job_that_stalls_twice_is_deterministic_and_blames_no_image(stor
     assert not story.world.runs.going()
 
 
+@pytest.mark.slow
 async def test_a_stall_is_not_cancelled_under_a_healthy_job(story):
     def stuck(trial):
         return trial.point.concurrency == 48
@@ -193,6 +211,20 @@ async def test_a_stall_is_not_cancelled_under_a_healthy_job(story):
     assert run.cancelled
 
 
+@pytest.mark.slow
+async def test_results_that_expired_unread_are_no_fault_of_the_bump(story):
+    run = await story.until_running("smoke")
+    story.world.clock.advance(9 * DAY)
+    for artifact in run.artifacts:
+        artifact.expired = True
+
+    await story.until_ended()
+
+    assert story.record.outcome == "infra-failed"
+    assert "has expired" in str(story.record.ending.cause)
+
+
+@pytest.mark.slow
 async def test_validated_pull_requests_cost_little_and_sync_a_few_at_a_time(stage):
     story = await stage(config={"limits": {"syncs": 2}} | NO_CANARY)
     add_families(story, 1)
@@ -210,6 +242,7 @@ async def test_validated_pull_requests_cost_little_and_sync_a_few_at_a_time(stag
     assert len(story.gpu_runs) == 6
 
 
+@pytest.mark.slow
 async def test_a_validated_pull_request_is_closed_once_superseded(story):
     await story.until_ended(every=70)
 
