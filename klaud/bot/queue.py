@@ -54,7 +54,8 @@ class Queue:
                 backlog.skipped[name] = choice.reason
                 backlog.stranded += [choice] * choice.stranded
             elif found := next(held, None):
-                backlog.skipped[name] = say("plan.held", outcome=say(f"outcome.{found.outcome}"), cause=found.cause)
+                outcome = say(f"outcome.{found.outcome}")
+                backlog.skipped[name] = say("plan.held", outcome=outcome, cause=found.cause)
             elif obstacle := await self._obstacle(choice, requested=request is not None):
                 backlog.skipped[name] = obstacle.reason
                 backlog.waiting.append(name)
