@@ -10,8 +10,10 @@ import pytest
 from klaud.config.load import CONFIG_PATH
 from klaud.install.scaffold import scaffold
 from klaud.install.workflows import templates
+from klaud.sandbox import faults
 from klaud.sandbox.installation import APP_LOGIN
 from klaud.sandbox.pulls import MAIN, MAINTAINER
+from klaud.sandbox.scenarios import NEW_IMAGE
 from klaud.sandbox.world import BOT
 from tests.cli.process import klaud
 from tests.install.act import Act
@@ -79,6 +81,34 @@ async def test_events_take_a_bump_to_validated(story, act):
     for label in list(story.pull.labels):
         await act.deliver("pull_request_target", **labelled(label))
     assert len(story.writes) == writes
+
+
+@pytest.mark.slow
+async def test_the_triage_workflow_comments_with_the_default_token(story, act):
+    world = story.world
+    world.logins["default"] = "github-actions[bot]"
+    world.cluster.fault = lambda trial: faults.DNS
+    entry = f"\n- config-keys:\n    - {story.family}\n  description:\n    - Tune\n"
+    changelog = world.read("perf-changelog.yaml") + entry
+    world.pulls.move_branch("tune", world.pulls.main)
+    family = world.families[story.family]
+    master = world.read(family.file).replace(family.image, NEW_IMAGE)
+    edits = {"perf-changelog.yaml": changelog.encode(), family.file: master.encode()}
+    world.pulls.push("tune", edits)
+    pull = world.pulls.open("tune", "Tune", "", MAINTAINER)
+    world.pulls.label(pull, world.settings.sweep.label)
+    world.clock.advance(600)
+    run = {"id": story.gpu_runs[-1].id, "event": "pull_request", "conclusion": "failure"}
+
+    for branch, wakes in [("klaud/bump-x", False), ("tune", True)]:
+        ended = run | {"head_branch": branch}
+        assert (
+            bool(await act.deliver("workflow_run", "klaud-triage.yml", workflow_run=ended)) == wakes
+        )
+
+    [comment] = world.pulls.thread(pull.number)
+    assert comment.author == "github-actions[bot]"
+    assert comment.body.startswith("<!-- klaud:")
 
 
 @pytest.mark.slow
