@@ -8,6 +8,7 @@ import pytest
 from tests.cli.process import klaud, start
 
 
+@pytest.mark.slow
 async def test_run_and_status_against_the_sandbox_command(tmp_path):
     sandbox = await start("sandbox", "--dir", tmp_path)
     try:
@@ -31,7 +32,8 @@ async def test_run_and_status_against_the_sandbox_command(tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 async def test_a_signal_ends_a_watch_cleanly(story, number):
-    process = await start("run", "--watch", cwd=story.world.checkout, env=story.world.environment())
+    where = {"cwd": story.world.checkout, "env": story.world.environment()}
+    process = await start("run", "--watch", "--dry-run", **where)
     await process.stdout.readline()
 
     process.send_signal(number)

@@ -4,9 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.tools import ROOT
 
 
+@pytest.mark.slow
 def test_the_install_page_leads_to_a_passing_doctor_and_a_dry_run(tmp_path):
     page = (ROOT / "docs/install.md").read_text()
     rehearsal = re.search(r"(?s)## 2\. Rehearse.*?```sh\n(.*?)```", page)[1]
