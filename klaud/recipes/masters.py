@@ -14,6 +14,8 @@ from klaud.recipes.yamlread import Parsed, at
 
 SRT_RECIPES = "benchmarks/{}_node/srt-slurm-recipes/"
 LLMD_RECIPES = "benchmarks/multi_node/llm-d-recipes/"
+TEXTS = ("image", "model-prefix", "precision", "framework", "runner")
+NUMBERS = ("tp", "ep", "pp", "pcp-size", "num-worker", "conc-start", "conc-end")
 ROLE_BLOCKS = ("prefill", "worker", "decode")
 
 
@@ -24,6 +26,7 @@ def family_of(
     """Every recipe is listed as its own. The scripts in `plain` go by their plain names."""
     entry = parsed.value
     try:
+        _require_types(entry)
         runner, gpus = entry["runner"], runners.gpus_per_node(entry["runner"])
         points: list[Point] = []
         recipes = []
@@ -53,6 +56,25 @@ def family_of(
 def plain_script(path: str) -> str:
     """What a launcher falls back on: the name without the framework."""
     return re.sub(r"_(sglang|vllm)(?=(_mtp)?\.sh$)", "", path)
+
+
+def _require_types(entry: Any) -> None:
+    """Names the key at fault, which a failed sum or lookup further on would not."""
+    if not isinstance(entry, dict):
+        raise ValueError("expected keys such as `image`")
+    for key in TEXTS:
+        if not isinstance(entry.get(key), str):
+            raise ValueError(f"`{key}` is missing, or is not text")
+    for lengths, row in rows_of(entry):
+        blocks = [row, *(row[role] for role in ROLE_BLOCKS if role in row)]
+        numbers = [
+            *zip(("isl", "osl"), lengths or (), strict=False),
+            *(("conc-list", value) for value in row.get("conc-list", ())),
+            *((key, block[key]) for block in blocks for key in NUMBERS if key in block),
+        ]
+        for key, value in numbers:
+            if not isinstance(value, int):
+                raise ValueError(f"`{key}` must be a whole number without quotes, not {value!r}")
 
 
 def _references(entry: Any, lengths: object, row: Any) -> Iterator[str]:

@@ -198,9 +198,10 @@ def test_each_zipped_value_is_a_setting_and_a_new_variable_gets_its_section():
 @pytest.mark.parametrize(
     ("odd", "problem"),
     [
-        ("text", "string"),
-        ({"image": "a:1"}, "'runner' is missing"),
-        (entry({"tp": 8}, image=5), "image: "),
+        ("text", "expected keys"),
+        ({"image": "a:1"}, "`model-prefix` is missing"),
+        (entry({"tp": "8"}), "`tp` must be a whole number"),
+        (entry({}), "'tp' is missing"),
     ],
 )
 def test_one_odd_entry_stops_no_other_family(odd, problem):
