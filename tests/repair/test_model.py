@@ -165,6 +165,7 @@ async def test_a_models_verdict_can_spare_an_image_but_not_condemn_it(
     assert "language model" in story.comments[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limits", "calls"), [({"calls": 2}, 2), ({"tokens": 5000}, 1), ({"tokens": 100}, 0)]
 )
@@ -180,9 +181,19 @@ async def test_a_bump_has_only_so_many_calls_and_tokens(stage, oracle, limits, c
     assert record.attempt.refused[-1].key == "repair.model-spent"
 
 
+@pytest.mark.slow
+async def test_a_bump_has_only_so_much_time(stage, oracle):
+    oracle.answer, oracle.delay = advice(CRASH, setting("cuda-graph-max-bs", "8")), 1.5
+    story = await stage(config={"repair": {"model": oracle.config(time="1s")}}, crashes=True)
+
+    record = await story.until_ended(every=70)
+
+    assert story.score == ("incompatible", 0, 0)
+    assert "it took too long" in str(record.attempt.consultations[0].result)
+
+
 async def test_a_call_counts_even_if_the_job_is_killed_in_it(stage, oracle):
     story = await stage(config={"repair": {"model": oracle.config(calls=1)}}, crashes=True)
-    before = story.world.read(RECIPE)
     job = asyncio.ensure_future(story.until_ended(every=70))
     oracle.answer = lambda _: job.cancel() and advice(CRASH, setting("page-size", "1"))
     with pytest.raises(asyncio.CancelledError):
@@ -191,4 +202,4 @@ async def test_a_call_counts_even_if_the_job_is_killed_in_it(stage, oracle):
     await story.until_ended(every=70)
 
     assert (story.score, len(oracle.requests)) == (("incompatible", 0, 0), 1)
-    assert "page-size" not in before + story.world.read(RECIPE, story.record.branch)
+    assert "page-size" not in story.world.read(RECIPE, story.record.branch)

@@ -175,6 +175,7 @@ async def test_of_ten_siblings_with_one_fixable_fault_only_the_first_spends_a_fa
         assert f"#{first.record.pr}" in sibling.pull.body
 
 
+@pytest.mark.slow
 async def test_a_crash_holds_siblings_with_its_reason_until_one_of_them_passes(stage):
     story = await stage(files=flock(3))
     story.world.release(VLLM)
@@ -192,6 +193,7 @@ async def test_a_crash_holds_siblings_with_its_reason_until_one_of_them_passes(s
     assert sorted(s.record.outcome for s in siblings) == ["incompatible", "validated", "validated"]
 
 
+@pytest.mark.slow
 async def test_an_outage_pauses_the_cluster_and_loses_no_bump_once_it_is_over(stage):
     story = await stage(config={"repair": {"canary": False}, "limits": {"open": 4}}, files=flock(5))
     story.world.release(VLLM)

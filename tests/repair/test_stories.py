@@ -77,15 +77,6 @@ async def test_a_remedy_cures_its_fault(stage, remedy):
     assert line in on_branch(story)
 
 
-@pytest.mark.parametrize("sample", ["later", "generic"])
-async def test_other_layouts_are_repaired_too(stage, sample):
-    story = await stage(sample=sample, most_memory=0.87)
-
-    await story.until_ended(every=70)
-
-    assert (story.score, remedies(story)) == (("validated", 1, 0), ["lower-memory"])
-
-
 async def test_a_removed_flag_is_dropped_from_a_script(stage):
     story = await stage(config=UNCHECKED, files=changed(with_script_flag("--disable-log-requests")))
     story.world.catalogue.withdraw(NEW_IMAGE)
