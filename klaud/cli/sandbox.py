@@ -115,6 +115,7 @@ def sandbox(
     async def work() -> None:
         async with serve(folder.resolve(), repositories.sample()) as world:
             scenario.arrange(world, scenario.image)
+            world.git.mirrored = True
             exports = [f"export {k}={shlex.quote(v)}\n" for k, v in world.environment().items()]
             (folder / "env.sh").write_text("".join(exports))
             # Whoever waits for env.json must never read half of it.

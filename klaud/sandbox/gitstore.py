@@ -1,16 +1,16 @@
-"""The real git repository behind the sandbox."""
+"""The real git repository behind the sandbox. It lives in memory, and is written out for git."""
 
+import stat
 import subprocess
 import tempfile
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from dulwich.graph import can_fast_forward, find_merge_base
-from dulwich.object_store import commit_tree_changes, iter_tree_contents
-from dulwich.objects import Blob, Commit, Tree
+from dulwich.objects import Blob, Commit, ShaFile, Tree
 from dulwich.repo import Repo
 
 from klaud.recipes.files import matching
@@ -23,11 +23,15 @@ Listing = dict[str, tuple[int, str]]
 class GitStore:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._repo: Any = Repo.init_bare(str(path), mkdir=True, default_branch=b"main")
-        self._listings: dict[str, Listing] = {}
-        # Only this object writes to the repository, so what it has read stays true.
+        self.mirrored = False
+        """Whether the repository at `path` follows every change, so that people can fetch."""
+        self._disk: Any = Repo.init_bare(str(path), mkdir=True, default_branch=b"main")
+        self._objects: dict[str, ShaFile] = {}
+        self._unwritten: list[ShaFile] = []
         self._heads: dict[str, str] = {}
-        self._objects = lru_cache(maxsize=4096)(self._repo.object_store.__getitem__)
+        self._depths: dict[str, int] = {}
+        self._files_of = lru_cache(maxsize=512)(self._walk)
+        self._history = lru_cache(maxsize=512)(self._ancestors)
 
     def head(self, branch: str) -> str | None:
         return self._heads.get(branch)
@@ -39,21 +43,16 @@ class GitStore:
         return sorted(self._heads)
 
     def move(self, branch: str, commit: str | None) -> None:
-        ref = f"refs/heads/{branch}".encode()
         if commit:
-            self._repo.refs[ref] = commit.encode()
             self._heads[branch] = commit
         else:
-            del self._repo.refs[ref], self._heads[branch]
+            del self._heads[branch]
+        if self.mirrored:
+            self._write_out(branch)
 
     def get(self, sha: str) -> Any:
         """A blob, tree or commit, or None."""
-        if len(sha) != 40 or sha.strip("0123456789abcdef"):
-            return None
-        try:
-            return self._objects(sha.encode())
-        except KeyError:
-            return None
+        return self._objects.get(sha)
 
     def tree_of(self, commit: str) -> str:
         return str(self.get(commit).tree.decode())
@@ -68,27 +67,34 @@ class GitStore:
         return found
 
     def listing(self, commit: str) -> Listing:
-        if commit not in self._listings:
-            entries: Any = iter_tree_contents(self._repo.object_store, self.get(commit).tree)
-            self._listings[commit] = {e.path.decode(): (e.mode, e.sha.decode()) for e in entries}
-        return self._listings[commit]
+        return self._files_of(self.tree_of(commit))
 
     def read(self, commit: str, path: str) -> bytes:
         return bytes(self.lookup(commit, path).data)
 
     def add_blob(self, content: bytes) -> str:
-        blob = Blob.from_string(content)
-        self._repo.object_store.add_object(blob)
-        return blob.id.decode()
+        return self._add(Blob.from_string(content))
 
     def add_tree(self, base: str | None, changes: Mapping[str, tuple[int, str] | None]) -> str:
         """The tree `base` with files set, or removed where the change is None."""
-        edits: Any = [
-            (path.encode(), *((entry[0], entry[1].encode()) if entry else (None, None)))
-            for path, entry in changes.items()
-        ]
-        tree = self.get(base).copy() if base else Tree()
-        return commit_tree_changes(self._repo.object_store, tree, edits).decode()
+        tree: Any = Tree()
+        for name, mode, sha in self.get(base).iteritems() if base else ():
+            tree[name] = mode, sha
+        nested = defaultdict[str, dict[str, tuple[int, str] | None]](dict)
+        own = {}
+        for path, entry in changes.items():
+            first, _, rest = path.partition("/")
+            (nested[first] if rest else own)[rest or first] = entry
+        for folder, inner in nested.items():
+            old = tree[folder.encode()][1].decode() if folder.encode() in tree else None
+            new = self.add_tree(old, inner)
+            own[folder] = (stat.S_IFDIR, new) if len(self.get(new)) else None
+        for name, entry in own.items():
+            if entry:
+                tree[name.encode()] = entry[0], entry[1].encode()
+            elif name.encode() in tree:
+                del tree[name.encode()]
+        return self._add(tree)
 
     def add_commit(
         self, tree: str, parents: Sequence[str], message: str, author: str, at: datetime
@@ -99,8 +105,9 @@ class GitStore:
         commit.author_time = commit.commit_time = int(at.timestamp())
         commit.author_timezone = commit.commit_timezone = 0
         commit.message = message.encode()
-        self._repo.object_store.add_object(commit)
-        return str(commit.id.decode())
+        sha = self._add(commit)
+        self._depths[sha] = 1 + max((self._depths[parent] for parent in parents), default=0)
+        return sha
 
     def commit_files(
         self,
@@ -120,12 +127,11 @@ class GitStore:
         return self.add_commit(tree, [parent] if parent else [], message, author, at)
 
     def contains(self, commit: str, ancestor: str) -> bool:
-        ids: Any = ancestor.encode(), commit.encode()
-        return can_fast_forward(self._repo, *ids)
+        return ancestor in self._history(commit)
 
     def merge_base(self, one: str, other: str) -> str:
-        ids: Any = [one.encode(), other.encode()]
-        return find_merge_base(self._repo, ids)[0].decode()
+        common = self._history(one) & self._history(other)
+        return max(common, key=lambda commit: (self._depths[commit], commit))
 
     def changed(self, base: str, head: str) -> list[str]:
         """The paths that `head` changed since it left `base`."""
@@ -148,7 +154,43 @@ class GitStore:
         return self.add_tree(self.tree_of(base), changes)
 
     def clone(self, into: Path) -> None:
+        self._write_out(*self._heads)
         subprocess.run(["git", "clone", "--quiet", str(self.path), str(into)], check=True)
+
+    def _add(self, new: ShaFile) -> str:
+        sha = new.id.decode()
+        if self._objects.setdefault(sha, new) is new:
+            self._unwritten.append(new)
+        return sha
+
+    def _write_out(self, *branches: str) -> None:
+        while self._unwritten:
+            self._disk.object_store.add_object(self._unwritten.pop())
+        for branch in branches:
+            ref = f"refs/heads/{branch}".encode()
+            if branch in self._heads:
+                self._disk.refs[ref] = self._heads[branch].encode()
+            else:
+                del self._disk.refs[ref]
+
+    def _walk(self, tree: str) -> Listing:
+        files: Listing = {}
+        for name, mode, sha in self.get(tree).iteritems():
+            if stat.S_ISDIR(mode):
+                inner = self._files_of(sha.decode())
+                files |= {f"{name.decode()}/{path}": entry for path, entry in inner.items()}
+            else:
+                files[name.decode()] = mode, sha.decode()
+        return files
+
+    def _ancestors(self, commit: str) -> set[str]:
+        """The commit itself among them."""
+        found, todo = set(), [commit]
+        while todo:
+            if (sha := todo.pop()) not in found:
+                found.add(sha)
+                todo += (parent.decode() for parent in self.get(sha).parents)
+        return found
 
     def _merge_file(self, *blobs: str) -> str | None:
         with tempfile.TemporaryDirectory() as folder:
