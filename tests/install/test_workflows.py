@@ -40,6 +40,7 @@ def commented(body):
 async def act(story, tmp_path):
     world = story.world
     assert (await klaud("init", "--action", ACTION, cwd=world.checkout))[0] == 0
+    world.git.mirrored = True
     world.pulls.push(MAIN, {p: (world.checkout / p).read_bytes() for p in templates()}, "Add klaud")
     return Act(world, tmp_path / "act", {"KLAUD_TOKEN": "sandbox-bot"}, {})
 
