@@ -45,8 +45,9 @@ def triage(
         raise InputError("--comment and --rerun need --run ID.")
     if not repo.is_dir():
         raise InputError(f"{repo}: no such folder")
+    facts: dict[str, Any] = {}
     if run is None:
-        failures, facts = _from_disk(paths or [], repo), {}
+        failures = _from_disk(paths or [], repo)
     else:
         failures, facts = _from_github(run, repo, comment=comment, rerun=rerun)
     if as_json:
@@ -153,11 +154,10 @@ def _print_causes(failures: list["Failure"]) -> None:
         ):
             if link:
                 print_line(f"  {say(f'triage.{key}')}: {link}")
-        file = None
-        for line in first.evidence:
-            if line.file != file:
-                print_line(f"  {(file := line.file)}")
-            print_line(f"  {line.line:>7}  {line.text}")
+        for file, lines in first.excerpt().items():
+            print_line(f"  {file}")
+            for line in lines:
+                print_line(f"  {line.line:>7}  {line.text}")
         _print_some("note", list(dict.fromkeys(str(n) for one in cause for n in one.notes)))
 
 

@@ -41,7 +41,7 @@ class Stream:
         self._ended = False
 
     def read(self, size: int = BLOCK) -> bytes:
-        data = self.peek(size) if self._ahead or size < BLOCK else self._more(size)
+        data = self.peek(size)
         self._ahead = self._ahead[len(data) :]
         return data
 
@@ -177,7 +177,9 @@ class Unpacker:
                 yield path, member
             while member.read():
                 pass
-            if sized_after and (following := re.search(rb"PK(\3\4|\1\2)", stream.peek(28)[12:])):
+            if sized_after and (
+                following := re.search(rb"PK(\x03\x04|\x01\x02)", stream.peek(28)[12:])
+            ):
                 stream.read(12 + following.start())
         if stream.peek(4) != b"PK\x01\x02":
             raise EOFError

@@ -13,6 +13,11 @@ from klaud.triage.signature import normalised
 OUTLIVED = 300
 # A line that merely says "error" counts only among a step's last words.
 LAST_WORDS = 25
+# A package that is not found this soon after its index failed to load is missing for that reason.
+SOON = 12
+ABOUT_FETCHING = re.compile(
+    r"(?i)fail|unable|not found|no such|missing|install|exit|abort|giv\w+ up"
+)
 DAY = 86_400
 WEIGHTS = {"cause": 4, "hint": 4, "test": 4, "report": 4, "consequence": 3, "exception": 2}
 
@@ -66,6 +71,12 @@ def cause_in(passage: Passage) -> Finding | None:
     return found
 
 
+def cause_in_server(passage: Passage) -> Finding | None:
+    """A server's log can run on for hours after the error that broke it."""
+    broken = (burst for burst in passage.bursts if any(hit.is_fatal for hit in burst.hits))
+    return next(filter(None, map(_cause_of, broken)), None) or cause_in(passage)
+
+
 def _cause_of(burst: Burst) -> Finding | None:
     chains = [list(hits) for _, hits in groupby(burst.hits, lambda hit: hit.chain)]
     heads = [head for chain in chains if _weight(head := _innermost(chain))]
@@ -73,7 +84,8 @@ def _cause_of(burst: Burst) -> Finding | None:
     firm = next((hit for hit in real if _weight(hit) == 4 and not hit.is_infra), None)
     cause = real[0] if real else heads[0] if heads else None
     if cause and cause.is_remote:
-        cause = firm or next((hit for hit in real if _weight(hit) == 2), cause)
+        raised = next((hit for hit in real if _weight(hit) == 2), None)
+        cause = firm or raised or _unrelated(cause, chains) or cause
     elif cause and not cause.is_infra:
         cause = firm or cause
     # Retries that ran out leave only warnings, and then an error that names no reason.
@@ -90,10 +102,20 @@ def _cause_of(burst: Burst) -> Finding | None:
     return Finding(cause, [hit for hit in others if _weight(hit)], error=error)
 
 
+def _unrelated(request: Hit, chains: list[list[Hit]]) -> Hit | None:
+    """The step's own complaint, if it took no notice of a failed request and went on."""
+    hits = [hit for chain in chains for hit in chain if hit.line.number > request.line.number]
+    if not hits or hits[0].rule.role != "complaint" or hits[0].chain == request.chain:
+        return None
+    return None if ABOUT_FETCHING.search(hits[0].line.message) else hits[0]
+
+
 def _leads_to(warning: Hit, error: Hit | None, burst: Burst) -> bool:
     """Whether a warning was followed at once by the failure that it warned of."""
     if error and error.rule.role == "complaint" and error.chain != warning.chain:
         return False
+    if error and _weight(error) == 3:
+        return 0 < error.line.number - warning.line.number <= SOON
     after = [
         hit for hit in burst.hits if hit.line.number > warning.line.number and not hit.tentative
     ]
@@ -158,7 +180,7 @@ def across(step: Finding | None, logs: Sequence[Finding], *, disrupted: bool) ->
         return None
     # One for each kind of log, so that eight prefill workers do not hide the decode worker.
     others: dict[tuple[str, str], Hit] = {}
-    for hit in (one.cause for one in found if one is not chosen):
+    for hit in (chosen.cause, *(one.cause for one in found)):
         others.setdefault((re.sub(r"\d", "", hit.file), hit.rule.id), hit)
     same = sorted(others.values(), key=lambda hit: hit.rule is not chosen.cause.rule)
     return replace(chosen, related=[*chosen.related[:3], *same[:5], *chosen.related[3:]])

@@ -6,6 +6,7 @@ Their words are not, so a log is searched for those, and only the lines found me
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 # Lines with these are read in any case.
@@ -16,7 +17,7 @@ TOKEN = re.compile(
     r"(?P<open>\((?:\?(?:P?<\w+>|[a-zA-Z-]*:))?(?!\?))|(?P<close>\))|(?P<choice>\|)"
     r"|(?P<optional>[?*]\??|\{0(?:,\d*)?\}\??)|(?P<repeated>\+\??|\{\d+(?:,\d*)?\}\??)"
     r"|(?P<other>\[\^?\]?(?:\\.|\[:\w+:\]|[^]])*\]|\\[pPx]\{\w+\}|\\x..|\\Q.*?(?:\\E|$)|\\[pP]?\w|\(\?[a-zA-Z-]*\)|[.^$])"
-    r"|\\?(?P<letter>.)",
+    r"|\\?(?P<letters>[A-Za-z ]+(?![?*+{])|.)",
     re.DOTALL,
 )
 
@@ -47,16 +48,16 @@ def _choices(tokens: Iterator[re.Match[str]]) -> Part:
             choices.append([])
         elif kind == "open":
             parts.append(_choices(tokens))
-        elif kind == "letter":
-            letter = token["letter"]
-            parts.append(Part(frozenset([letter.lower() if letter.isascii() else letter]), True))
+        elif kind == "letters":
+            text = token["letters"]
+            parts.append(Part(frozenset([text.lower() if text.isascii() else text]), True))
         elif token[0] == "?" and parts and parts[-1].exact:
             parts[-1] = Part(parts[-1].words | NOTHING, True)
         elif kind == "optional" and parts:
             parts[-1] = Part(NOTHING, False)
         else:
             parts.append(Part(NOTHING, False))
-    best = [_best(parts) for parts in choices]
+    best = [parts[0] if len(parts) == 1 else _best(parts) for parts in choices]
     words = frozenset().union(*(one.words for one in best))
     starts = frozenset().union(*(one.words if one.exact else one.starts for one in best))
     return Part(words, all(one.exact for one in best), starts)
@@ -80,6 +81,7 @@ def _best(parts: list[Part]) -> Part:
     return Part(rarest, False, options[0])
 
 
+@cache
 def _rarity(word: str) -> int:
     """Long words are rare, and so are particular numbers."""
     return 99 if _always(word) else len(word.encode()) + sum(map(str.isdigit, word))

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from klaud.triage.cause import Finding, weight
 from klaud.triage.failure import Evidence
-from klaud.triage.lines import Line, message_of, printable
+from klaud.triage.lines import message_of, printable
 from klaud.triage.passage import Hit
 from klaud.triage.rulebook import search
 from klaud.triage.signature import normalised
+from klaud.triage.steps import Step
 
 MOST_LINES = 12
 LONGEST_QUOTE = 500
@@ -17,12 +18,10 @@ PACKAGE = re.compile(r"-packages/(\w+)")
 FILLER = re.compile(r"[\W_]*$|##\[(?:end)?group\]|\+ |Traceback |During handling|The above exc")
 
 
-def quotes(
-    finding: Finding | None, symptoms: Sequence[Hit], file: str, last: Line | None
-) -> tuple[Evidence, ...]:
-    """The cause first. `last` is the line that ended the failed step of `file`."""
+def quotes(finding: Finding | None, symptoms: Sequence[Hit], step: Step) -> tuple[Evidence, ...]:
+    """The cause first."""
     chosen: dict[tuple[str, str], Evidence] = {}
-    for one in _candidates(finding, symptoms, file, last):
+    for one in _candidates(finding, symptoms, step):
         if not FILLER.match(message_of(one.text)):
             chosen.setdefault((one.file, _gist(one.text)), one)
         if len(chosen) == MOST_LINES:
@@ -36,9 +35,7 @@ def _gist(text: str) -> str:
     return message if re.search(r"\.\w+[:(]\[?\d", message[:200]) else normalised(message)
 
 
-def _candidates(
-    finding: Finding | None, symptoms: Sequence[Hit], file: str, last: Line | None
-) -> Iterator[Evidence]:
+def _candidates(finding: Finding | None, symptoms: Sequence[Hit], step: Step) -> Iterator[Evidence]:
     if finding:
         # Of a failed test, its error says more than its name.
         lead = [finding.error] if finding.error else []
@@ -53,8 +50,13 @@ def _candidates(
                 yield from (one for one in _around(hit) if FRAME.match(one.text))
     if weight(finding) < 2:
         yield from map(_quote, symptoms[:6])
+    last, file = step.passage.last, step.passage.file
     if last and (weight(finding) < 2 or (finding and finding.cause.category == "lint")):
-        words = [one for one in last.before(30) if not FILLER.match(message_of(one[1]))]
+        words = [
+            one
+            for one in last.before(30)
+            if one[0] > step.start and not FILLER.match(message_of(one[1]))
+        ]
         for number, text in (*reversed(words[:5]), (last.number, last.text), *words[5:]):
             yield _evidence(file, number, text)
 
@@ -75,7 +77,8 @@ def _around(hit: Hit) -> Iterator[Evidence]:
 
 def _frames(hit: Hit) -> Iterator[Evidence]:
     """Of a Python traceback: the innermost frame in each package, and any graph capture."""
-    places, since = set(), 0
+    places: set[str] = set()
+    since = 0
     for number, text in hit.line.before(80):
         message, since = message_of(text), since + 1
         if since > 3 or "Traceback (" in message or len(places) > 3:

@@ -44,6 +44,13 @@ class Failure(Value):
     cured_on: tuple[str, ...] = ()
     """The runner of each earlier failure with this signature that a rerun cured."""
 
+    def excerpt(self, most: int | None = None) -> dict[str, list[Evidence]]:
+        """The most telling evidence by file, in the order in which it was logged."""
+        files: dict[str, list[Evidence]] = {}
+        for line in self.evidence[:most]:
+            files.setdefault(line.file, []).append(line)
+        return {file: sorted(lines, key=lambda one: one.line) for file, lines in files.items()}
+
 
 class RunTriage(Value):
     failures: tuple[Failure, ...] = ()

@@ -1,7 +1,7 @@
 """One job's log, artifacts and annotations to one verdict."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import IO
@@ -9,7 +9,7 @@ from typing import IO
 from klaud.config.triage import Rule
 from klaud.messages import Message, say
 from klaud.triage.archives import Unpacker
-from klaud.triage.cause import Finding, across, cause_in, explained, weight
+from klaud.triage.cause import Finding, across, cause_in, cause_in_server, explained, weight
 from klaud.triage.evidence import quotes
 from klaud.triage.failure import Failure
 from klaud.triage.lines import Line, Scanner, message_of, printable
@@ -18,9 +18,12 @@ from klaud.triage.rulebook import Rulebook, search
 from klaud.triage.signature import digest, normalised
 from klaud.triage.steps import JobLog, Step
 
+# Lines that look like errors cost a hundred times more than others.
+MOST_LINES, MOST_LINES_IN_ALL = 500_000, 2_000_000
 MOST_FINDINGS = 200
 LONGEST_NAME = 300
 LAST_LINES = 12
+MOST_COMPLAINTS = 3
 
 
 class Examination:
@@ -31,7 +34,10 @@ class Examination:
         self._files = Unpacker()
         self._log = JobLog("job.log", rules)
         self._last: Line | None = None
+        self._lines_left = MOST_LINES_IN_ALL
         self._findings: list[Finding] = []
+        self._complaints: list[Hit] = []
+        """Errors in other logs that are too vague for a verdict, but worth a look."""
         self._signs: dict[str, Hit] = {}
         self._symptoms: dict[str, Hit] = {}
 
@@ -49,7 +55,7 @@ class Examination:
             scanner = Scanner(inner, self._rules.gate, self.note)
             if inner == printable(name) or inner.endswith("/job.log"):
                 self._log = JobLog(inner, self._rules)
-                self._log.read(scanner.scan(stream.read))
+                self._log.read(self._within_limit(inner, scanner.scan(stream.read)))
                 self._last = scanner.last
             else:
                 self._keep(self._passage(inner, scanner, stream.read))
@@ -88,7 +94,7 @@ class Examination:
             retry=rule.verdict == "unknown" or (rule.verdict == "infra" and rule.retry),
             category=category,
             signature=f"{category}: {_gist(rule, finding, tests, step)}",
-            evidence=quotes(finding, symptoms, self._log.file, step.passage.last),
+            evidence=quotes(finding, [*symptoms[:3], *self._complaints, *symptoms[3:]], step),
             tests=tuple(filter(None, tests)),
             rule=rule.id,
             explanation=rule.explanation,
@@ -97,19 +103,32 @@ class Examination:
             failed_step=printable(step.name)[:LONGEST_NAME] if step.name and step.error else None,
         )
 
+    def _within_limit(self, name: str, lines: Iterator[Line]) -> Iterator[Line]:
+        """Counted for each file, so that one worker's flood does not hide another's error."""
+        allowed = min(MOST_LINES, self._lines_left)
+        for count, line in enumerate(lines):
+            if count == allowed:
+                self.note(say("triage.flood", file=name, limit=allowed))
+                return
+            self._lines_left -= 1
+            yield line
+
     def _passage(self, name: str, scanner: Scanner, read: Callable[[], bytes]) -> Passage:
         passage = Passage(name, self._rules)
-        for line in scanner.scan(read):
+        for line in self._within_limit(name, scanner.scan(read)):
             passage.read(line)
         passage.last = scanner.last
         return passage
 
     def _keep(self, passage: Passage) -> None:
-        finding = cause_in(passage)
+        finding = cause_in_server(passage)
         if finding and weight(finding) > 1:
-            self._findings.append(replace(finding, related=finding.related[:8]))
+            tests = finding.tests[:1] if any(one.tests for one in self._findings) else finding.tests
+            self._findings.append(replace(finding, related=finding.related[:8], tests=tests))
             if len(self._findings) > MOST_FINDINGS:
                 self._findings.remove(min(reversed(self._findings), key=weight))
+        elif finding and len(self._complaints) < MOST_COMPLAINTS:
+            self._complaints.append(finding.cause)
         for hit in _signs(passage):
             self._signs.setdefault(hit.rule.id, hit)
         for hit in _symptoms(passage):
@@ -142,7 +161,9 @@ class Examination:
             if number <= step.start:
                 break
             message = message_of(text)
-            if search(rule, message) and not self._rules.matching(message):
+            if search(rule, message) and not any(
+                other.role == "harmless" for other in self._rules.matching(message)
+            ):
                 line = Line(number, text, text, message, b"", 0, 0)
                 return Finding(Hit(rule, self._log.file, line, rule.category))
         return None

@@ -73,7 +73,7 @@ class Line:
     def before(self, count: int) -> list[tuple[int, str]]:
         """Numbered lines, the nearest first."""
         first = max(0, self._start - CONTEXT)
-        lines = self._block[first : self._start].split(b"\n")[:-1]
+        lines = self._block[first : self._start].rsplit(b"\n", count + 1)[:-1]
         if self._start >= CONTEXT:
             lines = lines[1:]
         return [(self.number - n, _last(raw)) for n, raw in enumerate(lines[::-1][:count], 1)]

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+import re2
+
 from klaud.config.triage import Rule
 from klaud.triage.lines import Line, message_of
 from klaud.triage.rulebook import Rulebook, fits, search
@@ -17,10 +19,11 @@ LEAD_UP = 10
 HITS_PER_RULE = 6
 FIRST_BURSTS, LAST_BURSTS = 4, 12
 MOST_TESTS = 1000
+FLOOD = 30
 
-QUIET = re.compile(
-    r"^(?:[^a-z]|\([^)]*\)|\[[^]]*\]|\S+:\d+ ){0,80}?\b(?:WARN(?:ING)?|INFO|DEBUG|NOTICE)\b"
-    r"|(?i:^\W*(?:warn(?:ing)?|notice|debug|note|hint)\b|^npm warn|level=(?:warn|info|debug))"
+QUIET = re2.compile(
+    r"^(?:[^a-z]|\([^)]*\)|\[[^]]*\]|\S+:\d+ )*\b(?:WARN(?:ING)?|INFO|DEBUG|NOTICE)\b"
+    r"|(?i:^\W*(?:warn(?:ing)?|notice|debug)\b|^npm warn|level=(?:warn|info|debug))"
     r"|\w+Warning: |^W: |\bW\d{3,4} \d\d:|\[W\]"
 )
 RETRYING = re.compile(
@@ -59,6 +62,11 @@ class Hit:
         """Programs often outlive a failed request, and seldom a failed machine."""
         return self.rule.category == "network"
 
+    @property
+    def is_fatal(self) -> bool:
+        """No server goes on after it."""
+        return self.rule.category in ("memory-budget", "kernel-crash", "gpu-fault")
+
     def named_in(self, names: list[str]) -> bool:
         return self.rule.id in names or self.rule.category in names
 
@@ -70,6 +78,9 @@ class Burst:
     end: int
     hits: list[Hit] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
+    """Of its hits, by rule."""
+    seen: Counter[str] = field(default_factory=Counter)
+    """Of the lines that matched, some of which turned out to be symptoms."""
     shutting_down: bool = False
 
 
@@ -96,6 +107,8 @@ class Passage:
         self.last: Line | None = None
         """Where it ended."""
         self._report: Report | None = None
+        self._kinds: set[str] = set()
+        """The rules and categories that a recovery may find among the hits."""
         self._outputs: dict[str, Report] = {}
         self._chain, self._linked, self._report_ends = 0, False, 0
 
@@ -158,10 +171,13 @@ class Passage:
     def _recover(self, rule: Rule, line: Line) -> None:
         self.recovered_at = line.number
         self.launched |= rule.id in ("server-launched", "server-ready")
+        if self._kinds.isdisjoint(rule.affects):
+            return
+        self._kinds.difference_update(rule.affects)
         for burst in self.bursts:
-            if any(hit.named_in(rule.affects) for hit in burst.hits):
-                burst.hits = [hit for hit in burst.hits if not hit.named_in(rule.affects)]
-                burst.counts = Counter(hit.rule.id for hit in burst.hits)
+            burst.hits = [hit for hit in burst.hits if not hit.named_in(rule.affects)]
+            burst.counts = Counter(hit.rule.id for hit in burst.hits)
+            burst.seen = burst.counts.copy()
         self.bursts = [burst for burst in self.bursts if burst.hits]
 
     def _hint(self, rule: Rule, line: Line) -> None:
@@ -174,11 +190,15 @@ class Passage:
         quiet = rule.id not in self._rules.own and bool(QUIET.search(line.text[:160]))
         if quiet and rule.verdict != "infra" and rule.role != "shutdown":
             return
-        burst = self._burst(line.number)
+        # An indented error goes on from the one above, as in a list of causes.
+        if self.bursts and line.number - self.bursts[-1].end <= LEAD_UP:
+            self._linked |= line.text.startswith(("  ", "\t"))
+        burst = self._burst(line.number, raised=rule.role == "exception")
         if line.number > self._report_ends or rule.category == "test-failure":
             self._report = None
-        if burst.counts[rule.id] >= HITS_PER_RULE and not self._report:
+        if not self._report and self._has_enough(burst, rule, line):
             return
+        burst.seen[rule.id] += 1
         if not self._report and _tolerated(line):
             if rule.verdict != "infra":
                 return
@@ -197,16 +217,27 @@ class Passage:
         if burst.counts[hit.rule.id] < HITS_PER_RULE:
             burst.counts[hit.rule.id] += 1
             burst.hits.append(hit)
+            self._kinds |= {hit.rule.id, hit.rule.category}
 
-    def _burst(self, number: int) -> Burst:
+    def _has_enough(self, burst: Burst, rule: Rule, line: Line) -> bool:
+        """In a flood of failed requests, only one that names a service is worth a look."""
+        if burst.counts[rule.id] >= HITS_PER_RULE:
+            return True
+        if burst.seen[rule.id] < FLOOD:
+            return False
+        return not (
+            rule.category == "network" and "://" in line.message and not LOCAL.search(line.message)
+        )
+
+    def _burst(self, number: int, *, raised: bool) -> Burst:
         gap = number - self.bursts[-1].end if self.bursts else None
-        if gap is None or (gap > CHAIN_GAP and not self._linked):
+        if gap is None or ((gap > CHAIN_GAP or raised) and not self._linked):
             self._chain += 1
         if gap is None or (gap > BURST_GAP and not self._linked):
             self.bursts.append(Burst(number))
             if len(self.bursts) > FIRST_BURSTS + LAST_BURSTS:
                 middle = range(FIRST_BURSTS, len(self.bursts) - 2)
-                del self.bursts[min(middle, key=lambda at: _has_cause(self.bursts[at]))]
+                del self.bursts[min(middle, key=lambda at: _worth(self.bursts[at]))]
         self.bursts[-1].end, self._linked = number, False
         return self.bursts[-1]
 
@@ -215,9 +246,13 @@ class Passage:
         line = hit.line
         near = [*self._lead_up(line), *(text for _, text in line.after(3))]
         named = self._service([line.message])
-        if LOCAL.search(line.message) or (
-            hit.rule.needs_remote and not named and not self._left_the_job(near)
-        ):
+        # An action has no server of its own to talk to.
+        remote = (
+            named
+            or (line.text.startswith("##[error]") and not self._report)
+            or not hit.rule.needs_remote
+        )
+        if LOCAL.search(line.message) or not (remote or self._left_the_job(near)):
             return self._hit(self._rules.by_id["peer-lost"], line)
         if not named or named.category == hit.category:
             named = self._service(near) or named
@@ -249,8 +284,9 @@ class Passage:
         return next((rule for rule in self._rules.services if search(rule, text)), None)
 
 
-def _has_cause(burst: Burst) -> bool:
-    return any(hit.rule.role == "cause" and not hit.is_remote for hit in burst.hits)
+def _worth(burst: Burst) -> tuple[bool, bool]:
+    causes = [hit for hit in burst.hits if hit.rule.role == "cause" and not hit.is_remote]
+    return any(hit.is_fatal for hit in causes), bool(causes)
 
 
 def _add_to(report: Report, hit: Hit) -> None:

@@ -1,7 +1,7 @@
 """The rules, compiled so that a log is passed over once and a line is matched once."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, get_args
 
@@ -18,6 +18,7 @@ STRUCTURE = r"##\[group\]Run |##\[endgroup|Post job cleanup|Artifact ID"
 ON_REQUEST = ("service", "last-words")
 ROLES = get_args(Role)
 NEAR = 6
+REMEMBERED = 2048
 
 
 @cache
@@ -92,7 +93,10 @@ class Rulebook:
         except re2.error:
             raise InputError("triage.rules: the patterns are too large to compile") from None
 
-    def matching(self, message: str) -> list[Rule]:
+        # Every rank of a server prints the same messages.
+        self.matching = lru_cache(REMEMBERED)(self._matching)
+
+    def _matching(self, message: str) -> list[Rule]:
         """The rules that match, in order of precedence."""
         found: dict[str, Rule] = {}
         for index in sorted(self._all.Match(message) or ()):

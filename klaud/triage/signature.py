@@ -14,10 +14,11 @@ VARYING = [
         (r"(?:\b[A-Z]:)?[\\/](?:tmp|temp)[\\/][^\s'\":,)]+", "TMP"),
         (r"(?:\b[A-Z]:)?[\w.@~+-]{0,80}(?:[\\/][\w.@~+-]+)*[\\/](?=[\w.-])", ""),
         (
-            r"\b((?i:host(?:name)?|node|runner|pod|user|\w{0,20}[_ ]id))"
+            r"\b((?i:host(?:name)?|node|runner|pod|user|(?:\w{1,20}_)?id))"
             r"([=:] ?)['\"]?[\w.-]+['\"]?",
             r"\1\2N",
         ),
+        (r"\b((?:on|from|to) (?:host|node|runner|pod)) [\w.-]+", r"\1 N"),
         (r"\b0x[0-9a-fA-F]+|\b(?=[a-f]*\d)[0-9a-f]{7,}(?:-[0-9a-f]{4,})*\b", "N"),
         (r"\d[\d.]* ?(?:[KMGT]i?B|bytes|ms|s|seconds?|minutes?)\b", "N"),
     )

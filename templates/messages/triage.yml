@@ -35,6 +35,9 @@ too-many:
 long-line:
   en: Reading {file} stopped at a line past the limit of {mib} MiB.
   zh: "{file} 中有一行超过 {mib} MiB 的上限，读取在该处停止。"
+flood:
+  en: Reading {file} stopped at the limit of {limit} lines that look like errors.
+  zh: "{file} 中疑似错误的行数达到 {limit} 行的上限，读取在该处停止。"
 unread:
   en: Not read, since more than {limit} jobs failed. Raise triage.max-jobs to read them all.
   zh: 失败的作业超过 {limit} 个，此作业未读取。调高 triage.max-jobs 可全部读取。

@@ -84,7 +84,7 @@
 
 - id: server-ready
   role: recovery
-  affects: &start-up
+  affects:
     [network, harness, engine-bug, image-contents, api-mismatch, port-conflict, memory-budget,
      model-files, config, node-setup, fabric, peer-lost, tokenizer]
   patterns:
@@ -94,7 +94,7 @@
 
 - id: stage-passed
   role: recovery
-  affects: *start-up
+  affects: [network, harness, engine-bug, image-contents, api-mismatch, port-conflict, config, storage, credentials, peer-lost]
   patterns:
     - '^=+ \d+ passed(,( \d+ (skipped|warnings?|deselected|xfailed|xpassed),?)+ in | in )'
     - '^(\[INFO\] )?BUILD SUCCESS|^test result: ok\.|^(?-i:ok)  \t\S+\t'
@@ -125,7 +125,7 @@
   category: registry
   patterns:
     - 'docker\.io|ghcr\.io|nvcr\.io|quay\.io|gcr\.io|\.ecr\.|azurecr|/v2/(\S+/(manifests|blobs)/|")|docker://'
-    - 'enroot|pyxis|skopeo|docker (pull|push|login)|response from daemon|(pull|push)(ing)? image|image manifest|Querying registry|source metadata'
+    - 'enroot|pyxis|skopeo|docker (pull|push|login)|response from daemon|(pull|push)(ing)? image|image manifest|Querying registry|source metadata|toomanyrequests'
   matches: ['+ enroot import docker://registry.example.org#a/b']
   ignores: ['Collecting numpy']
 
@@ -134,20 +134,20 @@
   category: package-download
   patterns:
     - '\b(pip3?|uv|npm|pnpm|yarn|cargo|crates|maven|mvn|gradle|apt|apt-get|apk|dnf|yum|conda|mamba|gem|nuget|rustup|brew|composer)\b'
-    - '/simple/|\.(whl|deb|rpm|jar|pom|crate)\b|repodata|Failed to fetch|^go: |Collecting |transfer (artifact|metadata)|download distribution|UV_HTTP'
+    - '/simple/|\.(whl|deb|rpm|jar|pom|crate)\b|repodata|Failed to fetch|^go: |Collecting |transfer (artifact|metadata)|download distribution|UV_HTTP|as a dependency of|download of \S+ failed|service index'
   matches: ['  File "pip/_vendor/urllib3/response.py", line 1']
   ignores: ['Starting the server']
 
 - id: ci-service
   role: service
   category: ci-service
-  patterns: ['(https?://|@|host=.)[\w.-]*github(usercontent)?\.com|actions/|buildkit|blob\.core\.windows|\bartifact|\bgit (fetch|clone)|/usr/bin/git|Cloning into|fetch-pack|RPC failed|unable to access']
+  patterns: ['(https?://|@|host=.)[\w.-]*github(usercontent)?\.com|actions/|buildkit|blob\.core\.windows|\bartifact|\bgit (fetch|clone)|/usr/bin/git|Cloning into|fetch-pack|RPC failed|unable to access|API rate limit|secondary rate limit|Unexpected HTTP response']
   matches: ['[command]/usr/bin/git fetch origin']
   ignores: ['Starting the server']
 
 - id: remote-host
   role: service
   category: network
-  patterns: ['https?://[a-z][\w-]*\.[\w.-]*[a-z]|host=.[a-z][\w-]*\.[a-z]|\bdownload(ing)?\b|\b(curl|wget)\b|:443\b']
+  patterns: ['https?://[a-z][\w-]*\.[\w.-]*[a-z]|host=.[a-z][\w-]*\.[a-z]|\bdownload(ing)?\b|\b(curl|wget)\b|:443\b|remote server|Invoke-(WebRequest|RestMethod)']
   matches: ['GET https://data.example.org/a']
   ignores: ['GET http://10.0.0.3:8000/a']

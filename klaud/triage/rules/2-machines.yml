@@ -45,7 +45,7 @@
     - 'Cannot connect to the Docker daemon|error during connect: .*docker'
     - 'waiting for connection: context deadline exceeded|failed to (list workers|dial gRPC|receive status): .*(Unavailable|deadline|refused|EOF)'
     - 'no valid drivers found|(failed to|could not|cannot|unable to) (connect to|reach|bootstrap) .*(buildkit|builder)'
-    - 'buildkit.*(connection refused|i/o timeout|deadline exceeded|no route to host|not reachable|unreachable)'
+    - 'buildkit.*(connection refused|i/o timeout|deadline exceeded|no route to host|not reachable|is unreachable)'
     - 'failed to solve: .*(Unavailable|error reading from server: EOF|graceful_stop)|no active session for'
     - 'Unable to connect to the server: |etcdserver: (request timed out|leader changed)'
   explanation: &no-builder {en: The container daemon or remote builder did not answer., zh: 容器守护进程或远程构建器无响应。}
@@ -119,6 +119,7 @@
     - '(QOS|Assoc)Max(Submit)?Jobs?\w*Limit|Prolog (failure|error|failed|hung)|Job credential (expired|revoked)|Munge (de|en)code failed'
     - 'Task launch for .* failed on node .*: (Communication|Socket|Invalid job cred|Unspecified|Job cred)'
     - 'Unable to allocate resources: (Connection timed out|Resource temporarily|Job/step already|Immediate)'
+    - 'Unable to create step for job \d+: (Job/step already|Requested nodes are busy|Socket|Communication)|Batch job submission failed: (Resource temporarily|Unexpected message|I/O error)|slurm_(load_\w+|receive_msg\w*)( error)?: .*(timed out|Connection refused)'
     - '0/\d+ nodes are available|InsufficientInstanceCapacity|ZONE_RESOURCE_POOL_EXHAUSTED'
   explanation: {en: The scheduler did not answer or had no nodes to give., zh: 调度器无响应，或没有可分配的节点。}
   next-step: &later {en: Rerun later., zh: 稍后重新运行。}
@@ -133,11 +134,23 @@
     - 'uncorrectable (ECC|NVLink) error|cudaError(ECCUncorrectable|NvlinkUncorrectable)|CUDA_ERROR_(ECC|NVLINK)_UNCORRECTABLE|hipErrorECCNotCorrectable'
     - 'fallen off the bus|GPU is lost|GPU requires reset|Unable to determine the device handle for GPU'
     - '\bXid( \([^)]*\):| error:?)? (48|6[234]|7[49]|9[245]|119|120|140|149)\b'
+    - 'Contained ECC error|Uncontained ECC error|uncorrectable .{0,20}\b(DRAM|SRAM|HBM) error|NVLink: fatal error detected'
     - 'row.?remap\w* fail(ed|ure)\b[^:]*($|: Yes)|amdgpu.*(uncorrectable hardware error|GPU reset\(\d+\) failed)'
   explanation: {en: A GPU or its NVLink reported a hardware fault., zh: GPU 或其 NVLink 报告了硬件故障。}
   next-step: &other-node {en: "Rerun on another node, and report this one to its operators.", zh: 换一个节点重新运行，并将该节点报告给运维人员。}
   matches: ['RuntimeError: CUDA error: uncorrectable ECC error encountered', 'NVRM: Xid (PCI:0000:3b:00): 79, pid=1']
   ignores: ['NVRM: Xid (PCI:0000:3b:00): 31, pid=1, MMU Fault', 'Volatile Uncorr. ECC']
+
+- id: gpu-unhealthy
+  role: hint
+  affects: [kernel-crash, hang, killed, peer-lost, teardown]
+  category: gpu-fault
+  verdict: infra
+  patterns: ['^\|.* (?-i:ERR!) .*\|$']
+  explanation: {en: nvidia-smi could not read one of the node's GPUs., zh: nvidia-smi 无法读取节点上某块 GPU 的状态。}
+  next-step: *other-node
+  matches: ['| N/A  ERR!  ERR!  ERR! / ERR! | 0MiB / 81559MiB |']
+  ignores: ['npm ERR! code 1']
 
 - id: gpu-occupied
   category: gpu-occupied
@@ -183,12 +196,23 @@
   matches: ['| N/A 36C P0 120W / 700W | 61000MiB / 81559MiB | 0% Default |']
   ignores: ['| N/A 36C P0 120W / 700W | 4MiB / 81559MiB | 0% Default |']
 
+- id: amd-gpu-busy-at-start
+  role: hint
+  affects: [gpu-out-of-memory, no-room-for-cache]
+  category: gpu-occupied
+  verdict: infra
+  patterns: ['Memory Allocated \(VRAM%\): ([2-9]\d|100)\b']
+  explanation: *occupied
+  next-step: *clear-gpu
+  matches: ['GPU[0] : GPU Memory Allocated (VRAM%): 85']
+  ignores: ['GPU[0] : GPU Memory Allocated (VRAM%): 0']
+
 - id: gpu-stack-down
   category: node-setup
   verdict: infra
   patterns:
     - 'system not yet initialized|cudaErrorSystemNotReady|CUDA_ERROR_SYSTEM_NOT_READY|fabric.?manager.* (not running|failed|inactive)'
-    - 'Driver/library version mismatch|Failed to initialize NVML|NVIDIA-SMI has failed because'
+    - 'Driver/library version mismatch|Failed to initialize NVML|Failed to bind NVLink SHARP|NVIDIA-SMI has failed because'
     - 'nvidia-container-cli: (initialization|device|detection|ldcache|mount|driver rpc) error|could not select device driver'
     - 'CUDA (driver initialization failed|unknown error)|ROCk module is NOT loaded|Unable to open /dev/kfd|/dev/(kfd|nvidia\w*).*no such (file|device)'
     - 'IMEX.* (not (running|available|configured)|is down)|MNNVL.* is available but not (working|supported)'
@@ -213,8 +237,10 @@
     - 'NET/IB ?: Got (completion|async event|CQE)|IBV_WC_RETRY_EXC_ERR|transport retry (counter|count) exceeded'
     - 'ibv_(modify_qp|create_qp|open_device|query_port)\S* failed.*(timed out|No such device|unreachable)'
     - 'IBV_EVENT_(PORT_ERR|DEVICE_FATAL)|(mlx5_\d+|InfiniBand|\bIB (port|link)).* (is down|link down|not active|PORT_DOWN)'
+    - 'Failed to modify QP to RTR.*timed out|local catastrophic error'
+    - 'No (active|available) (RDMA|IB|RNIC)|No (RDMA|IB) devices? (was |were )?found'
     - '(socketStartConnect|socketPollConnect|UCX +ERROR).*(No route to host|Network is unreachable|Destination is unreachable)'
-  unless: ['(status|error)[= ](4|5|10)\b|WR_FLUSH_ERR|LOC_PROT_ERR|REM_ACCESS_ERR|client reregistration|port active']
+  unless: ['(status|error)[= ](4|5|10)\b|WR_FLUSH_ERR|LOC_PROT_ERR|REM_ACCESS_ERR|client reregistration|port active|NCCL INFO']
   explanation: {en: The network between the nodes dropped traffic., zh: 节点间的网络通信中断。}
   next-step: {en: "Rerun. If the same nodes fail again, have their links checked.", zh: 重新运行；若相同节点再次失败，请检查其链路。}
   matches: ['n1:7:9 [0] transport/net_ib.cc:1 NCCL WARN NET/IB: Got completion from peer 192.0.2.1<5> with status=12 opcode=0']
@@ -274,6 +300,16 @@
   matches: ['OSError: [Errno 116] Stale file handle']
   ignores: ['Call to ibv_reg_mr failed with error Input/output error']
 
+- id: cached-image-damaged
+  category: storage
+  verdict: infra
+  retry: false
+  patterns: ['find a valid SQUASHFS superblock|SQUASHFS error|Read on filesystem failed because EOF|read_block: failed to read block']
+  explanation: {en: The cluster's cached copy of the image is damaged., zh: 集群上缓存的镜像文件已损坏。}
+  next-step: {en: "Delete the cached file, then rerun.", zh: 删除缓存文件后重新运行。}
+  matches: ["FATAL ERROR: Can't find a valid SQUASHFS superblock on a.sqsh"]
+  ignores: ['Creating squashfs filesystem...']
+
 - id: workspace-stuck
   category: node-setup
   verdict: infra
@@ -284,12 +320,24 @@
   matches: ["##[error]File was unable to be removed Error: EACCES: permission denied, rmdir '/a'"]
   ignores: ["Deleting the contents of '/a'"]
 
+- id: shared-folder-denied
+  category: node-setup
+  verdict: infra
+  retry: false
+  patterns:
+    - 'Permission denied: .(/(mnt|lustre|gpfs|nfs|shared?|fsx|weka|vast)\w*/|\S*/\.locks/)'
+    - 'permission denied while trying to connect to the docker'
+  explanation: {en: The job's account may not use a shared folder or service on this machine., zh: 作业所用账户无权访问该机器上的共享目录或服务。}
+  next-step: *operators
+  matches: ["PermissionError: [Errno 13] Permission denied: '/mnt/cache/.locks/a.lock'"]
+  ignores: ['./run.sh: Permission denied']
+
 - id: container-runtime
   category: node-setup
   verdict: infra
   patterns:
     - 'enroot-(nsenter|mount|switchroot|aufs2ovlfs|mksquashovlfs): failed to .*(not permitted|Permission denied)|failed to create user namespace|/enroot/hooks\.d/\S+ exited with return code'
-    - 'Too many open files in system|fork: (retry: )?Resource temporarily unavailable'
+    - 'Too many open files in system|insufficient memory for the Java Runtime Environment|fork: Cannot allocate memory|fork: (retry: )?Resource temporarily unavailable'
     - 'container name .* is already in use|could not find an available, non-overlapping IPv4'
   unless: ['98-nvidia']
   explanation: {en: The node could not start a container or a process., zh: 节点无法启动容器或进程。}
@@ -315,6 +363,7 @@
     - 'Cannot find any model weights|no file named (pytorch_model|model\.safetensors)|/\S+ does not appear to have a file named'
     - 'Repo id must be in the form .*: ./|Can.t load the configuration of ./|Invalid repository ID or local directory specified: ./'
     - 'No such file or directory.*\.(safetensors|gguf)\b|Error while deserializing header: .*(Incomplete|HeaderTooSmall|HeaderTooLarge|header too|not fully covered)'
+    - 'No such file or directory: ./\S*/(models?|snapshots|checkpoints)/\S*(config|tokenizer|index)\.json|error.* not (pre-?)?staged'
     - 'Cannot find (an appropriate cached snapshot|the requested files in the disk cache)|outgoing traffic has been disabled'
   explanation: &unstaged {en: The model's files are missing or incomplete on this cluster., zh: 该集群上的模型文件缺失或不完整。}
   next-step: &stage {en: "Have the weights staged, then rerun.", zh: 请先部署好模型权重，再重新运行。}

@@ -37,7 +37,7 @@
   verdict: infra
   needs-remote: true
   patterns:
-    - '\b5\d\d\b\W{0,4}(Server Error: )?(Internal Server Error|Bad Gateway|Service (Temporarily )?Unavailable|Gateway Time-?out|Proxy Error|Backend \w+|first byte timeout)'
+    - '\b5\d\d\b\W{0,4}(Server Error: )?(Internal Server Error|Bad Gateway|Service (Temporarily )?Unavailable|Server Unavailable|Gateway Time-?out|Proxy Error|Backend \w+|first byte timeout)'
     - '(HTTP(/[\d.]+)?( error| status| response)?|status( ?code)?|error( code)?|response( code)?|returned|return code is|responded with).{0,2}( |=|:)(500|502|503|504|520|522|524|408)\b'
     - 'too many 5\d\d error responses|\b5\d\d Server Error|code E50[0234]\b|HTTP status server error|Server returned HTTP response code: 5|, got 50[0234]\b|ERR_PNPM_FETCH_5'
     - 'remote: Internal Server Error|No server is currently available|ReasonPhrase: ?(Service Unavailable|Bad Gateway|Gateway)'
@@ -59,7 +59,7 @@
     - 'curl: \((16|18|35|52|55|56|92)\)|Error in the HTTP2 framing layer|HTTP/2 stream \d+ was not closed cleanly|stream error: stream ID \d+|http2: (server sent GOAWAY|client connection lost)'
     - 'TLS handshake timeout|due to network timeout|spurious network error|CondaHTTPError: HTTP 000|Download error \(\d+\)|npm (ERR!|error) network'
     - 'Hash Sum mismatch|Mirror sync in progress|Premature end of Content-Length|kex_exchange_identification|trouble with your network connection'
-    - 'We couldn.t connect to .https?://|CAS service error|Could not connect to the endpoint URL|Operation too slow|Not enough bytes (were )?received'
+    - 'We couldn.t connect to .https?://|CAS service error|Consistency check failed: file should be|error happened while trying to locate the files? on the Hub|error occurred while downloading using .hf_transfer|Could not connect to the endpoint URL|Operation too slow|Read error \(.*\) in headers|temporary error \(try again later\)|Cannot download repomd\.xml.*(Curl error|All mirrors)|Curl error \((6|7|28|35|56)\)|Download failure, code=1|Not enough bytes (were )?received'
   explanation: &broken {en: A connection to a remote service broke off., zh: 与远程服务的连接中断。}
   next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的作业。}
   matches:
@@ -75,7 +75,7 @@
   patterns:
     - '(read|connect|connection|operation|request|handshake|download|socket|resolving)( operation| has)? timed out'
     - '\bE(SOCKET)?TIMEDOUT\b|ERR_SOCKET_TIMEOUT|UND_ERR_\w+_TIMEOUT|(Read|Connect|Socket|HttpConnect)Timeout(Error|Exception)?\b'
-    - 'i/o timeout|Client\.Timeout exceeded|"https?://\S+": context deadline exceeded|curl: \(28\)|Timeout was reached|HttpClient\.Timeout|Request timeout: |Timeout awaiting .\w+. for|timeout of \d+ms exceeded|network timeout at|Request timed out|failed to solve: DeadlineExceeded'
+    - 'i/o timeout|Client\.Timeout exceeded|"https?://\S+": context deadline exceeded|curl: \(28\)|Timeout was reached|HttpClient\.Timeout|Request timeout: |Net::(Open|Read)Timeout|Timeout awaiting .\w+. for|timeout of \d+ms exceeded|network timeout at|Request timed out|failed to solve: DeadlineExceeded'
     - 'connected party did not properly respond'
   explanation: {en: A request to a remote service timed out., zh: 对远程服务的请求超时。}
   next-step: *rerun
@@ -107,7 +107,7 @@
 - id: registry-transfer
   category: registry
   verdict: infra
-  patterns: ['error pulling image configuration|short read: expected \d+ bytes|filesystem layer verification failed|unexpected commit digest|blob upload (unknown|invalid)|could not fetch content descriptor|blob unknown to registry|unknown blob|failed to (extract|register) layer.*(EOF|checksum|digest)']
+  patterns: ['error pulling image configuration|short read: expected \d+ bytes|filesystem layer verification failed|unexpected commit digest|blob upload (unknown|invalid)|\[ERROR\] Checksum mismatch|could not fetch content descriptor|blob unknown to registry|unknown blob|failed to (extract|register) layer.*(EOF|checksum|digest)']
   explanation: {en: An image layer arrived incomplete., zh: 镜像层传输不完整。}
   next-step: *rerun
   matches: ['failed to compute cache key: short read: expected 12 bytes but got 3: unexpected EOF']
@@ -129,7 +129,7 @@
   retry: false
   patterns:
     - '(token|credentials?|password|api.key) .{0,40}(has |is |have |was )expired|Expired(Token|Signature)|expired (access )?(token|credentials)'
-    - 'Bad credentials|Invalid (user token|username or (password|token)|credentials in)|Authentication failed for|incorrect username or password'
+    - 'Bad credentials|Invalid (user token|username or (password|token)|credentials in)|Authentication failed for|incorrect username or password|could not read (Username|Password) for .https'
     - 'GatedRepoError|Cannot access gated repo|401 Client Error|(token|oauth|/v2/).*(401 Unauthorized|error code: 401)|unauthorized: (authentication required|incorrect)'
   unless: ['localhost|127\.0\.0\.1|testserver|assert|expect|Repository Not Found']
   explanation: {en: A service rejected the job's credentials., zh: 服务拒绝了作业使用的凭据。}

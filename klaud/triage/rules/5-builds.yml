@@ -54,7 +54,7 @@
   verdict: code
   patterns:
     - '^[1-9]\d* failing$|^[1-9]\d* examples?, [1-9]\d* failures?|^\d+ runs, \d+ assertions, [1-9]\d* failures'
-    - '^=* ?[1-9]\d* failed(, \d+ \w+)* in [\d.]+s|^Tests?:? +[1-9]\d* failed|^[1-9]\d* tests? failed[:.]'
+    - '^=* ?[1-9]\d* failed(, \d+ \w+)* in [\d.]+s|^Tests?:? +[1-9]\d* failed|\b[1-9]\d* (tests?|specs?|examples?) failed|^panic: test timed out|Required test coverage .* not reached|coverage threshold .* not met'
     - '^No tests found, exiting with code 1'
   explanation: *tests
   next-step: *fix-tests
@@ -67,6 +67,7 @@
   patterns:
     - '^\S+\.pyi?:\d+(:\d+)?:? (- )?error: |^\S+:\d+:\d+: (?-i:F4|F5|F8|E1|E2|E3|E4|E5|E7|W2|W3|W6|I0|B0|D1)\d\d |^(?-i:[A-Z]{1,4}\d{3,4}) \[\*\] '
     - '^\d+:\d+ +error +.* [@\w/-]+$|^✖ \d+ problems? \([1-9]|^Found [1-9]\d* errors?( in \d+ files?|\.| \()|^\S+\.go:\d+(:\d+)?: .* \([a-z]+\)$'
+    - 'warnings? treated as errors?|implied by .-D warnings|\(with warnings treated as errors\)'
     - '^would reformat|files? would be reformatted|Code style issues (were )?found|Imports are incorrectly sorted|^Diff in \S+( at line |:)\d+|code should be clang-formatted'
     - '\.{5}Failed$|files were modified by this hook|[1-9]\d* offenses? detected|You have \d+ Checkstyle violation|had format violations|Too many files with unapproved license|(\^--|-\^) SC\d{4}'
     - '(please|you need to|try|must) (re-?)?run(ning)? .{0,30}(prettier|fmt|format|lint|spotless|tidy|generate|codegen)'
@@ -86,7 +87,7 @@
     - '^(vet: )?\S+\.go:\d+:\d+: |\berror (?-i:TS|CS|C|LNK)\d{4}\b'
     - 'undefined reference to|Undefined symbols for architecture|lld: error: |multiple definition of|ld: cannot find -l'
     - '^(Syntax|Indentation|Tab)Error: |^CMake Error|^configure: error: |meson\.build:\d+:\d+: ERROR|Module not found: (Error: )?Can.t resolve|NVCC compilation failed|nvcc fatal'
-  unless: ['https?://\S+.*(dial tcp|timeout|reading|EOF|reset|stream error)', 'JSON', 'download']
+  unless: ['https?://\S+.*(dial tcp|timeout|EOF|reset|stream error)|: reading https?://', 'JSON', 'download']
   explanation: {en: The code does not compile., zh: 代码编译失败。}
   next-step: {en: Fix the first error; later ones often follow from it., zh: 请先修复第一个错误，后续错误往往由它引起。}
   matches: ['error[E0063]: missing field `a` in initializer of `B`', 'a.cc:3:5: error: expected ;', "src/a.ts(3,1): error TS2304: Cannot find name 'x'."]
@@ -96,7 +97,7 @@
   category: dependency-resolution
   verdict: code
   patterns:
-    - 'ResolutionImpossible|have conflicting dependencies|requirements are unsatisfiable|requires a different Python|\bERESOLVE\b|failed to select a version for|version solving failed'
+    - 'ResolutionImpossible|\(from versions: \d|have conflicting dependencies|requirements are unsatisfiable|requires a different Python|\bERESOLVE\b|failed to select a version for|version solving failed'
     - 'UnsatisfiableError|Could not solve for environment specs|missing go\.sum entry|updates to go\.mod needed|Blocked mirror for repositories|The engine "node" is incompatible'
     - 'lock.?file.* (needs to be updated|would have been modified|is not up to date)|package-lock\.json.* are (not )?in sync|OUTDATED_LOCKFILE|changed significantly since|requires (rustc|go >=) [\d.]+'
   explanation: {en: The dependencies cannot be satisfied together., zh: 依赖项之间存在冲突，无法同时满足。}
@@ -170,7 +171,7 @@
   verdict: code
   patterns:
     - 'Segmentation fault|Fatal Python error: (Bus error|Floating)|signal:? (11|SIGSEGV)\b|ERROR: \w+Sanitizer|double free or corruption|WARNING: DATA RACE'
-    - '^(?-i:panic): |^fatal error: |thread .* panicked at|Assertion .* failed|Check failed: |^what\(\): '
+    - '^(?-i:panic): |^fatal error: |thread .* panicked at|Assertion (.* )?failed|Check failed: |^what\(\): '
   explanation: {en: A process crashed., zh: 进程崩溃。}
   next-step: &trace {en: Follow the trace to the code that raised it., zh: 请根据调用栈定位出错的代码。}
   matches: ['Fatal Python error: Segmentation fault', "thread 'main' panicked at src/a.rs:3:5:"]
@@ -183,6 +184,7 @@
   patterns:
     - '^(Exception in thread "[^"]*" |Caused by: |Uncaught |Unhandled exception\. )?([\w$]+\.)*(?-i:[A-Z]\w*Error)( \[\w+\])?(: |$)'
     - '^(Exception in thread "[^"]*" |Caused by: |Unhandled exception\. )?([\w$]+\.)*(?-i:\w*Exception)(: |$)'
+    - '(\] |^(?-i:ERROR): +)(\w+\.)*(?-i:[A-Z]\w+Error): '
     - '^(?-i:[A-Z]\w+Warning): .*error|^assert \S.* (==|!=|in|is|<|>|<=|>=) '
   explanation: {en: An error in the program ended it., zh: 程序因自身错误而终止。}
   next-step: *trace
@@ -194,7 +196,7 @@
   category: build
   verdict: code
   patterns:
-    - 'Execution failed for task|^> Task \S+ FAILED|Failed to execute goal|error: could not compile|Failed (building|to build) (wheel|editable|installable)|metadata-generation-failed|Ninja build failed|Error building extension'
+    - 'Execution failed for task|^> Task \S+ FAILED|Failed to execute goal|error: could not compile|Failed (building|to build) (wheel|editable|installable)|metadata-generation-failed|(Error|Exception): .{0,40}(install(ation)?|command|build|setup) failed|Error building extension'
   explanation: {en: A build task failed., zh: 构建任务失败。}
   next-step: &read {en: Read the quoted lines and the output just above them., zh: 请查看引用的日志及其上方的输出。}
   matches: ["Execution failed for task ':app:check'."]
@@ -207,6 +209,7 @@
   patterns:
     - '^(\[|❌ ?|[\w./-]+: )?error(\]|:| -|\[) *\S'
     - '^(\[|❌ ?)?(fatal|fail(ed|ure)?)(\]|:) *\S'
+    - '^(?-i:ERROR|FATAL) +\w|^\w+_test\.go:\d+: '
     - '^(✖|✗|×|⨯) *\S|^npm (ERR!|error) \w'
     - '^\S+: (line \d+: )?.*: (No such file or directory|Permission denied)$'
   unless: ['^\w+: (true|false),?$']
@@ -222,7 +225,8 @@
   patterns:
     - '\b(make sure|please|you (must|should|need to)|did you forget) .{0,40}\b(run|updat|add|fix|commit|regenerat|remov|sign|rebas)'
     - '\b(must|should) (not |only )?(be|have|contain|match|start|end|include)\b|\b(is|are) not allowed|does not (match|conform|meet|pass)|\bmismatch|violations?\b|\bdiffers?\b'
-    - '^diff --git |^@@ -\d|uncommitted changes|working (tree|directory) is (dirty|not clean)|^modified: |[1-9]\d* (errors?|problems?|issues?|vulnerabilit\w+)\b'
+    - '^Warning, treated as error'
+    - '^diff --git |^@@ -\d|uncommitted changes|working (tree|directory) is (dirty|not clean)|^modified: |^(?-i:FAIL|FAILED)\b|[1-9]\d* (errors?|problems?|issues?|vulnerabilit\w+)\b'
     - '^❌|\b(check|validation|lint\w*|tests?|build|verification|compilation)s? (has |have )?failed'
   unless: ['download|upload|network|connect|time.?out|timed|again later|checksum']
   explanation: *ended

@@ -37,7 +37,7 @@
 - id: peer-lost
   role: symptom
   patterns:
-    - 'Connection closed by (remote )?peer|Broken ?pipe|TCPStore|remote process exit|nccl(Remote|System|UnhandledCuda|Internal)Error|NCCL (error|communicator was aborted)|Dist(Backend|Network)Error'
+    - 'Connection closed by (remote )?peer|Broken ?pipe|TCPStore|NIXL_ERR_REMOTE_DISCONNECT|remote process exit|nccl(Remote|System|UnhandledCuda|Internal)Error|NCCL (error|communicator was aborted)|Dist(Backend|Network)Error'
     - '^([\w.]+\.)?(EOFError|Connect(ion)?\w*Error|Client(Connector|Payload|OS)Error|APIConnectionError|MaxRetryError|CancelledError|KVTransferError|ZMQError)\b'
     - '5\d\d.{0,20}(Internal Server Error|Service Unavailable)'
   explanation: {en: "One process lost contact with another, and no log says why.", zh: 进程之间的连接中断，日志中没有说明原因。}
@@ -59,7 +59,9 @@
 
 - id: unclear-error
   role: symptom
-  patterns: ['^\W{0,3}(error|fatal|failed)\b.*\b(timeout|timed out|deadline|connect|network|unavailable|unreachable|download|upload|fetch|pull|quota|capacity|maintenance|busy|try again|temporar|node|mount|lock)(s|ed|ing|ion|y|ily)?\b']
+  patterns:
+    - '(Error|Exception): (failed to|unable to|could not|cannot|error) (download|fetch|pull|clon)'
+    - '^\W{0,3}(error|fatal|failed)\b.*\b(timeout|timed out|deadline|connect|network|unavailable|unreachable|download|upload|fetch|pull|quota|capacity|maintenance|busy|try again|temporar|node|mount|lock)(s|ed|ing|ion|y|ily)?\b'
   explanation: {en: The error could come from the change or from the infrastructure., zh: 该错误既可能源于本次变更，也可能源于基础设施。}
   next-step: *once
   matches: ['ERROR: could not download the data set']

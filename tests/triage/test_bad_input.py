@@ -1,0 +1,115 @@
+import bz2
+import gzip
+import lzma
+import random
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from klaud.triage import archives, job, lines
+from tests.triage.jobs import OOM, notes, step, tarred, triage, zipped
+
+NOISE = random.Random(0).randbytes(30_000).hex("\n", 40)
+LOGS = {"notes.txt": "fine\n", "config.yaml": "KeyError: a", "w0.out": f"start\n{OOM}\n{NOISE}"}
+PACKED = {
+    "zip": zipped(LOGS),
+    "tar.gz": tarred(LOGS),
+    "tar.gz in zip": zipped({"logs.tar.gz": tarred(LOGS)}),
+    "zip in tar.gz": tarred({"logs.zip": zipped(LOGS)}),
+    "stored zip in stored zip": zipped(
+        {"a.zip": zipped(LOGS, zipfile.ZIP_STORED)}, zipfile.ZIP_STORED
+    ),
+    "streamed zip in zip": zipped({"a.zip": zipped(LOGS, streamed=True)}),
+    "stored, streamed zip": tarred({"a.zip": zipped(LOGS, zipfile.ZIP_STORED, streamed=True)}),
+    "gz": gzip.compress(LOGS["w0.out"].encode()),
+    "xz": lzma.compress(LOGS["w0.out"].encode()),
+}
+
+
+@pytest.mark.parametrize("kind", PACKED)
+def test_an_archive_gives_its_cause_whole_or_cut_short(kind):
+    packed = PACKED[kind]
+
+    whole = triage(step(""), {"logs": packed})
+    cut = triage(step(""), {"logs": packed[: len(packed) * 2 // 3]})
+
+    assert [(one.line, one.text) for one in whole.evidence] == [(2, OOM)]
+    assert cut.evidence == whole.evidence
+    assert (notes(whole), set(notes(cut))) == ([], {"damaged"})
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda log: "\ufeff" + log.replace("\n", "\r\n"),
+        lambda log: "".join(f"job\tstep\t{line}" for line in log.splitlines(True)),
+        lambda log: log.replace("torch.", "\x1b[31mtorch.").replace("Error:", "Error\x1b[0m:"),
+        lambda log: log.replace("Z torch.", "Z 10%\r20%\rtorch."),
+        lambda log: log.replace("start", "st\udcffrt").encode(errors="surrogateescape"),
+        lambda log: bz2.compress(log.encode()),
+        str.rstrip,
+    ],
+)
+def test_a_log_as_people_save_it_reads_the_same(save):
+    log = step(f"start\n{OOM}")
+
+    assert triage(save(log)) == triage(log)
+
+
+@pytest.mark.parametrize(
+    ("log", "note"),
+    [
+        (b"", "empty"),
+        (b"\0\1" + OOM.encode() + b"\0\2", "binary"),
+        (step(OOM).encode("utf-16"), "binary"),
+        (b"\x1f\x8b\x08nonsense", "damaged"),
+        (b"\x28\xb5\x2f\xfdzstd", "unsupported"),
+        (step("working", failed=False), "no-error"),
+    ],
+    ids=range(6),
+)
+def test_an_unreadable_log_is_unknown_and_says_why(log, note):
+    failure = triage(log)
+
+    assert (failure.verdict, notes(failure)) == ("unknown", [note])
+
+
+def test_each_limit_keeps_what_was_read_and_says_so(monkeypatch):
+    monkeypatch.setattr(archives, "MOST_BYTES", 600_000)
+    monkeypatch.setattr(archives, "MOST_FILES", 20)
+    monkeypatch.setattr(lines, "LONGEST_LINE", 100_000)
+    monkeypatch.setattr(job, "MOST_LINES", 50)
+    deep = OOM.encode()
+    for _ in range(9):
+        deep = gzip.compress(deep)
+    past = {
+        "too-large": gzip.compress(b"\n" * 5_000_000),
+        "too-many": tarred({f"{n}.log": "" for n in range(30)}),
+        "flood": b"error\n" * 99,
+        "too-deep": deep,
+        "long-line": b"x" * 300_000,
+    }
+
+    for note, content in past.items():
+        failure = triage(step(OOM), {"logs": content})
+
+        assert (failure.verdict, notes(failure)) == ("code", [note])
+
+
+@pytest.mark.parametrize("shift", range(-90, 30, 17))
+def test_a_cause_is_found_wherever_a_block_ends(shift):
+    for edge in (archives.BLOCK, archives.BLOCK - lines.CONTEXT):
+        failure = triage(step(""), {"log": "\n" * (edge + shift) + OOM + "\n" * 9000})
+
+        assert [(one.line, one.text) for one in failure.evidence] == [(edge + shift + 1, OOM)]
+
+
+@settings(max_examples=120)
+@given(st.sampled_from(sorted(PACKED)), st.integers(-300, 600), st.binary(min_size=1, max_size=8))
+def test_no_damage_to_an_archive_loses_the_logs_verdict(kind, at, junk):
+    packed = bytearray(PACKED[kind])
+    packed[at : at + len(junk)] = junk
+
+    assert triage(step(OOM), {"logs": bytes(packed)}).verdict == "code"
