@@ -6,7 +6,9 @@ branding:
 
 inputs:
   command:
-    description: "`run` makes a pass, `doctor` checks the installation, `triage` explains a run."
+    description: >-
+      `run` makes a pass, `triage` explains a run, and `doctor` checks the installation and fails
+      the job if a check fails.
     default: run
   token:
     description: A personal access token. Leave empty when using an App.
@@ -101,7 +103,7 @@ runs:
             args+=("--run=$RUN_ID" --comment)
             if [ "$RERUN" = true ]; then args+=(--rerun); fi
             ;;
-          doctor) ;;
+          doctor) args+=(--strict) ;;
           *)
             echo "klaud: the input 'command' must be run, doctor or triage" >&2
             exit 2

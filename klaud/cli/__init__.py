@@ -5,12 +5,13 @@ Each command imports what it needs when it runs, so that `--help` and local comm
 
 import io
 import sys
+from itertools import takewhile
 from typing import Annotated
 
 import typer
 
 from klaud.cli import bot, compare, flags, images, install, sandbox, triage
-from klaud.cli.output import clear_progress, one_line
+from klaud.cli.output import clear_progress, one_line, print_json
 from klaud.errors import InputError, KlaudError
 
 app = typer.Typer(
@@ -60,4 +61,16 @@ def main() -> None:
     except (KlaudError, OSError) as error:
         clear_progress()
         print(f"klaud: {one_line(error)}", file=sys.stderr)
+        _answer_in_json(one_line(error))
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except SystemExit as ending:
+        # The parser has printed its own complaint.
+        if ending.code == 2:
+            _answer_in_json("The arguments are not valid. Standard error says why.")
+        raise
+
+
+def _answer_in_json(error: str) -> None:
+    """Whoever asked for one JSON object gets one from a failure too."""
+    if "--json" in takewhile(lambda word: word != "--", sys.argv):
+        print_json({"error": error})

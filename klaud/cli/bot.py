@@ -10,7 +10,10 @@ from klaud.cli.output import print_json, print_line, show_progress
 from klaud.errors import InputError, KlaudError
 
 if TYPE_CHECKING:
+    from datetime import datetime
+
     from klaud.bot.loop import Pass
+    from klaud.bot.store import State
     from klaud.records.ledger import Summary
 
 
@@ -41,7 +44,6 @@ def run(
     from klaud.cli.runtime import connect, until_stopped
     from klaud.cli.summary import JobSummary
     from klaud.config.section import parse_duration
-    from klaud.github.errors import Refused
     from klaud.records.ledger import Summary
 
     try:
@@ -78,10 +80,6 @@ def run(
 
     try:
         until_stopped(work())
-    except Refused as refusal:
-        explained = KlaudError(f"{refusal}. `klaud doctor` checks the token and names the fix.")
-        page.write_failure(explained)
-        raise explained from None
     except KlaudError as error:
         page.write_failure(error)
         raise
@@ -97,31 +95,33 @@ def status(repo: Repo = Path(), as_json: Json = False) -> None:
     from klaud.cli.runtime import connect, until_stopped
     from klaud.records.ledger import Summary
 
-    async def work() -> None:
+    async def read() -> "tuple[State, datetime]":
         async with connect(repo) as services:
             await services.github.repository()
-            state, now = await services.store.load(), services.github.now
-        live = {candidate.id: Summary.of(candidate) for candidate in state.candidates}
-        summaries = [*live.values(), *(s for s in state.ledger.recent[::-1] if s.id not in live)]
-        holds = [hold for hold in state.ledger.holds if hold.active(now)]
-        if as_json:
-            print_json(
-                {
-                    "candidates": [summary_json(summary) for summary in summaries],
-                    "holds": [h.model_dump(mode="json") | {"cause": str(h.cause)} for h in holds],
-                    "problems": list(state.unreadable.values()),
-                }
-            )
-            return
-        for summary in summaries:
-            print_line(summary_line(summary))
-        for hold in holds:
-            until = f"{hold.until:%Y-%m-%d %H:%M} UTC" if hold.until else "released"
-            print_line(f"{hold.family}: {hold.target} is held until {until} ({hold.outcome})")
-        for line in state.unreadable.values() or ([] if summaries else ["No bumps yet."]):
-            print_line(line)
+            return await services.store.load(), services.github.now
 
-    until_stopped(work())
+    if not (found := until_stopped(read())):
+        raise KlaudError("The records were not read.")
+    state, now = found
+    live = {candidate.id: Summary.of(candidate) for candidate in state.candidates}
+    summaries = [*live.values(), *(s for s in state.ledger.recent[::-1] if s.id not in live)]
+    holds = [hold for hold in state.ledger.holds if hold.active(now)]
+    if as_json:
+        print_json(
+            {
+                "candidates": [summary_json(summary) for summary in summaries],
+                "holds": [h.model_dump(mode="json") | {"cause": str(h.cause)} for h in holds],
+                "problems": list(state.unreadable.values()),
+            }
+        )
+        return
+    for summary in summaries:
+        print_line(summary_line(summary))
+    for hold in holds:
+        until = f"{hold.until:%Y-%m-%d %H:%M} UTC" if hold.until else "released"
+        print_line(f"{hold.family}: {hold.target} is held until {until} ({hold.outcome})")
+    for line in state.unreadable.values() or ([] if summaries else ["No bumps yet."]):
+        print_line(line)
 
 
 def summary_json(summary: "Summary") -> dict[str, Any]:

@@ -19,12 +19,13 @@ SOURCE = "A file of rows, a downloaded artifact, or a folder of either."
 
 
 def compare(
-    results: Annotated[list[Path], typer.Argument(help=SOURCE)],
+    results: Annotated[list[Path], typer.Argument(metavar="RESULTS", help=SOURCE)],
     baseline: Annotated[
         list[Path], typer.Option(metavar="FILE", help=f"{SOURCE} May be given more than once.")
     ],
     family: Annotated[
-        str | None, typer.Option(help="Expect this family's points, as the checkout lists them.")
+        str | None,
+        typer.Option(metavar="NAME", help="Expect this family's points, as the checkout has them."),
     ] = None,
     old_image: Annotated[
         str | None, typer.Option(metavar="IMAGE", help="Use only baseline rows that name it.")

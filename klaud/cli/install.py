@@ -49,12 +49,18 @@ def init(
     print_line("Next: give klaud an App or a token (docs/install.md), and run `klaud doctor`.")
 
 
-def doctor(repo: Repo = Path(), as_json: Json = False) -> None:
+def doctor(
+    repo: Repo = Path(),
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 if a check fails. Warnings do not count.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
     """Check an installation, and name the fix for each fault.
 
     It checks the config, the workflow files and their inputs, the token's login and permissions,
     the labels, and the registry, baseline and capacity sources. It writes nothing, and needs the
-    same variables as `run`. The exit status is 1 if a check fails; warnings do not count.
+    same variables as `run`. Without --strict it exits 0 whatever it finds.
     """
     import os
 
@@ -104,4 +110,4 @@ def doctor(repo: Repo = Path(), as_json: Json = False) -> None:
     else:
         print_line()
         print_line(verdict.text(language))
-    raise typer.Exit(1 if failures else 0)
+    raise typer.Exit(1 if strict and failures else 0)

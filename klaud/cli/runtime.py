@@ -17,7 +17,9 @@ import structlog
 from klaud.bot.context import Services
 from klaud.cli.output import clear_progress, one_line, show_progress
 from klaud.config.load import load_settings
+from klaud.errors import KlaudError
 from klaud.github.access import Access
+from klaud.github.errors import Refused
 from klaud.github.transport import Pace
 
 T = TypeVar("T")
@@ -73,4 +75,8 @@ def client_session() -> aiohttp.ClientSession:
 async def connect(repo: Path) -> AsyncIterator[Services]:
     settings, access = load_settings(repo), Access.from_environment(os.environ)
     async with client_session() as session:
-        yield Services(session, access, settings, repo, Pace())
+        try:
+            yield Services(session, access, settings, repo, Pace())
+        except Refused as refusal:
+            hint = "`klaud doctor` checks the token and the repository, and names the fix."
+            raise KlaudError(f"{refusal}. {hint}") from None

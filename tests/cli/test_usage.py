@@ -1,6 +1,7 @@
 """What a person at a terminal meets: help, progress and errors."""
 
 import asyncio
+import json
 import os
 import pty
 import subprocess
@@ -9,7 +10,7 @@ import sys
 import pytest
 import typer
 
-from klaud.cli import app
+from klaud.cli import app, main
 from tests.cli.process import klaud
 
 COMMANDS = typer.main.get_command(app).commands
@@ -36,7 +37,7 @@ def test_help_imports_no_heavy_library():
     [
         (["run", "--time-limit", "soon"], {}, 2, "a duration such as"),
         (["run", "--family", "typo"], {}, 2, "no family 'typo'"),
-        (["run"], {"GITHUB_TOKEN": "expired"}, 1, "Bad credentials. `klaud doctor`"),
+        (["status"], {"GITHUB_TOKEN": "expired"}, 1, "Bad credentials. `klaud doctor`"),
         (["status"], {"KLAUD_APP_ID": "1", "KLAUD_APP_PRIVATE_KEY": "a.pem"}, 2, "not a private"),
         (["doctor"], {"GITHUB_TOKEN": ""}, 2, "Set GITHUB_TOKEN"),
         (["init", "--repo", "nowhere"], {}, 2, "no such folder"),
@@ -45,11 +46,24 @@ def test_help_imports_no_heavy_library():
 async def test_a_mistake_gets_one_line(story, args, env, status, message):
     world = story.world
 
-    got, _, err = await klaud(*args, cwd=world.checkout, env=world.environment() | env)
+    got, out, err = await klaud(*args, "--json", cwd=world.checkout, env=world.environment() | env)
 
     assert (got, len(err.splitlines())) == (status, 1)
     assert message in err
+    assert message in json.loads(out)["error"]
     assert not story.writes
+
+
+@pytest.mark.parametrize(
+    ("args", "keys"), [(["--json", "--typo"], ["error"]), (["--typo", "--", "--json"], [])]
+)
+def test_a_wrong_option_is_answered_in_json_only_if_asked(args, keys, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["klaud", "flags", *args])
+
+    with pytest.raises(SystemExit, match="2"):
+        main()
+
+    assert list(json.loads(capsys.readouterr().out or "{}")) == keys
 
 
 async def test_progress_shows_on_a_terminal_and_stays_out_of_logs(story):

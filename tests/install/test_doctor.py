@@ -82,12 +82,14 @@ async def test_the_other_layouts_pass(tmp_path, sample):
         assert faults(await doctor(world)) == ["warn unpushed"]
 
 
-async def test_the_default_token_fails_with_its_fix(world):
+@pytest.mark.parametrize(("options", "expected"), [([], 0), (["--strict"], 1)])
+async def test_the_default_token_fails_with_its_fix(world, options, expected):
     world.logins["default"] = "github-actions[bot]"
+    env = world.environment("default")
 
-    status, out, err = await command("doctor", cwd=world.checkout, env=world.environment("default"))
+    status, out, err = await command("doctor", *options, cwd=world.checkout, env=env)
 
-    assert (status, err) == (1, "")
+    assert (status, err) == (expected, "")
     assert re.search(r"FAIL +token .*no sweep would run.\n +Fix: Use an App", out)
 
 
