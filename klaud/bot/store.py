@@ -7,6 +7,7 @@ it. Ended records move to `archive/`, which no pass lists.
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -22,6 +23,8 @@ BRANCH = "klaud/state"
 LIVE = "live"
 LEDGER = f"{LIVE}/ledger.json"
 TRIES = 5
+# GitHub lists 1,000 files of a folder.
+MOST_LIVE = 990
 NOTICE = "klaud keeps its records on this branch. Do not merge it.\n"
 
 V = TypeVar("V", bound=Value)
@@ -61,10 +64,22 @@ def decode(model: type[V], path: str, content: bytes) -> V:
         raw = json.loads(content)
         if raw["format"] > FORMAT:
             raise Unreadable(f"{path} has format {raw['format']}, from a newer klaud. Upgrade.")
-        return model.model_validate(raw)
-    except (ValueError, TypeError, KeyError) as error:
-        detail = error.errors()[0]["loc"] if isinstance(error, ValidationError) else error
-        raise Unreadable(f"{path} on {BRANCH} is damaged ({detail}). Restore it.") from None
+        # A field that this klaud does not know would be lost when it next saved the record.
+        return model.model_validate(raw, extra="forbid")
+    except ValidationError as error:
+        first = error.errors()[0]
+        detail = f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()
+    except (ValueError, TypeError, KeyError):
+        detail = "it is not a JSON record"
+    raise Unreadable(f"{path} on {BRANCH} is damaged ({detail}). Restore it from the history.")
+
+
+@lru_cache(maxsize=MOST_LIVE)
+def _candidate(path: str, content: bytes) -> Candidate:
+    candidate = decode(Candidate, path, content)
+    if path != path_of(candidate.family.name):
+        raise Unreadable(f"{path} on {BRANCH} holds another family's record. Delete it.")
+    return candidate
 
 
 class Store:
@@ -85,17 +100,20 @@ class Store:
                 if path == LEDGER:
                     state.ledger = decode(Ledger, path, self._contents[sha])
                 else:
-                    state.candidates.append(decode(Candidate, path, self._contents[sha]))
+                    state.candidates.append(_candidate(path, self._contents[sha]))
             except Unreadable as error:
                 state.unreadable[path] = str(error)
         return state
 
     async def save(self, candidate: Candidate) -> None:
         message = f"{candidate.family.name}: {candidate.outcome or candidate.stage}"
-        await self._swap(path_of(candidate.family.name), encode(candidate), message)
+        path = path_of(candidate.family.name)
+        if path not in self._blobs and sum(p.startswith(LIVE) for p in self._blobs) > MOST_LIVE:
+            raise KlaudError(f"{MOST_LIVE} bumps are open, the limit. Merge or close some.")
+        await self._swap(path, encode(candidate), message)
 
     async def archive(self, candidate: Candidate) -> None:
-        path = f"archive/{candidate.timeline[0].began:%Y-%m}/{candidate.id}.json"
+        path = f"archive/{candidate.timeline[0].began:%Y-%m-%d}/{candidate.id}.json"
         message = f"{candidate.family.name}: archive"
         await self.keep(path, encode(candidate), message)
         await self._swap(path_of(candidate.family.name), None, message)

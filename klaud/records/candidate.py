@@ -5,6 +5,8 @@ import re
 from datetime import datetime
 from typing import Any, Self
 
+from pydantic import model_validator
+
 from klaud.engines.findings import Findings
 from klaud.images.reference import Image
 from klaud.messages import Message
@@ -93,6 +95,15 @@ class Candidate(Value):
     wait: Wait | None = None
     error: str | None = None
     ending: Ending | None = None
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        """Every pass and the dashboard read these, so a record without them is damaged."""
+        if not self.timeline or not Image.find(self.target):
+            raise ValueError("it has no timeline or no target image")
+        if self.stage in ORDER[ORDER.index(Stage.SMOKE) :] and not (self.attempts and self.pr):
+            raise ValueError(f"it is at {self.stage} with no attempt or no pull request")
+        return self
 
     @classmethod
     def select(cls, family: Family, target: Image, prefix: str, now: datetime) -> "Candidate":
