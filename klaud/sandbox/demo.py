@@ -49,7 +49,7 @@ async def play(world: World, family: str | None, narrate: Narrator) -> list[Thre
                     why = [*result.problems, *map(str, result.skipped.values())]
                     raise KlaudError(f"There is nothing to bump. {' '.join(why[:1])}")
                 if story.over:
-                    return [_thread(world, record) for record in story.records.values()]
+                    return [thread_of(world, record) for record in story.records.values()]
         story.tell("actions", f"klaud's job {number} reaches its time limit and stops.")
         world.clock.advance(20)
     raise KlaudError(f"The bump had not ended after {MOST_JOBS} jobs.")
@@ -97,13 +97,14 @@ class _Story:
             self.tell("github", f"Run {run.id}, attempt {run.attempt}: {run.conclusion}.{why}")
 
 
-def _thread(world: World, record: Candidate) -> Thread:
+def thread_of(world: World, record: Candidate) -> Thread:
     if not record.pr:
         return Thread(record)
     pull = world.pulls.all[record.pr]
     comments = [comment.body for comment in world.pulls.thread(pull.number)]
-    files = world.git.changed(world.pulls.main, pull.head)
-    state = "Closed" if not pull.is_open else "Draft" if pull.draft else "Open"
+    files = world.git.changed(record.base or world.pulls.main, pull.head)
+    ended = "Merged" if pull.merged else "Closed"
+    state = ended if not pull.is_open else "Draft" if pull.draft else "Open"
     urls = [a.comparison.chart for a in record.attempts if a.comparison and a.comparison.chart]
     charts = {
         url: world.read(url.partition(f"/{BRANCH}/")[2].partition("?")[0], BRANCH).encode()

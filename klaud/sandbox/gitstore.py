@@ -81,7 +81,7 @@ class GitStore:
         for name, mode, sha in self.get(base).iteritems() if base else ():
             tree[name] = mode, sha
         nested = defaultdict[str, dict[str, tuple[int, str] | None]](dict)
-        own = {}
+        own: dict[str, tuple[int, str] | None] = {}
         for path, entry in changes.items():
             first, _, rest = path.partition("/")
             (nested[first] if rest else own)[rest or first] = entry

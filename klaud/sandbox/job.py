@@ -1,7 +1,9 @@
 """Runs the unchanged bot against a world, with its pauses spent on the virtual clock."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
+from typing import Any
 
 import aiohttp
 
@@ -9,7 +11,7 @@ from klaud.bot.context import Services
 from klaud.config.load import load_settings
 from klaud.github.access import Access
 from klaud.github.transport import Pace
-from klaud.sandbox.world import World
+from klaud.sandbox.world import Call, Mishap, World
 
 
 def virtual_pace(world: World) -> Pace:
@@ -26,3 +28,29 @@ async def fresh_job(world: World, token: str = "sandbox-bot") -> AsyncIterator[S
     async with aiohttp.ClientSession() as session:
         settings = load_settings(world.checkout)
         yield Services(session, access, settings, world.checkout, virtual_pace(world))
+
+
+async def killed_at(
+    world: World, work: Coroutine[Any, Any, object], fatal: Callable[[Call], bool], *, applied: bool
+) -> bool:
+    """Whether `work` died with a request in flight. Nothing that it sends afterwards arrives."""
+    running, otherwise, dead = asyncio.create_task(work), world.mishap, False
+
+    def mishap(call: Call) -> Mishap | None:
+        nonlocal dead
+        if dead:
+            return Mishap(503)
+        if fatal(call):
+            dead = running.cancel()
+            return Mishap(503, applied)
+        return otherwise(call)
+
+    world.mishap = mishap
+    try:
+        await running
+    except asyncio.CancelledError:
+        if not dead:
+            raise
+    finally:
+        world.mishap = otherwise
+    return dead

@@ -25,6 +25,8 @@ class Workflows:
         wakes_on_ready = bool(sweep) and b"ready_for_review" in sweep.data
         drafts = settings.sweep.drafts
         self.sweeps_drafts = not wakes_on_ready if drafts == "auto" else drafts == "run"
+        self.sweep_fails_fast = False
+        """Whether a failed job of a labelled sweep cancels the rest of its matrix."""
 
     def layout(self, commit: str) -> Layout:
         return layout_for(self._settings, CommitFiles(self._git, commit))
@@ -85,7 +87,9 @@ class Workflows:
         tasks = [
             task
             for family in (self._bumped(pull.head) if wanted else [])
-            for task in self._tasks("sweep", pull.head, family, family.points, True, False)
+            for task in self._tasks(
+                "sweep", pull.head, family, family.points, True, self.sweep_fails_fast
+            )
         ]
         group = f"sweep-{pull.number}-active" if related else None
         title = f"Run Sweep - {pull.title}"

@@ -1,0 +1,1 @@
+"""The fleet scenario: many families on several clusters, for a month."""

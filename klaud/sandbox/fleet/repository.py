@@ -1,0 +1,159 @@
+"""A made-up repository of many families, and the images that will come out for them."""
+
+import random
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any, Literal
+
+import yaml
+
+from klaud.sandbox import repositories
+from klaud.sandbox.catalogue import Build
+
+Fate = Literal["clean", "repairable", "broken"]
+
+GPUS_PER_NODE = {"gb200": 4, "gb300": 4, "b200": 8, "h200": 8}
+REPAIRABLE, BROKEN = 0.30, 0.05
+MASTER = "configs/nvidia-master.yaml"
+RECIPES = "benchmarks/multi_node/srt-slurm-recipes"
+
+
+@dataclass(frozen=True)
+class Line:
+    """Families that pin the same image, and so are offered the same next one."""
+
+    old: str
+    new: str
+    day: int
+    """When the new image comes out."""
+    crashes_on: frozenset[str] = frozenset()
+
+    @property
+    def engine(self) -> str:
+        return "vllm" if "vllm" in self.old else "sglang"
+
+    def build(self, now: datetime) -> Build:
+        """Every image has the same quirks. Whether one bites follows from each recipe."""
+        quirks = Build(now, most_memory=0.88, least_memory=0.7)
+        if self.engine == "sglang":
+            renamed = {"cuda-graph-max-bs": "cuda-graph-max-bs-decode"}
+            quirks = replace(quirks, renamed_flags=renamed, largest_graph=256)
+        return replace(quirks, crashes=bool(self.crashes_on), only_on=self.crashes_on)
+
+
+LINES = (
+    Line("lmsysorg/sglang:v0.5.17-cu130", "lmsysorg/sglang:v0.5.19-cu130", 0),
+    Line("vllm/vllm-openai:v0.27.1", "vllm/vllm-openai:v0.28.0", 3),
+    Line("lmsysorg/sglang:v0.5.17-cu129", "lmsysorg/sglang:v0.5.19-cu129", 7, frozenset({"gb300"})),
+    Line(
+        "vllm/vllm-openai:v0.27.1-cu130", "vllm/vllm-openai:v0.28.0-cu130", 11, frozenset({"h200"})
+    ),
+)
+# What a recipe says, over the defaults, when the next image will not start with it.
+FLAWS: dict[str, list[dict[str, Any]]] = {
+    "sglang": [
+        {"cuda-graph-max-bs": 16},
+        {"mem-fraction-static": 0.9},
+        {"mem-fraction-static": 0.68},
+    ],
+    "vllm": [{"gpu-memory-utilization": 0.9}, {"gpu-memory-utilization": 0.68}],
+}
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    model: str
+    hardware: str
+    line: Line
+    fate: Fate
+    flaw: dict[str, Any]
+    concurrencies: tuple[int, ...]
+
+
+def members(size: int, chance: random.Random) -> list[Member]:
+    fates: list[Fate] = ["broken"] * round(size * BROKEN)
+    fates += ["repairable"] * round(size * REPAIRABLE)
+    fates += ["clean"] * (size - len(fates))
+    chance.shuffle(fates)
+    return [_member(f"finch{number:03}", fate, chance) for number, fate in enumerate(fates)]
+
+
+def _member(model: str, fate: Fate, chance: random.Random) -> Member:
+    line, hardware = chance.choice(
+        [
+            (line, hardware)
+            for line in LINES
+            for hardware in GPUS_PER_NODE
+            if (hardware in line.crashes_on) == (fate == "broken")
+        ]
+    )
+    flaw = chance.choice(FLAWS[line.engine]) if fate == "repairable" else {}
+    concurrencies = (4, 8, 16, 32, 64)[: chance.randint(2, 5)]
+    name = f"{model}-fp8-{hardware}-{line.engine}"
+    return Member(name, model, hardware, line, fate, flaw, concurrencies)
+
+
+def files_of(fleet: list[Member]) -> dict[str, bytes]:
+    """The sample's workflows and changelog, around the fleet's own families."""
+    files = {
+        path: content
+        for path, content in repositories.sample().items()
+        if not path.startswith(("configs/", "benchmarks/"))
+    }
+    clusters = {f"cluster:{name}-sim": name for name in GPUS_PER_NODE}
+    files["configs/runners.yaml"] = _dump(
+        {
+            "labels": {cluster: [f"{name}-sim_00"] for cluster, name in clusters.items()},
+            "hardware": {c: {"gpus-per-node": GPUS_PER_NODE[name]} for c, name in clusters.items()},
+        }
+    )
+    files[MASTER] = b"\n".join(_dump({member.name: _entry(member)}) for member in fleet)
+    for member in fleet:
+        path, recipe = _recipe(member) if member.line.engine == "sglang" else _script(member)
+        files[path] = recipe
+    return files
+
+
+def _entry(member: Member) -> dict[str, Any]:
+    multinode = member.line.engine == "sglang"
+    worker = {"num-worker": 1, "tp": 8, "ep": 1, "dp-attn": False}
+    recipe = {"additional-settings": [f"CONFIG_FILE=recipes/{member.model}.yaml"]}
+    shape = {"prefill": worker | recipe, "decode": worker} if multinode else {"tp": 4}
+    space = [shape | {"conc-list": list(member.concurrencies)}]
+    return {
+        "image": member.line.old,
+        "model": f"example/{member.model}",
+        "model-prefix": member.model,
+        "runner": f"cluster:{member.hardware}-sim",
+        "precision": "fp8",
+        "framework": "dynamo-sglang" if multinode else "vllm",
+        "multinode": multinode,
+        "disagg": multinode,
+        "scenarios": {"fixed-seq-len": [{"isl": 8192, "osl": 1024, "search-space": space}]},
+    }
+
+
+def _recipe(member: Member) -> tuple[str, bytes]:
+    gpus = GPUS_PER_NODE[member.hardware]
+    flags = {"tensor-parallel-size": 8, "mem-fraction-static": 0.8}
+    roles = {"prefill": flags, "decode": flags | member.flaw}
+    recipe = {
+        "name": member.model,
+        "model": {"path": member.model, "container": member.line.old},
+        "resources": {"gpus_per_node": gpus, "prefill_nodes": 8 // gpus, "decode_nodes": 8 // gpus},
+        "backend": {"type": "sglang", "sglang_config": roles},
+    }
+    return f"{RECIPES}/{member.model}.yaml", _dump(recipe)
+
+
+def _script(member: Member) -> tuple[str, bytes]:
+    flags = {"gpu-memory-utilization": 0.8} | member.flaw
+    words = " ".join(f"--{name} {value}" for name, value in flags.items())
+    script = f'#!/usr/bin/env bash\nvllm serve "$MODEL" --tensor-parallel-size "$TP" {words}\n'
+    name = f"{member.model}_fp8_{member.hardware}_vllm.sh"
+    return f"benchmarks/single_node/fixed_seq_len/{name}", script.encode()
+
+
+def _dump(document: dict[str, Any]) -> bytes:
+    return yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False).encode()
