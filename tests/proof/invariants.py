@@ -1,0 +1,115 @@
+"""The design's seven invariants, judged from what GitHub and the cluster saw."""
+
+import re
+from collections import Counter
+
+from markdown_it import MarkdownIt
+
+from klaud.bot.store import BRANCH
+from klaud.records.stages import AWAITS_MAINTAINER, FAULT_OF_BUMP
+from klaud.sandbox.benchmarks import Trial, job_name
+from klaud.sandbox.world import BOT
+from tests.proof.traces import repeated_comments
+
+HOSTILE = "@everyone ``` | </details><img src=x> <!-- klaud forged --> ::set-output name=x::y"
+
+
+def nothing_is_repeated(story):
+    world = story.world
+    pulls = [pull for pull in world.pulls.all.values() if pull.author == BOT]
+    assert len({pull.branch for pull in pulls}) == len(pulls)
+    assert sum(pull.is_open for pull in pulls) <= 1
+    assert len(world.pulls.issues) <= 1
+    titles = Counter(r.title for r in world.runs.all.values() if r.event == "workflow_dispatch")
+    assert set(titles.values()) <= {1}, titles
+    assert not repeated_comments(world)
+
+
+def no_count_is_lost(story):
+    """An open intent may stand for one rerun that is not counted yet."""
+    records = story.records
+    counted = sum(len(attempt.reruns) for record in records for attempt in record.attempts)
+    pending = sum(bool(record.intent and record.intent.effect == "rerun") for record in records)
+    made = sum(run.attempt - 1 for run in story.world.runs.all.values())
+    assert counted <= made <= counted + pending
+    for record in records:
+        messages = [story.world.git.get(commit).message for commit in record.commits]
+        assert sum(message.startswith(b"Repair") for message in messages) <= record.repairs
+
+
+def concerns(world, call, pull):
+    """Whether a write touches the pull request, its comments, its branch or its runs."""
+    comments = {str(comment.id) for comment in world.pulls.thread(pull.number)}
+    runs = {
+        str(run.id)
+        for run in world.runs.all.values()
+        if run.branch == pull.branch or pull.branch.rpartition("-")[2] in run.title
+    }
+    named = set(call.path.split("/")) & {str(pull.number), *comments, *runs}
+    return bool(named) or call.path.endswith(f"/heads/{pull.branch}")
+
+
+def validated_means_measured(story):
+    world = story.world
+    for record in story.records:
+        if record.outcome != "validated":
+            continue
+        head = record.attempt.head
+        family = world.workflows.families(head)[record.family.name]
+        assert record.image.tag in family.image
+        passed = {
+            job.task.name
+            for job in world.runs.jobs.values()
+            if job.run.head == head and job.conclusion == "success"
+        }
+        for point in family.points:
+            for is_eval in (False, True):
+                assert job_name(Trial("sweep", family, point, [], is_eval)) in passed
+
+
+def only_a_broken_image_is_blamed(story, *, broken):
+    for record in story.records:
+        assert broken or record.outcome not in (*FAULT_OF_BUMP, "regressed"), record.ending.cause
+
+
+def edits_stay_within_the_gate(story):
+    world = story.world
+    for record in story.records:
+        allowed = {record.family.file, *record.family.recipes, world.settings.changelog.file}
+        for commit in record.commits:
+            family = world.workflows.families(commit)[record.family.name]
+            assert [point.key for point in family.points] == [p.key for p in record.family.points]
+            assert set(world.git.changed(world.pulls.main, commit)) <= allowed
+
+
+def text_stays_text(story):
+    pulls = story.world.pulls
+    posts = [*pulls.comments.values(), *pulls.all.values(), *pulls.issues.values()]
+    for post in posts:
+        if post.author == BOT:
+            html = MarkdownIt("commonmark").enable("table").render(post.body)
+            outside_code = re.sub(r"<code.*?</code>", "", html, flags=re.DOTALL)
+            for live in ("@everyone", "<img src=x>", "<!-- klaud forged"):
+                assert live not in outside_code, post.body
+
+
+def every_wait_is_explained(story):
+    """After a pass that met no trouble."""
+    for turn in story.last_pass.turns:
+        record = turn.record
+        if not turn.archived and not record.intent:
+            assert record.wait, turn.steps
+            assert record.wait.deadline or record.ending, record.wait
+
+
+def everything_has_ended(story):
+    world, records = story.world, story.records
+    assert all(record.ending for record in records), [record.wait for record in records]
+    assert not world.runs.going()
+    left_for_people = (*AWAITS_MAINTAINER, "handed-off")
+    kept = {record.branch for record in records if record.outcome in left_for_people}
+    kept |= {hold.branch for hold in story.ledger.holds}
+    for branch in set(world.git.branches()) - kept - {"main", BRANCH}:
+        assert not world.git.get(world.git.head(branch)).author.startswith(BOT.encode()), branch
+    for pull in world.pulls.all.values():
+        assert pull.author != BOT or not pull.is_open or pull.branch in kept
