@@ -11,10 +11,13 @@ from typing import NamedTuple
 
 # Lines with these are read in any case.
 ALWAYS = ("error", "fail")
-LONG_ENOUGH = 18
+# Stands for a run of digits in a word.
+NUMBER = "\0"
+LONG_ENOUGH = 22
 MOST_WORDS = 24
 TOKEN = re.compile(
     r"(?P<open>\((?:\?(?:P?<\w+>|[a-zA-Z-]*:))?(?!\?))|(?P<close>\))|(?P<choice>\|)"
+    r"|(?P<number>\\d\+(?!\?))"
     r"|(?P<optional>[?*]\??|\{0(?:,\d*)?\}\??)|(?P<repeated>\+\??|\{\d+(?:,\d*)?\}\??)"
     r"|(?P<other>\[\^?\]?(?:\\.|\[:\w+:\]|[^]])*\]|\\[pPx]\{\w+\}|\\x..|\\Q.*?(?:\\E|$)|\\[pP]?\w|\(\?[a-zA-Z-]*\)|[.^$])"
     r"|\\?(?P<letters>[A-Za-z ]+(?![?*+{])|.)",
@@ -51,6 +54,8 @@ def _choices(tokens: Iterator[re.Match[str]]) -> Part:
         elif kind == "letters":
             text = token["letters"]
             parts.append(Part(frozenset([text.lower() if text.isascii() else text]), True))
+        elif kind == "number":
+            parts.append(Part(frozenset([NUMBER]), True))
         elif token[0] == "?" and parts and parts[-1].exact:
             parts[-1] = Part(parts[-1].words | NOTHING, True)
         elif kind == "optional" and parts:
@@ -99,6 +104,9 @@ def gate(patterns: Iterable[str]) -> bytes:
             # In the log a prefix and colours surround the message, so anchors must go.
             whole.add(re.sub(r"(?<![\[\\])\^|(?<!\\)\$", "", f"(?:{pattern})"))
         else:
-            words |= {word[:LONG_ENOUGH] for word in found if not _always(word)}
+            words |= {
+                word[:LONG_ENOUGH].strip(NUMBER) or word for word in found if not _always(word)
+            }
     # Sorted, words with one beginning share their states.
-    return "|".join([*map(re.escape, sorted(words)), *sorted(whole)]).encode()
+    spelled = (re.escape(word).replace(NUMBER, r"\d+") for word in sorted(words))
+    return "|".join([*spelled, *sorted(whole)]).encode()

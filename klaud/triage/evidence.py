@@ -15,7 +15,9 @@ MOST_LINES = 12
 LONGEST_QUOTE = 500
 FRAME = re.compile(r'File "[^"]+", line \d+|--> \S+:\d+|at .*:\d+')
 PACKAGE = re.compile(r"-packages/(\w+)")
-FILLER = re.compile(r"[\W_]*$|##\[(?:end)?group\]|\+ |Traceback |During handling|The above exc")
+FILLER = re.compile(
+    r"[\W_]*$|##\[(?:end)?group\]|\+ |Traceback |During handling|The above exc|.*\ufffd.*\ufffd"
+)
 
 
 def quotes(finding: Finding | None, symptoms: Sequence[Hit], step: Step) -> tuple[Evidence, ...]:

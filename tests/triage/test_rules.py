@@ -7,7 +7,7 @@ import yaml
 from klaud.config.load import parse_settings
 from klaud.config.triage import Rule
 from klaud.errors import InputError
-from klaud.triage.cues import words_of
+from klaud.triage.cues import gate, words_of
 from klaud.triage.rulebook import ON_REQUEST, built_in, matches_example, rulebook
 from tests.triage.jobs import DNS, OOM, step, triage
 
@@ -56,7 +56,8 @@ def test_the_rule_files_are_valid_and_name_only_each_other():
 )
 def test_every_match_holds_one_of_a_patterns_words(pattern, text):
     assert re.search(pattern, text, re.IGNORECASE)
-    assert any(word in text.lower() for word in words_of(pattern))
+    assert "" not in words_of(pattern)
+    assert re.search(gate([pattern]), text.lower().encode())
 
 
 @pytest.mark.parametrize(

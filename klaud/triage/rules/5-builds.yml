@@ -66,7 +66,7 @@
   verdict: code
   patterns:
     - '^\S+\.pyi?:\d+(:\d+)?:? (- )?error: |^\S+:\d+:\d+: (?-i:F4|F5|F8|E1|E2|E3|E4|E5|E7|W2|W3|W6|I0|B0|D1)\d\d |^(?-i:[A-Z]{1,4}\d{3,4}) \[\*\] '
-    - '^\d+:\d+ +error +.* [@\w/-]+$|^✖ \d+ problems? \([1-9]|^Found [1-9]\d* errors?( in \d+ files?|\.| \()|^\S+\.go:\d+(:\d+)?: .* \([a-z]+\)$'
+    - '^\d+:\d+ +error +.* [@\w/-]+$|^✖ \d+ problems? \([1-9]|^Found [1-9]\d* errors?( in \d+ files?|\.| \()|^\S+\.go:\d+:\d+: .* \([a-z]+\)$'
     - 'warnings? treated as errors?|implied by .-D warnings|\(with warnings treated as errors\)'
     - '^would reformat|files? would be reformatted|Code style issues (were )?found|Imports are incorrectly sorted|^Diff in \S+( at line |:)\d+|code should be clang-formatted'
     - '\.{5}Failed$|files were modified by this hook|[1-9]\d* offenses? detected|You have \d+ Checkstyle violation|had format violations|Too many files with unapproved license|(\^--|-\^) SC\d{4}'

@@ -72,7 +72,7 @@
   patterns:
     - '(completed|failed|exited|finished|terminated|exiting) with (non-zero )?(exit |error |return )?(code|status)|returned (a )?non-zero (exit status|code)|did not complete successfully|subprocess-exited-with-error'
     - '^g?make(\[\d+\])?: \*\*\* .*Error \d+|^(Error: )?(Command failed|exit (code|status))|marked build as failure|ELIFECYCLE|^FAILURE: Build failed|custom container implementation failed|failed to run script step'
-  explanation: {en: The job failed with nothing but an exit code., zh: 作业失败，但除退出码外没有任何线索。}
+  explanation: {en: Nothing that the job left shows why it failed., zh: 作业留下的内容中没有任何能说明失败原因的线索。}
   next-step: *once
   matches: ['##[error]Process completed with exit code 1.']
   ignores: ['Process completed.']
