@@ -36,6 +36,7 @@ class Part(NamedTuple):
     """If it is not exact, what it begins with."""
 
 
+@cache
 def words_of(pattern: str) -> Words:
     """Every match holds one of them. The empty word means that there is no telling."""
     return _choices(TOKEN.finditer(pattern)).words
@@ -89,11 +90,12 @@ def _best(parts: list[Part]) -> Part:
 @cache
 def _rarity(word: str) -> int:
     """Long words are rare, and so are particular numbers."""
-    return 99 if _always(word) else len(word.encode()) + sum(map(str.isdigit, word))
+    return 99 if alarms(word) else len(word.encode()) + sum(map(str.isdigit, word))
 
 
-def _always(word: str) -> bool:
-    return any(always in word for always in ALWAYS)
+def alarms(text: str) -> bool:
+    """Whether the lower-case text speaks of an error."""
+    return any(always in text for always in ALWAYS)
 
 
 def gate(patterns: Iterable[str]) -> bytes:
@@ -105,7 +107,7 @@ def gate(patterns: Iterable[str]) -> bytes:
             whole.add(re.sub(r"(?<![\[\\])\^|(?<!\\)\$", "", f"(?:{pattern})"))
         else:
             words |= {
-                word[:LONG_ENOUGH].strip(NUMBER) or word for word in found if not _always(word)
+                word[:LONG_ENOUGH].strip(NUMBER) or word for word in found if not alarms(word)
             }
     # Sorted, words with one beginning share their states.
     spelled = (re.escape(word).replace(NUMBER, r"\d+") for word in sorted(words))

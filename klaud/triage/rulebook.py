@@ -1,7 +1,7 @@
 """The rules, compiled so that a log is passed over once and a line is matched once."""
 
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, get_args
 
@@ -10,7 +10,7 @@ import yaml
 
 from klaud.config.triage import Role, Rule
 from klaud.errors import InputError
-from klaud.triage.cues import gate
+from klaud.triage.cues import alarms, gate, words_of
 from klaud.triage.lines import Line, message_of, shown
 
 STRUCTURE = r"##\[group\]Run |##\[endgroup|Post job cleanup|Artifact ID"
@@ -82,28 +82,53 @@ class Rulebook:
         self.by_id = {rule.id: rule for rule in rules}
         self.own = frozenset(replaced)
         self.services = [rule for rule in rules if rule.role == "service"]
-        self._patterns = [(r, p) for r in rules if r.role not in ON_REQUEST for p in r.patterns]
-        sought = [pattern for rule, pattern in self._patterns if rule.role != "harmless"]
-        self._all = re2.Set.SearchSet(_options())
-        try:
-            for _, pattern in self._patterns:
-                self._all.Add(pattern)
-            self._all.Compile()
-            self.gate = re2.compile(gate([STRUCTURE, *sought]), _options(raw=True))
-        except re2.error:
-            raise InputError("triage.rules: the patterns are too large to compile") from None
-
+        entries = [(r, p) for r in rules if r.role not in ON_REQUEST for p in r.patterns]
+        sought = [pattern for rule, pattern in entries if rule.role != "harmless"]
+        self.gate = _compiling(lambda: re2.compile(gate([STRUCTURE, *sought]), _options(raw=True)))
+        # Three small automata warm up faster than a large one, and most lines need only the first.
+        self._plain, self._alarming, self._harmless = _Patterns(), _Patterns(), _Patterns()
+        for rank, (rule, pattern) in enumerate(entries):
+            if rule.role == "harmless":
+                group = self._plain if rule.id in replaced else self._harmless
+            else:
+                group = self._alarming if all(map(alarms, words_of(pattern))) else self._plain
+            group.entries.append((rank, rule, pattern))
         # Every rank of a server prints the same messages.
         self.matching = lru_cache(REMEMBERED)(self._matching)
 
     def _matching(self, message: str) -> list[Rule]:
         """The rules that match, in order of precedence."""
-        found: dict[str, Rule] = {}
-        for index in sorted(self._all.Match(message) or ()):
-            rule = self._patterns[index][0]
-            if not (rule.unless or rule.share) or search(rule, message):
-                found[rule.id] = rule
-        return list(found.values())
+        alarming = alarms(message.lower())
+        found = self._plain.matching(message)
+        found += self._alarming.matching(message) if alarming else []
+        found += self._harmless.matching(message) if found or alarming else []
+        rules = {rule.id: rule for _, rule, _ in sorted(found, key=lambda entry: entry[0])}
+        return [r for r in rules.values() if not (r.unless or r.share) or search(r, message)]
+
+
+class _Patterns:
+    """Matched together, and compiled when the first line needs them."""
+
+    def __init__(self) -> None:
+        self.entries: list[tuple[int, Rule, str]] = []
+
+    def matching(self, message: str) -> list[tuple[int, Rule, str]]:
+        return [self.entries[index] for index in self._together.Match(message) or ()]
+
+    @cached_property
+    def _together(self) -> Any:
+        together = re2.Set.SearchSet(_options())
+        for _, _, pattern in self.entries:
+            together.Add(pattern)
+        _compiling(together.Compile)
+        return together
+
+
+def _compiling(work: Callable[[], Any]) -> Any:
+    try:
+        return work()
+    except re2.error:
+        raise InputError("triage.rules: the patterns are too large to compile") from None
 
 
 def matches_example(rule: Rule, example: str) -> bool:
