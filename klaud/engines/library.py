@@ -29,7 +29,7 @@ from klaud.values import Value
 V = TypeVar("V", bound=Value)
 
 # Raise the number when the readers learn something, so that kept surfaces are read again.
-FOLDER = "engines/1"
+FOLDER = "engines/2"
 
 
 class Shelf(Protocol):

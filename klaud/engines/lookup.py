@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from klaud.engines.comparison import Comparison
@@ -23,6 +24,9 @@ async def look_up(
     """One finding for each item, in order."""
     if bad := [text for text in texts if not ITEM.fullmatch(text)]:
         raise InputError(f"{bad[0]!r} is not a --flag, a --flag=value or a VARIABLE")
+    for flag, word in pairwise(texts):
+        if flag.startswith("-") and "=" not in flag and word.isidentifier() and not word.isupper():
+            raise InputError(f"Join a flag to its value: {flag}={word}")
     items = [Item.parse(text) for text in texts]
     unknown = tuple(Finding(item=text, change="unknown") for text in texts)
     engine = ENGINES.get(name.lower())

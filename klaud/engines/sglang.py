@@ -121,13 +121,16 @@ def _variables(modules: Modules) -> Variables:
 
 
 def _old_prefix(modules: Modules) -> Notice | None:
-    """From the `if` that looks for the old prefix: it either rewrites the name or raises."""
+    """From the loop that looks for the old prefix in the environment: it rewrites or raises."""
     for path in _argument_files(modules, f'"{OLD_PREFIX}"'.encode()):
         module = modules.at(path)
-        for node in ast.walk(module.node):
-            if isinstance(node, ast.If) and OLD_PREFIX in strings_in(node.test):
-                fatal = any(isinstance(statement, ast.Raise) for statement in node.body)
-                return Notice(fatal=fatal, at=module.sub(node).at)
+        for loop in ast.walk(module.node):
+            if not isinstance(loop, ast.For) or "environ" not in map(name_of, ast.walk(loop.iter)):
+                continue
+            for node in ast.walk(loop):
+                if isinstance(node, ast.If) and OLD_PREFIX in strings_in(node.test):
+                    fatal = any(isinstance(statement, ast.Raise) for statement in node.body)
+                    return Notice(fatal=fatal, at=module.sub(node).at)
     return None
 
 

@@ -49,6 +49,11 @@ SGLANG_CALLS = {
             SGLANG_V2 = EnvBool(False)
             SGLANG_GONE = EnvBool(False)
 
+        def set_others(**given):
+            for key in given:
+                if key.startswith("SGL_"):
+                    raise ValueError("not for the engine's own variables")
+
         for key in os.environ:
             if key.startswith("SGL_"):
                 os.environ[key.replace("SGL_", "SGLANG_")] = os.environ[key]
