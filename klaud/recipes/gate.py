@@ -2,6 +2,7 @@
 
 import difflib
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,7 +33,10 @@ from klaud.recipes.protected import (
     require_inert,
     same_setting,
 )
+from klaud.recipes.shellwords import commands
 from klaud.recipes.yamltext import EditRefused
+
+KEY = re.compile(r'"([\w.-]+)"\s*:')
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,8 @@ def check_edits(
                 raise EditRefused(f"{edit.file}: {'.'.join(map(str, edit.path))} is not a pin")
         else:
             check_setting(edit, settings)
+            if is_script(edit.file) and edit.setting.kind == "variable":
+                _require_unread(edit, files.read(edit.file))
     changes = apply_edits(files, edits)
     if tuned := [edit.setting for edit in edits if isinstance(edit, SettingEdit)]:
         before = layout.settings(family, files)
@@ -77,11 +83,25 @@ def check_setting(edit: SettingEdit, settings: Settings) -> None:
     elif isinstance(edit, SetSetting):
         require_inert(setting.name, NAME[setting.kind])
         require_inert(edit.value, VALUE)
+    if not isinstance(edit, RenameSetting):
+        # A mapping goes with all its keys, and one may be the KV cache's `dtype`.
+        names += KEY.findall(setting.value or "")
     for name in names:
         if is_measured(name, settings.repair.protected):
             raise EditRefused(f"{edit.file}: {name} defines what is measured")
         if loads_code(name) and not isinstance(edit, DropSetting):
             raise EditRefused(f"{edit.file}: {name} decides which code runs")
+
+
+def _require_unread(edit: SettingEdit, script: str) -> None:
+    """A variable that the script reads can steer its launch or its benchmark, whatever its name."""
+    name = edit.to if isinstance(edit, RenameSetting) else edit.setting.name
+    read = re.compile(rf"\$(\{{[#!]?|\(\(.*?\b)?{re.escape(name)}\b")
+    for words, _ in commands(script):
+        if words[0].raw not in ("echo", "printf") and any(
+            read.search(word.raw) for word in words if word.assigns != name
+        ):
+            raise EditRefused(f"{edit.file}: the script itself reads {name}")
 
 
 def _require_engine_settings(tuned: Sequence[Setting], read: Sequence[Setting]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from klaud.recipes.yamltext import EditRefused
 
+FORMAT = r"(?<![a-z])((mx|nv)?fp(4|8|16|32)|bf16|tf32|int[48]|w\d+a\d+)"
 # Both are matched against a name in lower case, with dashes for underscores.
 DEFINES_THE_BENCHMARK = re.compile(
     "|".join(
@@ -12,17 +13,26 @@ DEFINES_THE_BENCHMARK = re.compile(
             # Model
             r"(^|-)model(-path|-name|-id|-prefix)?$|^tokenizer(-path)?$|revision$|^load-format$",
             r"override-args$|^hf-overrides$|^hf-config|chat-template$|lora|generation-config$",
+            r"chat-template-kwargs$|sampling-(params|defaults)$|sliding-window$|simulat|^dllm-",
+            r"skip-softmax|(^|-)rope-(scaling|theta)$",
+            # Files of further flags
+            r"^(config|config-file|extra-llm-api-options|extra-engine-args)$",
             # Precision
-            r"quantiz|(^|-)quant(-|$)|dtype$|^precision$|^torchao",
+            r"quantiz|(^|-)quant(-|$)|dtype$|^precision$|^torchao|(re|de)quant|kv-scales$",
+            # A number format in a name, unless the setting only picks a kernel for that format.
+            rf"{FORMAT}-(index|kv)|^(?!.*(backend|gemm|use-|kernel|marlin|allgather)).*{FORMAT}(-|$)",
             # Topology
             r"parallel-size|^(attn-|moe-|moe-dense-)?(tp|dp|ep|pp|cp|dcp|pcp)(-size)?$|^nnodes$",
-            r"dp-att(ention|n)$|attention-dp$|expert-parallel$|ep-moe$|context-parallel$|prefill-cp$",
+            r"dp-att(ention|n)$|attention-dp$|expert-parallel$|-ep-moe$|context-parallel$|prefill-cp$",
             r"^disaggregation-mode$|^(num-)?(prefill|decode|agg)-(nodes|workers)$",
             r"^disaggregation-(prefill|decode)-(tp|dp|pp)$|^kv-transfer-config",
+            r"(^|-)(tp|dp|ep|pp|cp|vp|dwdp)-size$|attn-tp$|cp-(strategy|mode)$|^dp[nl]$|^headless$",
+            r"^enable-elastic-ep$|layer-partition$|^(encoder|language)-only$",
             # Speculation
             r"^spec(ulative)?-(algo|num|eagle|draft|config|accept|token|ngram|model|decoding|method)",
             r"speculative-tokens$|simulate-acc|^mtp$|spec-decod|draft-len$|nextn-predict",
-            r"^speculative-.*-(size|steps|topk|threshold)|reasoning-effort$|thinking(-mode)?$",
+            r"^speculative-(?!.*(backend|attention-mode)$)|eagle$|spec-tokens$|^num-spec",
+            r"reasoning-effort$|thinking(-mode)?$",
             # Workload, points and evals
             r"^(context-length|max-model-len|max-seq-len|isl|osl|conc|concurrency|duration)$",
             r"^(random|dataset)-|^num-prompts$|^max-concurrency$|^request-rate$|(^|-)evals?(-|$)",
@@ -30,7 +40,9 @@ DEFINES_THE_BENCHMARK = re.compile(
             r"block-reuse$|radix-(force|disable)|^(weka|agentic)-|auto-truncate$",
             # Resources
             r"visible-devices$|^(num-)?(gpus|nodes)(-per-node)?$|^(slurm|sbatch|srun)-",
-            r"^cpu-offload-gb$|^hicache-(size|ratio)$|^kv-offloading",
+            r"^cpu-offload-gb$|^hicache-(size|ratio)$|^kv-offloading|^offload-|memory-gb$",
+            r"^enable-(hicache|lmcache|flexkv|hisparse)$|^hicache-.*fraction$|^device(-ids)?$",
+            r"^base-gpu-id$|^gpu-id-step$",
         ]
     )
 )
@@ -39,9 +51,9 @@ LOADS_CODE = re.compile(
         [
             r"^(ld|dyld|bash|pip|uv|conda|git|github|gh|actions|runner|node|perl5?|ruby|java)-",
             r"^python(?!unbuffered$|hashseed$|nousersite$)|^(env|ifs|ps4|shell|shellopts|home)$",
-            r"^(cc|cxx|cudacxx|prompt-command|config|config-file|image|container)$|(^|-)(c|cxx|ld)flags$",
+            r"^(cc|cxx|cudacxx|prompt-command|sidecar(-args)?|image|container)$|(^|-)(c|cxx|ld)flags$",
             r"(^|-)(path|home|dir|proxy|endpoint|url|so|lib|libs|library|preload|cmd|command)$",
-            r"remote-code|plugin|middleware|-cls$|-class$|logits?-processor|custom-.*loader|hooks?$",
+            r"remote-code|plugin|middleware|-cls$|-class(-|$)|logits?-processor|custom-.*loader|hooks?$",
             r"insecure|pickle|injection|(^|-)patch|(^|-)script|external-.*(package|module)",
             r"^(nvcc|hipcc)-|^(hf|hugging-face-hub)-token$|api-key$|secret|password",
         ]
@@ -61,6 +73,7 @@ ABBREVIABLE = """
 """.split()  # noqa: SIM905
 SYNONYMS = {"tensor-parallel": "tp", "data-parallel": "dp", "expert-parallel": "ep"}
 SYNONYMS |= {"pipeline-parallel": "pp", "sglang-": "sgl-"}
+NEGATIONS = {"disable", "disabled", "no", "not", "skip", "without"}
 NAME = {"flag": r"[A-Za-z][\w.-]{0,99}", "variable": r"[A-Za-z_]\w{0,99}"}
 # One word that neither a shell nor YAML reads anything into: no path, option, quote or space.
 VALUE = r"((-(?=\d))?\w[\w.,:+=-]{0,199})?"
@@ -70,6 +83,10 @@ PIN = r"\w[\w./#:@+-]{0,399}"
 def plain(name: str) -> str:
     """One spelling for `--Mem_Fraction` and `mem-fraction`."""
     return name.lstrip("-").lower().replace("_", "-")
+
+
+def is_negative(name: str) -> bool:
+    return len(NEGATIONS.intersection(plain(name).split("-"))) % 2 == 1
 
 
 def is_measured(name: str, more: Iterable[str] = ()) -> bool:
@@ -91,6 +108,8 @@ def same_setting(old: str, new: str) -> bool:
         return re.sub(r".*-(thinking|reasoning-effort)$", r"\1", name)
 
     was, now = plain(old), plain(new)
+    if is_negative(was) != is_negative(now):
+        return False
     spelled_out = now.startswith(was) and now in ABBREVIABLE and was not in ABBREVIABLE
     return spelled_out or short(was).removesuffix("-size") == short(now).removesuffix("-size")
 

@@ -7,7 +7,15 @@ from klaud.recipes.edits import AppendEntry, DropSetting, RenameSetting, SetPin,
 from klaud.recipes.gate import check_edits
 from klaud.recipes.yamltext import EditRefused
 from klaud.repair.changes import named
-from tests.repair.bench import HERON, RECIPE, SETTINGS, WREN, recipes, with_decode_flag
+from tests.repair.bench import (
+    HERON,
+    RECIPE,
+    SETTINGS,
+    WREN,
+    recipes,
+    with_decode_flag,
+    with_script_flag,
+)
 
 YAML, SHELL = recipes(), recipes(WREN)
 FLAG = next(s for s in YAML.settings if s.file == RECIPE and s.name == "cuda-graph-max-bs")
@@ -31,6 +39,10 @@ PROTECTED = """
     speculative-num-steps speculative-config.method SGLANG_SIMULATE_ACC_LEN
     max-model-len context-length disable-radix-cache ISL CONC RUN_EVAL AIPERF_EXTRA_INPUTS
     CUDA_VISIBLE_DEVICES nnodes cpu-offload-gb
+    enable-fp4-indexer attention_config.use_fp4_indexer_cache SGLANG_DSV4_UNIFIED_KV_FP8 config
+    SGLANG_INT4_WEIGHT SGLANG_SIMULATE_UNIFORM_EXPERTS disable-sliding-window NUM_SPEC_TOKENS
+    speculative-adaptive enable-multi-layer-eagle shared-experts-tp-size dwdp-size cp-strategy
+    enable-hicache device-ids default-chat-template-kwargs model-class-overrides sidecar
     PYTHONPATH LD_PRELOAD BASH_ENV PATH PIP_INDEX_URL trust-remote-code worker-cls VLLM_PLUGINS
 """
 
@@ -44,7 +56,10 @@ def test_what_is_measured_and_which_code_runs_cannot_be_set(name):
 
 @pytest.mark.parametrize(
     "name",
-    ["attention-backend", "max-running-requests", "enforce-eager", "SGLANG_ENABLE_JIT_DEEPGEMM"],
+    [
+        *("attention-backend", "max-running-requests", "enforce-eager", "fp8-gemm-backend"),
+        *("SGLANG_ENABLE_JIT_DEEPGEMM", "VLLM_USE_FLASHINFER_MOE_FP4"),
+    ],
 )
 def test_a_compatibility_setting_passes_with_its_files_and_hash(name):
     for of in (YAML, SHELL):
@@ -110,6 +125,34 @@ def test_a_key_inside_a_protected_mapping_is_protected():
 
     with pytest.raises(EditRefused, match="what is measured"):
         check(SetSetting(setting=inner, value="1"), of)
+
+
+@pytest.mark.parametrize("line", ["kv_cache_config: {dtype: fp8}", "config: more.yaml"])
+def test_what_holds_a_protected_setting_cannot_be_dropped_or_overwritten(line):
+    of = recipes(HERON, with_decode_flag(line))
+    holder = named(of.settings, "flag", line.partition(":")[0])[0]
+
+    for edit in (DropSetting(setting=holder), SetSetting(setting=holder, value="x")):
+        with pytest.raises(EditRefused, match="what is measured"):
+            check(edit, of)
+
+
+def test_a_respelling_may_not_invert():
+    of = recipes(HERON, with_decode_flag("enable-thinking: true"))
+    flag = named(of.settings, "flag", "enable-thinking")[0]
+
+    with pytest.raises(EditRefused, match="what is measured"):
+        check(RenameSetting(setting=flag, to="disable-thinking"), of)
+
+
+@pytest.mark.parametrize("use", ['--seed "$LENGTH"', "${LENGTH[@]}", "--seed $((2 * LENGTH))"])
+def test_a_variable_that_the_script_reads_cannot_be_given_a_value(use):
+    of = recipes(WREN, with_script_flag(use))
+    other = named(of.settings, "variable", "VLLM_LOGGING_LEVEL")[0]
+
+    for edit in (adding("LENGTH", of=of), RenameSetting(setting=other, to="LENGTH")):
+        with pytest.raises(EditRefused, match="reads LENGTH"):
+            check(edit, of)
 
 
 def test_config_protects_more():
