@@ -14,19 +14,21 @@ GONE = re.compile(r"removed|no longer|no effect|is ignored", re.IGNORECASE)
 INERT = re.compile(r"\b(?:has|had) no effect\b|\bno-op\b", re.IGNORECASE)
 CONVERTS = re.compile(r"\bmaps to\b|\bunit\b|\binvert|\bopposite\b|\(in \w+\)", re.IGNORECASE)
 
-_LEAD = r"(?i:\b(?:use|pass|alias (?:for|of)|renamed to|replaced by|in favou?r of)) "
+_LEAD = r"(?i:\b(?:use|pass|alias (?:for|of)|renamed to|replaced (?:by|with)|in favou?r of)) "
 # A sentence that goes on in any other way sets conditions, so it names no direct replacement.
 _END = r"(?= instead(?! of)| for | to |[.;)](?: |$)|$)"
 _FLAG = r"--[a-z][\w{},-]*[\w}](?:\.\w+)*(?:[= ](?!(?:instead|for|to)\b)\w(?:[\w.-]*\w)?)?"
 FLAGS = re.compile(rf"{_LEAD}({_FLAG}(?: (?:and )?{_FLAG})*){_END}")
 VARIABLE = re.compile(rf"{_LEAD}([A-Z][A-Z0-9]*_[A-Z0-9_]+){_END}")
+NAMED = re.compile(r"(?<![\w-])--[A-Za-z][\w.-]*(?<!\.)|\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b")
 
 
 def notice_of(text: str, at: str, advice: re.Pattern[str], *, fatal: bool = False) -> Notice:
     """`advice` is FLAGS or VARIABLE: a replacement is of the same kind as what it replaces."""
     text = " ".join(text.split())
     plain = re.sub("[`'\"]", "", text[: 4 * LONGEST_TEXT])
-    found = advice.search(re.sub(r"\bset (--\S+) to (\w+) instead", r"use \1=\2 instead", plain))
+    plain = re.sub(r"\b[Ss]et (--\S+) to (\w+) instead", r"use \1=\2 instead", plain)
+    found = advice.search(re.sub(r"\b[Ss]et (\S+) instead", r"use \1 instead", plain))
     return Notice(
         text=text[:LONGEST_TEXT],
         replacement=tidy(found[1]) if found else None,
@@ -35,6 +37,11 @@ def notice_of(text: str, at: str, advice: re.Pattern[str], *, fatal: bool = Fals
         converts=bool(CONVERTS.search(text)),
         at=at,
     )
+
+
+def points_elsewhere(text: str, name: str) -> bool:
+    """Whether it mentions another flag or variable, which may have to take this one's place."""
+    return any(not other.startswith(name) for other in NAMED.findall(text))
 
 
 def tidy(replacement: str) -> str:

@@ -8,9 +8,9 @@ from klaud.engines.findings import Item
 from klaud.engines.parser import Reading, parse
 from klaud.engines.surface import Surface
 from klaud.messages import Message, say
+from klaud.recipes.protected import is_negative, plain
 
 LONGEST_CHAIN = 5
-NEGATIONS = {"disable", "disabled", "no", "not", "skip", "without"}
 UNITS = {
     **dict.fromkeys(["s", "sec", "secs", "seconds"], "s"),
     **dict.fromkeys(["ms", "millis", "milliseconds"], "ms"),
@@ -61,8 +61,8 @@ def _named(item: Item, reading: Reading, new: Surface) -> tuple[Item, ...]:
     else:
         return ()
     if reading.is_negated:
-        plain = all(one.value is None for one in named)
-        return tuple(Item(name=f"--no-{one.name[2:]}") for one in named if plain)
+        switches = all(one.value is None for one in named)
+        return tuple(Item(name=f"--no-{one.name[2:]}") for one in named if switches)
     key = item.name.partition(".")[2]
     return tuple(one.but(name=f"{one.name}.{key}") for one in named) if key else named
 
@@ -97,16 +97,35 @@ def _caveat(
     """What the advice and the names themselves give away."""
     if advice.notice and advice.notice.converts:
         return say("preflight.converts")
-    before = _words(advice.spelling or item.name)
     for target in named:
-        if target.value is not None:
-            if not _is_switch(item, working):
-                return say("preflight.converts")
-        elif len(NEGATIONS & before) % 2 != len(NEGATIONS & _words(target.name)) % 2:
-            return say("preflight.inverts")
-        elif _units(before) != _units(_words(target.name)):
-            return say("preflight.unit")
+        if target.value is None:
+            if caveat := shift_in_meaning(advice.spelling or item.name, target.name):
+                return caveat
+        elif not _is_switch(item, working):
+            return say("preflight.converts")
     return None
+
+
+def shift_in_meaning(old: str, new: str) -> Message | None:
+    """Why a value cannot move from one name to the other, going by the names alone."""
+    if is_negative(old) != is_negative(new):
+        return say("preflight.inverts")
+    return say("preflight.unit") if _units(old) != _units(new) else None
+
+
+def heir(value: str, choices: Sequence[str]) -> str | None:
+    """A guess: the one choice that respells or extends the value, as `mori_low_latency` does."""
+
+    def letters(text: str) -> str:
+        return re.sub(r"[\W_]", "", text.lower())
+
+    bare = letters(value)
+    fitting = (
+        [choice for choice in choices if letters(choice) == bare]
+        or [choice for choice in choices if letters(choice).startswith(bare)]
+        or [choice for choice in choices if plain(choice).endswith(f"-{plain(value)}")]
+    )
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _checked(found: Replacement, item: Item, working: Reading | None, new: Surface) -> Replacement:
@@ -138,9 +157,5 @@ def _is_switch(item: Item, working: Reading | None) -> bool:
     return item.bare or bool(working and working.flag and working.flag.takes == "nothing")
 
 
-def _words(name: str) -> set[str]:
-    return set(re.split(r"[-_]+", name.lower()))
-
-
-def _units(words: set[str]) -> set[str]:
-    return {UNITS[word] for word in words if word in UNITS}
+def _units(name: str) -> set[str]:
+    return {UNITS[word] for word in plain(name).split("-") if word in UNITS}

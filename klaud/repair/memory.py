@@ -1,6 +1,7 @@
 """Remedies for too little GPU memory."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -20,35 +21,44 @@ SMALLEST_GRAPH = 8
 
 KV_CACHE_TOO_SMALL = (
     r"(increas|rais)\w* [^.]{0,20}(mem.fraction.static|gpu.memory.utilization)"
-    r"|no available memory for the cache|larger than the available kv cache"
+    r"|no available memory for the cache|larger than the .{0,60}kv cache"
+    r"|to fit .{0,30}in kv.?cache|(prefill|decode) out of memory"
 )
 EXHAUSTED = (
     r"(cuda|hip|gpu)\b.{0,40}out.?of.?memory|OutOfMemoryError|ALLOC_FAILED"
+    r"|ErrorMemoryAllocation|HSA_STATUS_ERROR_OUT_OF_RESOURCES"
     r"|less than desired gpu memory|(decreas|lower|reduc)\w* [^.]{0,20}(mem.fraction|gpu.memory)"
 )
+LEAST_FRACTION = re.compile(r"(?:fraction.static|utilization)\W* (?:above|to at least) (\d\.\d+)")
 CAPTURING = r"captur|cuda.?graph"
+# These graphs are sized in tokens, by other flags.
+CAPTURING_PREFILL = r"(prefill|piecewise).(cuda.?)?graph"
 
 
 def memory(diagnosis: Diagnosis) -> Iterator[Repair]:
     rules = diagnosis.rules
     if diagnosis.says(KV_CACHE_TOO_SMALL):
-        yield from diagnosis.answer("raise-memory", _moved(diagnosis, rules.memory_step))
+        least = max(map(float, LEAST_FRACTION.findall("\n".join(diagnosis.lines))), default=0)
+        # A step that stops short of what the engine asks for would only spend a run.
+        if least < rules.memory_ceiling:
+            yield from diagnosis.answer("raise-memory", _moved(diagnosis, rules.memory_step, least))
     elif diagnosis.says(EXHAUSTED):
         edits = {"lower-memory": _moved(diagnosis, -rules.memory_step)}
-        if diagnosis.says(CAPTURING):
+        if diagnosis.says(CAPTURING) and not diagnosis.says(CAPTURING_PREFILL):
             edits = {"cap-graphs": _capped(diagnosis)} | edits
         # Either may be what capture needs, so they take turns.
         for remedy in sorted(edits, key=diagnosis.tried.count):
             yield from diagnosis.answer(remedy, edits[remedy], costs_performance=True)
 
 
-def _moved(diagnosis: Diagnosis, step: float) -> list[Edit]:
+def _moved(diagnosis: Diagnosis, step: float, least: float = 0) -> list[Edit]:
     """Moves the fractions that failed, and untried ones that are no safer than those."""
     rules, recipes = diagnosis.rules, diagnosis.recipes
 
     def moved(value: float) -> str | None:
         limit = rules.memory_floor if step < 0 else rules.memory_ceiling
-        new = round(max(value + step, limit) if step < 0 else min(value + step, limit), 3)
+        stepped = max(value, least) + step
+        new = round(max(stepped, limit) if step < 0 else min(stepped, limit), 3)
         return str(new) if (new - value) * step > 0 else None
 
     failed = _numbers(diagnosis.failed, FRACTIONS)

@@ -2,39 +2,43 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from klaud.engines import notices
+from klaud.engines.findings import Item
+from klaud.engines.fixes import Fixer, Unfixable
+from klaud.engines.replacements import heir, shift_in_meaning
+from klaud.engines.surface import Surface
 from klaud.recipes.edits import DropSetting, Edit, RenameSetting, SetSetting
 from klaud.recipes.family import Setting
 from klaud.recipes.protected import plain, same_setting
 from klaud.records.attempt import Repair
-from klaud.repair.changes import named, renaming
+from klaud.repair.changes import named, renaming, same_value
 from klaud.repair.diagnosis import Diagnosis
 
 FLAG = r"(?<![\w-])--[A-Za-z][\w.-]*(?<!\.)"
-VARIABLE = r"\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b"
 UNRECOGNIZED = re.compile(r"(?:unrecognized (?:arguments?|option)|no such option):? (.*)", re.I)
+# TensorRT-LLM takes its settings as keywords.
+BAD_KEYWORDS = re.compile(r"(?:got invalid argument|arguments .* cannot be used with [\w ]+): (.*)")
+BAD_VARIABLE = re.compile(r"unknown .{0,20}variables?\b(.*)", re.IGNORECASE)
 AMBIGUOUS = re.compile(rf"ambiguous option: ({FLAG})\S* could match (.*)")
 BAD_CHOICE = re.compile(r"argument (\S+): invalid choice: '([^']*)' \(choose from ([^)]*)")
-RETIRED = re.compile(
-    r"removed|renamed|deprecated|replaced|no longer|unknown .{0,20}variable", re.IGNORECASE
-)
-SUCCESSOR = re.compile(
-    rf"(?i:\b(?:use|set|pass|renamed to|replaced (?:by|with)|in favou?r of)\b)\W{{1,3}}?"
-    rf"({FLAG}|{VARIABLE})(?P<value>=| (?!instead|now|going|for\b)[\w'\"<])?"
-)
+_GONE = r"(?:is|was|has been) (?P<rest>(?:removed|renamed|deprecated|replaced|no longer).*)"
+CONDITION = re.compile(r"^no longer \w+ (with|when)\b[^.;]*")
+RETIRED = re.compile(rf"(?P<name>{notices.NAMED.pattern})\W? (?:[a-z]+ ){{0,2}}{_GONE}")
+RETIRED_CHOICE = re.compile(rf"(?P<name>--\S+): \W?(?P<value>[\w.+-]+)\W? {_GONE}")
+NEW_CHOICE = re.compile(r"\b(?:[Uu]se|renamed to) \W?(\w[\w.+-]*?)\W?(?: instead)?\.?$")
+NO_SOURCE = Surface(engine="", ref="", flags=())
 
 
 @dataclass(frozen=True)
 class Refusal:
     setting: Setting
-    edit: Edit | None
+    edits: Sequence[Edit] = ()
     """What the error alone suggests."""
-
-    @property
-    def is_sure(self) -> bool:
-        """A drop or a new value is a guess that the engine's source may better."""
-        return isinstance(self.edit, RenameSetting)
+    is_sure: bool = False
+    """Otherwise they are a guess, which the engine's source may better."""
 
 
 def refusals(diagnosis: Diagnosis) -> list[Refusal]:
@@ -55,8 +59,8 @@ def refused(
     for refusal in refusals(diagnosis):
         if refusal.setting in from_source:
             edits += from_source[refusal.setting]
-        elif refusal.edit:
-            edits.append(refusal.edit)
+        elif refusal.edits:
+            edits += refusal.edits
             guessed |= not refusal.is_sure
     remedy = _remedy(edits)
     yield from diagnosis.answer(
@@ -76,52 +80,69 @@ def _remedy(edits: Sequence[Edit]) -> str:
 
 def _read(line: str, settings: Sequence[Setting]) -> Iterator[Refusal]:
     if found := UNRECOGNIZED.search(line):
-        for flag in re.findall(FLAG, found[1]):
-            yield from (Refusal(s, DropSetting(setting=s)) for s in named(settings, "flag", flag))
+        yield from _dropping(settings, "flag", re.findall(FLAG, found[1]))
+    elif found := BAD_KEYWORDS.search(line):
+        yield from _dropping(settings, "flag", re.findall(r"\w+", found[1]))
     elif found := AMBIGUOUS.search(line):
         meant = _meant(found[1], re.findall(FLAG, found[2]))
         for setting in named(settings, "flag", found[1]):
-            yield Refusal(setting, renaming(setting, meant, settings) if meant else None)
+            edits = [renaming(setting, meant, settings)] if meant else []
+            yield Refusal(setting, edits, is_sure=bool(meant))
     elif found := BAD_CHOICE.search(line):
-        names = [plain(name) for name in found[1].split("/")]
-        choice = _successor(found[2], re.findall(r"[\w.:+-]+", found[3]))
-        for setting in settings:
-            # The error spells out a flag that the recipe may have abbreviated.
-            is_it = any(name.startswith(plain(setting.name)) for name in names)
-            if setting.kind == "flag" and is_it and setting.value == found[2]:
-                yield Refusal(
-                    setting, SetSetting(setting=setting, value=choice) if choice else None
-                )
-    elif RETIRED.search(line) and not re.search(r"warn", line, re.IGNORECASE):
-        yield from _retired(line, settings)
+        choice = heir(found[2], re.findall(r"[\w.:+-]+", found[3]))
+        yield from _choosing(settings, found[1], found[2], choice, is_sure=False)
+    elif not re.search("(?i)error|exception|fatal", line) or re.search("(?i)warn", line):
+        # Engines remark on old settings that they still take, whatever else then fails.
+        return
+    elif found := BAD_VARIABLE.search(line):
+        yield from _dropping(settings, "variable", notices.NAMED.findall(found[1]))
+    elif found := RETIRED_CHOICE.search(line):
+        advice = NEW_CHOICE.search(found["rest"].strip())
+        choice = advice[1] if advice else None
+        yield from _choosing(settings, found["name"], found["value"], choice, is_sure=bool(choice))
+    elif found := RETIRED.search(line):
+        kind = "flag" if found["name"].startswith("-") else "variable"
+        for setting in named(settings, kind, found["name"]):
+            yield _retired(setting, found["name"], found["rest"], settings)
 
 
-def _retired(line: str, settings: Sequence[Setting]) -> Iterator[Refusal]:
-    successor = SUCCESSOR.search(line)
-    subject = line[: successor.start()] if successor else line
-    for kind, pattern in (("flag", FLAG), ("variable", VARIABLE)):
-        for setting in (s for n in re.findall(pattern, subject) for s in named(settings, kind, n)):
-            if not successor:
-                yield Refusal(setting, DropSetting(setting=setting))
-            elif re.fullmatch(pattern, successor[1]) and not successor["value"]:
-                yield Refusal(setting, renaming(setting, successor[1], settings))
-            else:
-                # The successor takes another kind of value, so the old one cannot just move.
-                yield Refusal(setting, None)
+def _dropping(settings: Sequence[Setting], kind: str, names: Sequence[str]) -> Iterator[Refusal]:
+    for name in names:
+        yield from (Refusal(s, [DropSetting(setting=s)]) for s in named(settings, kind, name))
+
+
+def _choosing(
+    settings: Sequence[Setting], flags: str, old: str, new: str | None, *, is_sure: bool
+) -> Iterator[Refusal]:
+    for setting in settings:
+        # The error spells out a flag that the recipe may have abbreviated.
+        is_it = any(plain(flag).startswith(plain(setting.name)) for flag in flags.split("/"))
+        if setting.kind == "flag" and is_it and setting.value == old:
+            yield Refusal(setting, [SetSetting(setting=setting, value=new)] if new else [], is_sure)
+
+
+def _retired(setting: Setting, name: str, text: str, settings: Sequence[Setting]) -> Refusal:
+    """Follows the error's advice as far as preflight would follow the source's."""
+    notice = notices.notice_of(
+        text, "", notices.FLAGS if setting.kind == "flag" else notices.VARIABLE
+    )
+    if not notice.replacement:
+        advises = notices.points_elsewhere(CONDITION.sub("", text), name)
+        return Refusal(setting, [] if advises else [DropSetting(setting=setting)])
+    heirs = [Item.parse(word) for word in notice.replacement.split()]
+    carrying = [one.name for one in heirs if one.value is None]
+    if notice.converts or any(shift_in_meaning(name, other) for other in carrying):
+        return Refusal(setting)
+    if len(heirs) == len(carrying) == 1:
+        return Refusal(setting, [renaming(setting, carrying[0], settings)], is_sure=True)
+    if same_value(setting.value, "true") and not setting.computed:
+        fix = [one.but(bare=one.value is None) for one in heirs]
+        with suppress(Unfixable):
+            return Refusal(setting, Fixer(NO_SOURCE, settings).edits(setting, fix), is_sure=True)
+    return Refusal(setting)
 
 
 def _meant(flag: str, matches: Sequence[str]) -> str | None:
     """The flag spelled out, or, of one that was split by phase, the half for decoding."""
     fitting = [m for m in matches if same_setting(flag, m) or plain(m) == f"{plain(flag)}-decode"]
-    return fitting[0] if len(fitting) == 1 else None
-
-
-def _successor(value: str, choices: Sequence[str]) -> str | None:
-    """The one choice that respells or extends the value: `mori` and `mori_low_latency`."""
-
-    def letters(text: str) -> str:
-        return re.sub(r"[\W_]", "", text.lower())
-
-    respelled = [choice for choice in choices if letters(choice) == letters(value)]
-    fitting = respelled or [c for c in choices if letters(c).startswith(letters(value))]
     return fitting[0] if len(fitting) == 1 else None

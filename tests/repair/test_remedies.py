@@ -119,6 +119,64 @@ CASES = {
         WREN, [], "ValueError: Unknown vLLM environment variable detected: VLLM_LOGGING_LEVEL",
         ["-export VLLM_LOGGING_LEVEL=INFO"],
     ),
+    "value whose error names its heir": (
+        HERON, [with_decode_flag("sampler: nsa")],
+        "error: argument --sampler: nsa was removed in SGLang 1.0; use dsa", ["-sampler: nsa", "+sampler: dsa"],
+    ),
+    "value whose heir has conditions": (
+        HERON, [with_decode_flag("sampler: nsa")],
+        "ValueError: --sampler: nsa was removed in SGLang 1.0; use dsa with --page-size 64", None,
+    ),
+    "value that gained a prefix": (
+        HERON, [with_decode_flag("fp4-gemm-backend: cutlass")],
+        "error: argument --fp4-gemm-backend: invalid choice: 'cutlass' (choose from 'auto', 'flashinfer_cutlass')",
+        ["-fp4-gemm-backend: cutlass", "+fp4-gemm-backend: flashinfer_cutlass"],
+    ),
+    "switch split in two": (
+        HERON, [with_decode_flag("no-graph: true")],
+        "error: --no-graph was removed in SGLang 1.0; use --no-decode-graph --no-prefill-graph.",
+        ["+no-prefill-graph: true", "-no-graph: true", "+no-decode-graph: true"],
+    ),
+    "switch that became a choice": (
+        HERON, [with_decode_flag("fast-moe: true")],
+        "ValueError: NOTE: --fast-moe is deprecated. Please set `--moe-backend` to 'fast' instead.",
+        ["-fast-moe: true", "+moe-backend: fast"],
+    ),
+    "heir that inverts": (
+        HERON, [with_decode_variable("SGL_DISABLE_CHECK: '1'")],
+        "ValueError: SGL_DISABLE_CHECK was removed; use SGLANG_ENABLE_CHECK.", None,
+    ),
+    "heir in another unit": (
+        HERON, [with_decode_flag("wait-ms: 500")], "error: --wait-ms was renamed to --wait", None,
+    ),
+    "variable that became a flag": (
+        HERON, [with_decode_variable("USE_IPC: '1'")],
+        "ValueError: Environment variable USE_IPC was removed in SGLang 1.0; pass --transport ipc.", None,
+    ),
+    "two flags that no longer go together": (
+        HERON, [with_decode_flag("symm-mem: true"), with_decode_flag("nvls: true")],
+        "ValueError: --symm-mem is no longer supported with --nvls.", ["-symm-mem: true"],
+    ),
+    "keyword that TensorRT-LLM refuses": (
+        HERON, [with_decode_flag("use_cuda_graph: true")],
+        "ValueError: LLM got invalid argument: use_cuda_graph", ["-use_cuda_graph: true"],
+    ),
+    "a remark beside another failure": (
+        HERON, [], "The command line argument '--cuda-graph-max-bs' is deprecated and will be removed.", None,
+    ),
+    "the cache runs out under load": (
+        WREN, [], "RuntimeError: Prefill out of memory. Try to lower your batch size.",
+        ["---gpu-memory-utilization 0.9", "+--gpu-memory-utilization 0.95"],
+    ),
+    "the engine names the least fraction": (
+        HERON, [("static: 0.9", "static: 0.7")], "ValueError: Raise --mem-fraction-static above 0.812",
+        ["-mem-fraction-static: 0.7", "+mem-fraction-static: 0.862"],
+    ),
+    "and that is past the ceiling": (HERON, [], "ValueError: Raise --mem-fraction-static above 0.962", None),
+    "capture of prefill graphs": (
+        HERON, [], "Exception: Capture prefill CUDA graph failed: CUDA out of memory.",
+        ["-mem-fraction-static: 0.9", "+mem-fraction-static: 0.85"],
+    ),
     "a mere warning": (WREN, [], "UserWarning: VLLM_LOGGING_LEVEL is deprecated", None),
     "a kernel crash": (HERON, [], "CUDA error: an illegal memory access was encountered", None),
 }  # fmt: skip
