@@ -25,7 +25,8 @@ async def preflight(context: Context, candidate: Candidate) -> Step:
     settings, family = context.settings, layout.with_demand(candidate.family, files)
     by_digest = settings.images.pin == "digest"
     pin = candidate.image.with_digest(candidate.digest if by_digest else None)
-    found = await engines.preflight(family, files, layout, settings, pin, _library(context))
+    library = _library(context)
+    found = await engines.preflight(family, files, layout, settings, pin, library, guesses=True)
     edits = (*layout.image_edits(family, files, pin), *found.edits)
     planned = candidate.but(family=family, edits=edits, preflight=found.findings)
     blocking = [item for item in found.findings.items if item.blocks] if found.findings else []

@@ -73,7 +73,7 @@ class Comparison:
         if before and not before.problem:
             return None
         # The recipe runs today, so a wrapper, a plugin or a patch must be taking it.
-        if not now.is_known:
+        if not now.is_known and not (before and before.is_known):
             return say("preflight.undeclared" if item.is_flag else "preflight.unread")
         return say("preflight.refused-before" if before else "preflight.unconfirmed")
 
@@ -115,7 +115,7 @@ class Comparison:
                 replacement=str(advice),
                 fatal=fatal,
                 fix=() if idle else None if advice.caveat else advice.fix,
-                note=None if idle else advice.caveat,
+                note=say("preflight.idle") if idle else advice.caveat,
             )
         readings = [parse(surface, item) for surface in self.surfaces]
         said = next((reading for reading in readings if reading.notice), before or now)
@@ -125,7 +125,7 @@ class Comparison:
             if before.spelling and not parse(self.new, whole).problem:
                 note = say("preflight.ambiguous", flag=before.spelling)
                 return finding.but(fix=(whole,), note=note)
-        return finding.but(fix=()) if idle else finding
+        return finding.but(fix=(), note=say("preflight.idle")) if idle else finding
 
     def _finding(self, item: Item, change: Change, source: Reading) -> Finding:
         declared = source.notice or source.flag

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from klaud.engines.findings import Item
+from klaud.engines.findings import Finding, Item
+from klaud.engines.notices import points_elsewhere
+from klaud.engines.parser import parse
+from klaud.engines.replacements import heir
 from klaud.engines.surface import Surface
 from klaud.messages import Message, say
 from klaud.recipes.edits import DropSetting, RenameSetting, SetSetting
@@ -66,6 +69,18 @@ class Fixer:
             added = setting.sibling(setting.section, setting.kind, _spelled(one, setting))
             edits.append(SetSetting(setting=added, value=one.value or "true"))
         return edits
+
+    def guess(self, setting: Setting, finding: Finding) -> tuple[Item, ...] | None:
+        """What a repair would try once a run had failed, where the source advises nothing."""
+        item = item_of(setting, self.surface)
+        if finding.replacement or points_elsewhere(finding.quote, item.name):
+            return None
+        reading = parse(self.surface, item)
+        if reading.problem in ("absent", "refused"):
+            return ()
+        choices = reading.flag.choices if reading.flag and reading.problem == "choice" else None
+        value = heir(item.value or "", choices or ())
+        return (item.but(value=value),) if value and not finding.quote else None
 
     def _is_set(self, target: Item, setting: Setting) -> bool:
         """Whether the same worker already gets it, under any spelling."""

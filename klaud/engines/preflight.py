@@ -38,12 +38,19 @@ def summary(findings: Findings | None) -> list[Message]:
 
 
 async def preflight(
-    family: Family, files: Files, layout: Layout, settings: Settings, image: Image, library: Library
+    family: Family,
+    files: Files,
+    layout: Layout,
+    settings: Settings,
+    image: Image,
+    library: Library,
+    *,
+    guesses: bool = False,
 ) -> Result:
-    """`files` are as they were before the bump."""
+    """`files` are as they were before the bump. Guesses are for a bump that runs will judge."""
     if not settings.preflight.enabled:
         return Result()
-    check = _Check(family, files, layout, settings, Advisor(library, family, image))
+    check = _Check(family, files, layout, settings, Advisor(library, family, image), guesses)
     findings = await check.flags()
     findings = findings.but(companion=await check.companion())
     return Result(tuple(check.edits), findings)
@@ -56,6 +63,7 @@ class _Check:
     layout: Layout
     settings: Settings
     advisor: Advisor
+    guesses: bool
     edits: list[Edit] = field(default_factory=list)
 
     async def flags(self) -> Findings:
@@ -93,6 +101,10 @@ class _Check:
             if finding.fatal and finding.fix is not None:
                 why = self._tune(setting, finding, fixer)
                 finding = finding.but(fixed=not why, note=why or finding.note)
+            elif finding.fatal and self.guesses:
+                guessed = finding.but(fix=fixer.guess(setting, finding), fixed=True)
+                if guessed.fix is not None and not self._tune(setting, guessed, fixer):
+                    finding = guessed.but(note=say("preflight.guessed"))
             if finding.change != "unchanged" or finding.note:
                 # A script may launch the engine in a branch that this family never takes.
                 sure = not setting.conditional

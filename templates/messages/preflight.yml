@@ -57,9 +57,15 @@ external:
 changed:
   en: Changed to {fix}.
   zh: 已改为 {fix}。
+idle:
+  en: It already had no effect.
+  zh: 它此前已不起作用。
+guessed:
+  en: The source gives no advice, so this is a guess that the runs must bear out. It can cost performance.
+  zh: 源码没有给出迁移建议，因此该改动属于推测，需由后续运行验证，且可能降低性能。
 dropped:
-  en: Dropped, which changes nothing.
-  zh: 已删除，不影响行为。
+  en: Dropped.
+  zh: 已删除。
 fatal:
   en: The engine would not start.
   zh: 会导致引擎无法启动。

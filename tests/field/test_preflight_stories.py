@@ -6,6 +6,7 @@ from klaud.sandbox.scenarios import NEW_IMAGE
 
 RECIPE = "benchmarks/multi_node/srt-slurm-recipes/heron/1p4d-c48.yaml"
 RENAMED = {"cuda-graph-max-bs": "cuda-graph-max-bs-decode"}
+PROTECTED = frozenset(["tensor-parallel-size"])
 
 
 def kept(story):
@@ -36,18 +37,27 @@ async def test_row_13_a_renamed_flag_is_fixed_in_the_first_commit(stage):
     assert "/sglang/compare/v0.5.17...v0.5.19" in story.pull.body
 
 
-async def test_a_refusal_with_no_fix_costs_no_gpu_and_no_pull_request(stage):
+async def test_a_flag_that_is_simply_gone_is_dropped_without_spending_a_run(stage):
     story = await stage(removed_flags=frozenset(["cuda-graph-max-bs"]))
 
     record = await story.until_ended()
 
+    assert story.score == (Outcome.VALIDATED, 0, 0)
+    assert "cuda-graph-max-bs" not in story.world.read(RECIPE, record.commits[0])
+    assert "It can cost performance" in story.pull.body
+
+
+async def test_a_refusal_that_klaud_may_not_fix_costs_no_gpu_and_no_pull_request(stage):
+    story = await stage(removed_flags=PROTECTED)
+
+    record = await story.until_ended()
+
     assert (record.outcome, record.pr, story.gpu_runs) == (Outcome.BLOCKED, None, [])
-    assert "--cuda-graph-max-bs" in str(record.ending.cause)
+    assert "--tensor-parallel-size" in str(record.ending.cause)
 
 
 async def test_config_may_run_it_all_the_same(stage):
-    config = {"preflight": {"on-fatal": "continue"}}
-    story = await stage(config=config, removed_flags=frozenset(["cuda-graph-max-bs"]))
+    story = await stage(config={"preflight": {"on-fatal": "continue"}}, removed_flags=PROTECTED)
 
     await story.until_running("smoke")
 
@@ -65,7 +75,7 @@ async def test_an_index_that_is_down_never_blocks(story):
 
 
 async def test_a_later_job_finds_the_surfaces_on_the_state_branch(stage):
-    story = await stage(renamed_flags=RENAMED, removed_flags=frozenset(["mem-fraction-static"]))
+    story = await stage(renamed_flags=RENAMED, removed_flags=PROTECTED)
     first = await story.until_ended()
     story.world.down.add("index")
 
