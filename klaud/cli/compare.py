@@ -85,6 +85,7 @@ def _as_json(comparison: "Comparison") -> dict[str, Any]:
         "points": rows,
         "evals": [row.model_dump() | {"points": row.points} for row in comparison.evals],
         "not_available": absent,
+        "dataset_assumed": comparison.dataset_assumed,
         **{
             name: list(map(str, getattr(comparison, name)))
             for name in ("gaps", "regressions", "notes", "footnotes")

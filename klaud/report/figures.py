@@ -44,5 +44,5 @@ def moment(at: datetime) -> str:
 def duration(span: timedelta) -> Message:
     hours, minutes = divmod(max(int(span.total_seconds()), 0) // 60, 60)
     if hours:
-        return say("post.hours", hours=hours, minutes=minutes)
+        return say("post.hours" if minutes else "post.whole-hours", hours=hours, minutes=minutes)
     return say("post.minutes", minutes=minutes) if minutes else say("post.instant")

@@ -23,7 +23,7 @@ SIGNS = {
     "running": "⏳",
     "passed": "✅",
     "noted": "✅",
-    "uncompared": "✅",
+    "uncompared": "⚠️",
     "regressed": "❌",
     "failed": "❌",
     "unproven": "⚠️",
@@ -108,7 +108,9 @@ def verdict(results: Comparison) -> str:
         return "unproven"
     if results.regressions:
         return "regressed"
-    return "noted" if results.notes else "passed" if results.compared else "uncompared"
+    if results.is_blind:
+        return "uncompared"
+    return "noted" if results.notes or results.errors else "passed"
 
 
 def _scope(candidate: Candidate, settings: Settings) -> dict[str, object]:
@@ -122,7 +124,7 @@ def _scope(candidate: Candidate, settings: Settings) -> dict[str, object]:
         "standing": say(f"outcome.{outcome}" if outcome else f"stage.{candidate.stage}"),
         "results": candidate.attempt.comparison if candidate.attempts else None,
         "groups": progress.groups(candidate),
-        "changes": progress.changes(candidate.edits),
+        "changes": progress.changes(candidate),
         "elapsed": progress.elapsed(candidate),
         "as_of": progress.last_news(candidate),
         "repairs": repairs,

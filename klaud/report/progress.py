@@ -70,12 +70,12 @@ def elapsed(candidate: Candidate) -> timedelta:
     return last_news(candidate) - candidate.timeline[0].began
 
 
-def changes(edits: tuple[Edit, ...]) -> list[Change]:
+def changes(candidate: Candidate) -> list[Change]:
     """A later edit of one place replaces an earlier one."""
-    latest = {(edit.kind, edit.file, getattr(edit, "path", ())): edit for edit in edits}
+    latest = {(edit.kind, edit.file, getattr(edit, "path", ())): edit for edit in candidate.edits}
     grouped: dict[tuple[str, str | None, str], Change] = {}
     for edit in latest.values():
-        kind, name, value = _described(edit)
+        kind, name, value = _described(edit, candidate.family.name)
         # Pins that get one value are one change, whatever their keys.
         key = kind.key, value, "" if isinstance(edit, SetPin) else name
         change = grouped.setdefault(key, Change(kind, [], value, []))
@@ -84,12 +84,14 @@ def changes(edits: tuple[Edit, ...]) -> list[Change]:
     return list(grouped.values())
 
 
-def _described(edit: Edit) -> tuple[Message, str, str | None]:
+def _described(edit: Edit, family: str) -> tuple[Message, str, str | None]:
     match edit:
         case SetPin():
             # The stage's facts hold the whole digest.
             value = re.sub(r"(@sha256:\w{12})\w+", r"\1…", edit.value)
-            return say("post.set"), edit.renamed or str(edit.path[-1]), value
+            # A key such as `version` means little without the one above it.
+            above = [key for key in edit.path[-2:-1] if isinstance(key, str) and key != family]
+            return say("post.set"), ".".join([*above, edit.renamed or str(edit.path[-1])]), value
         case SetSetting():
             return say("post.set"), _spelled(edit, edit.setting.name), edit.value
         case RenameSetting():

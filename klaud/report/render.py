@@ -28,8 +28,8 @@ FILTERS = {
     "moment": figures.moment,
     "score": figures.score,
 }
-# Code blocks stay as they are. Elsewhere one blank line is enough, and 。 takes no space after it.
-SPACING = re.compile(r"(^(`{3,}).*?^\2$)|(\n\n)\n+|(。) +", re.MULTILINE | re.DOTALL)
+# Code blocks stay as they are. Elsewhere one blank line is enough, and no space follows 。 or ：.
+SPACING = re.compile(r"(^(`{3,}).*?^\2$)|(\n\n)\n+|([。：]) +", re.MULTILINE | re.DOTALL)
 
 
 @lru_cache(maxsize=8)

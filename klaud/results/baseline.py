@@ -132,18 +132,19 @@ def _scores(
     points: Sequence[Point], scores: Sequence[Score], reran: bool, form: Format
 ) -> tuple[ReferenceScore, ...]:
     shapes, label = {form.eval_shape(p.identity) for p in points}, form.eval_labeller(points)
-    grouped = defaultdict[tuple[str, str], list[Score]](list)
+    grouped = defaultdict[tuple[str, str, str], list[Score]](list)
     for score in scores:
         if not points or form.eval_shape(score.identity) in shapes:
-            grouped[form.eval_key(score.identity), score.task].append(score)
+            grouped[form.eval_key(score.identity), score.task, score.workload].append(score)
     references = []
-    for (key, task), same in grouped.items():
+    for (key, task, workload), same in grouped.items():
         one, *others = standing(same, 1, reran)
         references.append(
             ReferenceScore(
                 id=short(key),
                 label=label(one.identity),
                 task=task,
+                workload=workload,
                 score=None if others else one.score,
                 stderr=one.stderr,
             )
@@ -220,14 +221,14 @@ async def _name_datasets(
 ) -> None:
     """The dashboard names no dataset. The producing run's artifacts do, while they last."""
     ours = re.escape((await github.repository()).html_url) + r"/actions/runs/(\d+)"
-    datasets: dict[str, str | None] = {}
+    datasets: dict[tuple[str, str], str | None] = {}
     for url in runs:
         found = re.fullmatch(ours, url)
         if found and (run := await github.actions.run(int(found[1]))):
             produced = await collect(github, run, form, only=f"bmk_agentic_{model}")
-            datasets |= {form.key(row.identity): row.dataset for row in produced.measurements}
+            datasets |= {(url, form.key(r.identity)): r.dataset for r in produced.measurements}
     rows.measurements = [
-        replace(row, dataset=row.dataset or datasets.get(form.key(row.identity)))
+        replace(row, dataset=row.dataset or datasets.get((row.run, form.key(row.identity))))
         for row in rows.measurements
     ]
 

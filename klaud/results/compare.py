@@ -18,6 +18,7 @@ from klaud.results.measurements import (
     Measurement,
     Reading,
     Reference,
+    ReferenceScore,
     Results,
     Score,
     remarks,
@@ -25,7 +26,7 @@ from klaud.results.measurements import (
     standing,
 )
 
-__all__ = ["Comparison", "Expected", "compare"]
+__all__ = ["MOST_MESSAGES", "Comparison", "Expected", "compare"]
 
 # Of each kind of sentence. The rows and remarks still hold every point.
 MOST_MESSAGES = 10
@@ -78,10 +79,16 @@ class _Comparer:
         self.labels = form.labels(expected.points)
         self.eval_label = form.eval_labeller(expected.points)
         self.misses = {point: miss.reason for miss in baseline.misses for point in miss.points}
+        self.old_scores = defaultdict[tuple[str, str], list[ReferenceScore]](list)
+        for one in baseline.scores:
+            self.old_scores[one.id, one.task].append(one)
+        self.missing = say("results.missing")
+        if results.problems:
+            self.missing = say("results.and", one=self.missing, other=results.problems[0])
         self.unproven: list[tuple[str, Message]] = []
         self.uncompared: list[tuple[str, Message]] = []
         self.findings: list[gate.Finding] = []
-        self.footnotes = [say(key) for key in form.footnotes(expected.demanded)]
+        self.dataset_assumed = False
 
     def comparison(self) -> Comparison:
         rows, demanded = self._rows()
@@ -111,7 +118,11 @@ class _Comparer:
             gaps=tuple(gaps[:MOST_MESSAGES]),
             regressions=tuple(decides[:MOST_MESSAGES]),
             notes=tuple(notes[:MOST_MESSAGES]),
-            footnotes=(*self.results.problems[:MOST_MESSAGES], *self.footnotes),
+            footnotes=(
+                *self.results.problems[:MOST_MESSAGES],
+                *map(say, self.form.footnotes(self.expected.demanded)),
+            ),
+            dataset_assumed=self.dataset_assumed,
         )
 
     def _other_head(self) -> list[Message]:
@@ -133,7 +144,7 @@ class _Comparer:
             demanded = listed = Counter(self.labels.keys())
             ran = set(map(short, measured))
             lost = [one for one in references.values() if one.id not in ran and self.expected.full]
-            self.unproven += [(one.label, say("results.missing")) for one in lost]
+            self.unproven += [(one.label, self.missing) for one in lost]
         total = demanded.total() + len(self.unproven)
         rows = []
         for key in listed:
@@ -145,7 +156,7 @@ class _Comparer:
             for number in range(max(demanded[key], len(found))):
                 label = self.labels[key] + (f" ({number + 1})" if listed[key] > 1 else "")
                 if number >= len(found):
-                    self.unproven.append((label, say("results.missing")))
+                    self.unproven.append((label, self.missing))
                 elif row := self._row(label, key, found[number], references.get(short(key))):
                     rows.append(row)
         return rows, total
@@ -159,7 +170,7 @@ class _Comparer:
         before = self._comparable(label, key, found, old)
         row = Row(
             label=label,
-            curve=found.identity.get("workload", ""),
+            curve=found.workload,
             new=new,
             old={name: value for name, value in before.items() if name in new},
             errors=found.errors,
@@ -203,7 +214,8 @@ class _Comparer:
             return say("results.no-numbers")
         for metric in self.form.metrics:
             owed = metric.name in found.metrics or (old and metric.name in old.metrics)
-            if self.limits[metric.name] and owed and not found.metrics.get(metric.name):
+            needed = metric.name in self.form.required or (owed and self.limits[metric.name])
+            if needed and not found.metrics.get(metric.name):
                 return say("results.bad-number", metric=metric.title)
         return None
 
@@ -218,24 +230,28 @@ class _Comparer:
             why = say("results.other-dataset", old=old.dataset, new=found.dataset or "?")
             self.uncompared.append((label, why))
             return {}
-        if found.dataset and not old.dataset and say("results.assumed") not in self.footnotes:
-            self.footnotes.append(say("results.assumed"))
+        # Not comparing would blind the gate for the stalest pins, whose artifacts have expired.
+        self.dataset_assumed |= bool(found.dataset and not old.dataset)
         return old.metrics
 
     def _evals(self) -> list[EvalRow]:
         form, points = self.form, self.expected.points
         shapes = {form.eval_shape(point.identity) for point in points}
-        listed = Counter(form.eval_key(point.identity) for point in points)
+        workloads = defaultdict[str, list[str]](list)
+        for point in points:
+            workloads[form.eval_key(point.identity)].append(point.identity.get("workload", ""))
         place = {form.eval_key(point.identity): number for number, point in enumerate(points)}
-        references = {(one.id, one.task): one for one in self.baseline.scores}
-        scored = defaultdict[tuple[str, str], list[Score]](list)
+        scored = defaultdict[tuple[str, str, str], list[Score]](list)
         for score in self.results.scores:
             if not points or form.eval_shape(score.identity) in shapes:
-                scored[form.eval_key(score.identity), score.task].append(score)
-        rows, proven = [], dict[str, list[Identity]]()
-        for key, task in sorted(scored, key=lambda at: (place.get(at[0], len(points)), at)):
-            room = listed[key] or 1
-            found = standing(scored[key, task], room, self.results.reran)
+                scored[form.eval_key(score.identity), score.workload, score.task].append(score)
+        rows, proven = [], dict[tuple[str, str], list[Identity]]()
+        for key, workload, task in sorted(
+            scored, key=lambda at: (place.get(at[0], len(points)), at)
+        ):
+            # An eval that names no workload may have run at any point of its deployment.
+            room = workloads[key].count(workload) or len(workloads[key]) or 1
+            found = standing(scored[key, workload, task], room, self.results.reran)
             if len(found) > room:
                 label = self.eval_label(found[0].identity)
                 self._unproven_eval(f"{label} {task}", say("results.duplicate"))
@@ -247,7 +263,7 @@ class _Comparer:
                     self._unproven_eval(f"{label} {task}", why or say("results.no-score"))
                     continue
                 row = EvalRow(label=label, task=task, new=score.score)
-                if (old := references.get((short(key), task))) and old.score:
+                if (old := self._old_score(key, score)) and old.score:
                     margin = gate.eval_margin(old.stderr, score.stderr, self.settings.regression)
                     row = row.but(old=old.score, margin=margin)
                 else:
@@ -255,11 +271,17 @@ class _Comparer:
                 finding = gate.judge_eval(row, self.settings.regression)
                 rows.append(row.but(flag=self._flag(finding) if finding else None))
                 usable.append(score.identity)
-            proven[key] = max(proven.get(key, []), usable, key=len)
+            proven[key, workload] = max(proven.get((key, workload), []), usable, key=len)
         evaluated = [identity for same in proven.values() for identity in same]
         if self.expected.full and form.has_evals:
             self._demand_evals(evaluated)
         return rows
+
+    def _old_score(self, key: str, score: Score) -> ReferenceScore | None:
+        """The dashboard's evals name no workload, so a deployment's only score serves for any."""
+        same = self.old_scores[short(key), score.task]
+        exact = [one for one in same if one.workload == score.workload] or same
+        return exact[0] if len(exact) == 1 else None
 
     def _unproven_eval(self, label: str, why: Message) -> None:
         """Smoke demands no eval, so there a bad one is only shown."""

@@ -61,12 +61,29 @@ class Comparison(Value):
     notes: tuple[Message, ...] = ()
     """Lesser changes for the worse, and all of a smoke run's, worst first."""
     footnotes: tuple[Message, ...] = ()
+    dataset_assumed: bool = False
+    """Whether some delta rests on a baseline whose dataset could not be read."""
     chart: str | None = None
     """Its URL."""
 
     @property
     def compared(self) -> int:
         return sum(bool(row.old) for row in self.rows)
+
+    @property
+    def found(self) -> int:
+        """How many points and evals have a result."""
+        return len(self.rows) + len(self.evals)
+
+    @property
+    def unmatched(self) -> int:
+        """How many of those have no baseline beside them."""
+        return self.found - self.compared - sum(row.old is not None for row in self.evals)
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether no point could be compared or, with evals alone, no eval."""
+        return not self.compared if self.rows else self.unmatched == self.found
 
     @property
     def errors(self) -> int:

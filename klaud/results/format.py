@@ -22,6 +22,8 @@ class Format(ABC):
     axes: tuple[str, ...]
     """The metrics on the chart's x and y axes."""
     has_evals = True
+    required: tuple[str, ...] = ()
+    """The metrics without which a row is no result, whatever the baseline has."""
 
     @abstractmethod
     def wants_artifact(self, name: str) -> bool: ...

@@ -45,6 +45,7 @@ class InferenceX(Format):
         for name, unit, better, role, _, _ in METRICS
     )
     axes = ("interactivity", "total")
+    required = ("total",)
 
     def wants_artifact(self, name: str) -> bool:
         return bool(ARTIFACTS.match(name))

@@ -42,6 +42,10 @@ class Reading:
     run: str = ""
     """The URL of the run that produced it, where the row says."""
 
+    @property
+    def workload(self) -> str:
+        return self.identity.get("workload", "")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Measurement(Reading):
@@ -119,6 +123,7 @@ class ReferenceScore(Value):
     id: str
     label: str
     task: str
+    workload: str = ""
     score: float | None
     """None if the published rows disagree or hold no score."""
     stderr: float | None

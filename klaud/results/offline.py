@@ -5,10 +5,11 @@ from pathlib import Path
 
 from klaud.config.settings import Settings
 from klaud.errors import InputError
+from klaud.messages import say
 from klaud.recipes.family import Family, Point
 from klaud.results.baseline import freeze
 from klaud.results.collect import format_for, read_paths
-from klaud.results.compare import Expected, compare
+from klaud.results.compare import MOST_MESSAGES, Expected, compare
 from klaud.results.comparison import Comparison
 from klaud.results.format import Format
 from klaud.results.measurements import Results
@@ -29,11 +30,25 @@ def compare_files(
         raise InputError(f"No results in {', '.join(map(str, [*baselines, *paths][:3]))}. {why}")
     points = family.points if family else _points(before, after, form)
     baseline = freeze(points, old_image, before, form)
+    # Evals and benchmarks come in files of their own, and only one kind may have been given.
     if not family and not after.scores:
-        # Evals come in files of their own, which may not have been given.
         baseline = baseline.but(scores=())
-    after.problems += before.problems
-    return compare(Expected(points, points, new_image), after, baseline, form, settings)
+    elif not family and not after.measurements:
+        baseline = baseline.but(measurements=())
+    comparison = compare(Expected(points, points, new_image), after, baseline, form, settings)
+    unsaid = [problem for problem in before.problems[:MOST_MESSAGES] if problem != baseline.note]
+    if not new_image:
+        unsaid += [say("results.same-image", image=one) for one in _unchanged(before, after, form)]
+    return comparison.but(footnotes=(*comparison.footnotes, *unsaid))
+
+
+def _unchanged(before: Results, after: Results, form: Format) -> list[str]:
+    """The first few images that a point names on both sides."""
+    old, new = (
+        {(row.image, form.key(row.identity)) for row in side.measurements if row.image}
+        for side in (before, after)
+    )
+    return sorted({image for image, _ in old & new})[:3]
 
 
 def _points(before: Results, after: Results, form: Format) -> list[Point]:

@@ -27,7 +27,7 @@ unreadable-fix:
   zh: 请修正该文件，或修正 .github/klaud.yml 中指向它的配置项。
 odd-family:
   en: '{family} cannot be read, so it is never bumped: {why}'
-  zh: 无法读取 {family}，因此不会升级它：{why}
+  zh: 无法读取 {family}，因此不会更新它：{why}
 odd-family-fix:
   en: 'Correct its entry in {file}, or set `ignore: true` for it under `families`.'
   zh: '请修正它在 {file} 中的条目，或在 `families` 下为它设置 `ignore: true`。'
@@ -54,7 +54,7 @@ labelled:
   zh: 标签 {label} 会启动 {file}。
 not-labelled:
   en: '{file} does not start when a pull request is labelled.'
-  zh: 给拉取请求添加标签不会启动 {file}。
+  zh: 给 PR 添加标签不会启动 {file}。
 not-labelled-fix:
   en: 'Add `labeled` to its `on.pull_request.types`, or set `sweep.trigger: dispatch`.'
   zh: '请在它的 `on.pull_request.types` 中加入 `labeled`，或设置 `sweep.trigger: dispatch`。'
@@ -72,7 +72,7 @@ no-dispatch-fix:
   zh: 请在它的 `on` 中加入 `workflow_dispatch`，或修正 `{section}.workflow`。
 inputs-missing:
   en: '{file} requires inputs that klaud would not send: {inputs}.'
-  zh: '{file} 有必填输入不会被 klaud 发送：{inputs}。'
+  zh: '{file} 有些必填输入 klaud 不会提供：{inputs}。'
 inputs-missing-fix:
   en: Give each a value under `{section}.inputs`.
   zh: 请在 `{section}.inputs` 中为它们逐一赋值。
@@ -114,7 +114,7 @@ deaf-to-labels:
   zh: 这些标签不会唤醒 {path}，klaud 只能等待定时任务：{labels}。
 deaf-to-labels-fix:
   en: Add them to the list in the job's `if`.
-  zh: 请把它们加入作业 `if` 条件中的列表。
+  zh: 请把它们加入任务 `if` 条件中的列表。
 model:
   en: The model {name} is set up. It was not called.
   zh: 模型 {name} 已配置，本次未调用。
@@ -123,7 +123,7 @@ no-extra:
   zh: 配置指定了模型，但调用模型所需的软件包尚未安装。
 no-extra-fix:
   en: Set the secret KLAUD_MODEL_KEY, which makes the action install it. Elsewhere, run `pip install '.[llm]'` in klaud's clone.
-  zh: 请设置机密 KLAUD_MODEL_KEY，action 会随之安装。在其他环境中，请在 klaud 的克隆目录运行 `pip install '.[llm]'`。
+  zh: 请设置 secret KLAUD_MODEL_KEY，action 会随之安装。在其他环境中，请在 klaud 的克隆目录运行 `pip install '.[llm]'`。
 no-model-key:
   en: The config names a model, but there is no key for it.
   zh: 配置指定了模型，但没有对应的密钥。
@@ -152,7 +152,7 @@ bad-token:
   zh: GitHub 不接受该令牌，因此未检查 GitHub 上的其他项目。
 bad-token-fix:
   en: It is mistyped, expired or revoked. Put a new one in the secret KLAUD_TOKEN, or in GITHUB_TOKEN outside Actions.
-  zh: 令牌有误、已过期或已被撤销。请把新令牌存入机密 KLAUD_TOKEN；在 Actions 之外则存入 GITHUB_TOKEN。
+  zh: 令牌有误、已过期或已被撤销。请把新令牌存入 secret KLAUD_TOKEN；在 Actions 之外则存入 GITHUB_TOKEN。
 bad-app:
   en: GitHub does not accept the key for the App {id}.
   zh: GitHub 不接受 App {id} 的私钥。
@@ -191,7 +191,7 @@ default-token-fix:
   zh: 请改用 App（KLAUD_APP_ID 与 KLAUD_APP_PRIVATE_KEY）或个人令牌（KLAUD_TOKEN）。
 default-token-dispatch:
   en: This is the workflow's default token (github-actions[bot]). It can dispatch sweeps, but your other checks will not start on klaud's pull requests.
-  zh: 这是工作流的默认令牌（github-actions[bot]）。它能触发扫描，但其他检查不会在 klaud 的拉取请求上自动运行。
+  zh: 这是工作流的默认令牌（github-actions[bot]）。它能触发扫描，但其他检查不会在 klaud 的 PR 上自动运行。
 default-token-dispatch-fix:
   en: Use an App (KLAUD_APP_ID and KLAUD_APP_PRIVATE_KEY) or a personal token (KLAUD_TOKEN).
   zh: 请改用 App（KLAUD_APP_ID 与 KLAUD_APP_PRIVATE_KEY）或个人令牌（KLAUD_TOKEN）。
@@ -286,7 +286,7 @@ no-labels-fix:
   zh: 请运行 `{commands}`。
 state:
   en: 'klaud''s records can be read. Live bumps: {count}.'
-  zh: klaud 的记录可以读取，当前有 {count} 个升级任务。
+  zh: klaud 的记录可以读取，当前有 {count} 个进行中的更新。
 bad-record:
   en: '{why}'
   zh: '{why}'
@@ -303,16 +303,16 @@ registry:
   zh: 无法列出 {names} 的标签：{why}
 registry-fix:
   en: 'Check the network and the image''s name, name a mirror under `images.mirrors`, or set `ignore: true` for those families.'
-  zh: '请检查网络和镜像名称，在 `images.mirrors` 中指定镜像源，或为相关配置族设置 `ignore: true`。'
+  zh: '请检查网络和镜像名称，在 `images.mirrors` 中指定加速源，或为相关配置族设置 `ignore: true`。'
 no-images:
   en: No family's image is a registry reference.
-  zh: 没有任何配置族的镜像是镜像仓库引用。
+  zh: 各配置族的镜像都不是有效的镜像仓库地址。
 no-images-fix:
   en: Point the layout at values such as `vllm/vllm-openai:v0.11.0`.
   zh: 请让布局指向形如 `vllm/vllm-openai:v0.11.0` 的值。
 baseline:
   en: 'The source answers. Points for {family}: {points}.'
-  zh: 数据源可用，{family} 有 {points} 个数据点。
+  zh: 数据源可用，{family} 有 {points} 个测试点。
 no-baseline:
   en: There is no baseline source, so results are compared with nothing.
   zh: 未配置基线数据源，结果将无从比较。
@@ -342,10 +342,10 @@ status-down:
   zh: 无法读取容量服务：{why}。
 status-down-fix:
   en: Check `capacity.url` and the secret KLAUD_CAPACITY_KEY.
-  zh: 请检查 `capacity.url` 和机密 KLAUD_CAPACITY_KEY。
+  zh: 请检查 `capacity.url` 和 secret KLAUD_CAPACITY_KEY。
 runners-down:
   en: 'The runners cannot be listed: {why}.'
-  zh: 无法列出运行器：{why}。
+  zh: 无法列出 runner：{why}。
 runners-down-fix:
   en: 'Grant the token "Administration: read". A classic token needs an administrator''s account.'
   zh: '请授予令牌“Administration: read”权限。经典令牌则须属于仓库管理员。'

@@ -19,6 +19,9 @@ see-above:
 hours:
   en: '{hours} h {minutes} min'
   zh: '{hours} 小时 {minutes} 分钟'
+whole-hours:
+  en: "{hours} h"
+  zh: "{hours} 小时"
 minutes:
   en: '{minutes} min'
   zh: '{minutes} 分钟'
@@ -69,14 +72,14 @@ baseline-numbers:
   en: Baseline numbers
   zh: 基线数据
 no-baseline:
-  en: The bump goes on without deltas.
+  en: The bump goes on, with nothing to compare against.
   zh: 更新照常进行，但无法给出对比。
 sources:
   en: from
-  zh: 来源
+  zh: 数据来源
 retired:
-  en: 'Retired since the baseline, and not run:'
-  zh: 基线中已下线的测试点，不再运行：
+  en: "Retired since the baseline, and not run:"
+  zh: 以下基线测试点已下线，本次不再运行：
 progress:
   en: 'Progress:'
   zh: 进度：
@@ -122,13 +125,13 @@ passed:
   zh: 通过
 noted:
   en: passed with notes
-  zh: 通过，有需留意的变化
+  zh: 通过，但需留意
 uncompared:
-  en: passed with no baseline
-  zh: 通过，但没有基线可比
+  en: complete, but not compared
+  zh: 结果完整，但未能对比
 regressed:
   en: regressed
-  zh: 出现回退
+  zh: 指标回退
 failed:
   en: failed
   zh: 失败
@@ -142,8 +145,8 @@ stopped:
   en: stopped
   zh: 已停止
 no-verdict:
-  en: Jobs failed, with no evidence against the image, so there is no score.
-  zh: 有任务失败，但没有证据表明是镜像的问题，因此不给出成绩。
+  en: Jobs failed, but nothing points to the image, so it is not judged.
+  zh: 有任务失败，但没有证据指向镜像，因此不对镜像下结论。
 commit:
   en: commit
   zh: 提交
@@ -157,7 +160,7 @@ what-changed:
   en: 'Repair:'
   zh: 修复内容：
 diff:
-  en: Diff
+  en: Diff hash
   zh: 改动哈希
 retry:
   en: 'Retry {number}/{budget} on the same commit, at {at}. Cause: {causes}'
@@ -179,20 +182,23 @@ worst-regression:
   en: 'Worst regression:'
   zh: 最严重的回退：
 worst-change:
-  en: 'Worst change:'
-  zh: 最差的变化：
+  en: "Worst change:"
+  zh: 最明显的劣化：
 more-marked:
   en: '{count} more marked in the tables.'
   zh: 另有 {count} 处已在表中标出。
 smoke-notes:
-  en: Smoke only notes; the full sweep decides.
-  zh: 冒烟测试仅作提示，结论以完整扫描为准。
+  en: This is only a note; the full sweep decides.
+  zh: 冒烟结果仅供参考，以完整扫描为准。
 within-limits:
   en: Nothing got worse beyond its threshold.
-  zh: 没有指标的退步超过阈值。
+  zh: 各项指标的劣化均未达到阈值。
 nothing-compared:
   en: No point could be compared with a baseline, so a regression would go unseen.
   zh: 没有可与基线对比的测试点，因此无法发现性能回退。
+partly-compared:
+  en: Of {total} results, {count} could not be compared with a baseline.
+  zh: "{total} 项结果中有 {count} 项无法与基线对比。"
 coverage:
   en: '{found}/{expected} points, {compared} compared'
   zh: '{found}/{expected} 个测试点，其中 {compared} 个已与基线对比'

@@ -28,13 +28,13 @@ named:
 
 output-column:
   en: Output tok/s/GPU
-  zh: 输出 tok/s/GPU
+  zh: 输出吞吐 tok/s/GPU
 total-column:
   en: Total tok/s/GPU
   zh: 总吞吐 tok/s/GPU
 interactivity-column:
   en: Median tok/s/user
-  zh: 中位 tok/s/user
+  zh: 交互速度中位数 tok/s/user
 ttft-column:
   en: Mean TTFT s
   zh: 平均 TTFT s
@@ -77,7 +77,7 @@ unnamed:
   zh: 基线记录未注明镜像。
 ambiguous:
   en: More than one baseline row fits.
-  zh: 匹配到多条基线记录，无法确定。
+  zh: 匹配到多条基线记录，无法确定应采用哪一条。
 no-old-numbers:
   en: The baseline's row has no usable number.
   zh: 基线记录中没有有效数值。
@@ -163,20 +163,20 @@ over-ceiling:
   en: '{point}: {metric} is {value}, above the ceiling of {ceiling}.'
   zh: '{point}：{metric} {value}，超过上限 {ceiling}。'
 eval-worse:
-  en: '{point}: {task} {change}, where chance explains {margin}.'
-  zh: '{point}：{task} {change}，超出随机误差范围（{margin}）。'
+  en: "{point}: {task} {change}, more than the {margin} that chance explains."
+  zh: "{point}：{task} {change}，超出随机误差范围（{margin}）。"
 eval-untested:
   en: '{point}: {task} {change}, with no sample count to judge it by.'
   zh: '{point}：{task} {change}，缺少样本数，无法判断是否显著。'
 errors:
-  en: 'Failed requests: {count}.'
-  zh: 有 {count} 个请求失败。
+  en: "⚠️ Failed requests: {count}."
+  zh: ⚠️ 有 {count} 个请求失败。
 and:
   en: '{one} {other}'
   zh: '{one}{other}'
 smoke-same:
   en: Smoke saw the same ({figure}).
-  zh: 冒烟测试中也是如此（{figure}）。
+  zh: 冒烟测试中同样出现（{figure}）。
 smoke-differs:
   en: Smoke did not see this ({figure}).
   zh: 冒烟测试中未出现此问题（{figure}）。
@@ -188,11 +188,14 @@ smoke-absent:
   zh: 冒烟测试未覆盖此项。
 
 assumed:
-  en: The baseline names no dataset, so the same one is assumed.
-  zh: 基线未注明数据集，此处假定两者一致。
+  en: The baseline's dataset could not be checked, and is assumed to be the same.
+  zh: 无法核实基线所用的数据集，对比时假定两者相同。
+same-image:
+  en: Some points name {image} in both the baseline and the results.
+  zh: 部分测试点的基线和结果都来自 {image}。
 per-all-gpus:
   en: AgentX output throughput is per GPU of the whole deployment.
-  zh: AgentX 的输出吞吐按部署的全部 GPU 平均。
+  zh: AgentX 的单卡输出吞吐按整个部署的 GPU 总数折算。
 per-decode-gpus:
   en: Fixed-sequence output throughput is per decode GPU.
-  zh: 固定序列长度的输出吞吐按 decode GPU 平均。
+  zh: 固定序列长度场景的单卡输出吞吐只按 decode GPU 数折算。

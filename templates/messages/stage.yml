@@ -1,24 +1,24 @@
 selected:
   en: Selected
-  zh: 已选定
+  zh: 选定镜像
 image-pinned:
   en: Image pinned
-  zh: 镜像已固定
+  zh: 固定镜像
 preflight:
   en: Preflight
   zh: 预检
 edits-checked:
   en: Edits checked
-  zh: 改动已校验
+  zh: 校验改动
 baseline-frozen:
   en: Baseline frozen
-  zh: 基线已冻结
+  zh: 冻结基线
 capacity:
   en: Capacity
   zh: 集群容量
 pr-opened:
   en: PR opened
-  zh: PR 已创建
+  zh: 创建 PR
 smoke:
   en: Smoke
   zh: 冒烟测试
@@ -30,10 +30,10 @@ full-sweep:
   zh: 完整扫描
 verified:
   en: Verified
-  zh: 结果已核验
+  zh: 核验结果
 ready:
   en: Ready
-  zh: 可供评审
+  zh: 提交评审
 
 group-gates:
   en: Gates

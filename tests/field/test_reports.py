@@ -104,7 +104,7 @@ async def test_row_19_a_green_sweep_with_throughput_a_fifth_lower_is_regressed(s
 
     smoke, sweep, closing = story.comments
     assert (story.record.outcome, story.pull.draft) == ("regressed", True)
-    assert "Smoke only notes" in smoke
+    assert "This is only a note" in smoke
     worst = "1P6D c45: total throughput -20.9%. Smoke saw the same (-20.9%)."
     assert sweep.splitlines()[3].startswith(f"**Worst regression:** {worst}")
     assert worst in closing

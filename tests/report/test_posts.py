@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from klaud.errors import InputError
 from klaud.messages import catalogue, say
+from klaud.recipes.edits import SetPin
 from klaud.records.attempt import Repair, Rerun
 from klaud.records.candidate import Wait
 from klaud.records.stages import Outcome, Stage
@@ -20,7 +21,7 @@ from klaud.report import markdown, posts
 from klaud.sandbox.page import to_html
 from klaud.triage.failure import RunTriage
 from tests.report.records import attempt, configured, failure, hours, opened
-from tests.results.rows import compared, old, point, row, score
+from tests.results.rows import OLD, agentic, compared, old, point, row, score
 
 SETTINGS = configured()
 GITHUB_LIMIT = 65_536
@@ -85,6 +86,33 @@ def test_every_message_that_a_template_or_a_status_names_exists():
     named = set(re.findall(r'"((?:post|results|repair)\.[\w-]*\w)"', source))
 
     assert named | {f"post.{status}" for status in posts.SIGNS} <= catalogue().keys()
+
+
+@pytest.mark.parametrize("outcome", [Outcome.VALIDATED, Outcome.REGRESSED])
+@pytest.mark.parametrize(
+    ("before", "caveat"),
+    [
+        ([], "No point could be compared with a baseline"),
+        ([agentic(4, OLD)], "Of 2 results, 1 could not be compared"),
+        ([agentic(n, OLD, dataset=None) for n in (4, 8)], "dataset could not be checked"),
+    ],
+)
+def test_what_weakens_a_verdict_stands_beside_it_in_every_post(outcome, before, caveat):
+    points = [point(n, lengths=None) for n in (4, 8)]
+    results = compared(before, [agentic(4), agentic(8)], points=points)
+    record = opened().attempting(attempt("sweep", state="passed", comparison=results))
+
+    for post in thread(record.ended(outcome, say("results.empty"), hours(1))):
+        assert caveat in "".join(post.split("\n\n")[:4])
+
+
+def test_a_changed_key_is_named_with_the_one_above_it():
+    paths = ("wren-fp8", "image"), ("wren-fp8", "router", "version"), ("workers", 0, "container")
+    edits = tuple(SetPin(file="bench.yaml", path=path, value="2") for path in paths)
+
+    body = posts.body(opened().but(edits=edits), SETTINGS)
+
+    assert "- Set `image`, `router.version`, `container` → `2`" in body
 
 
 def test_infrastructure_gives_no_verdict_on_the_image():

@@ -77,6 +77,25 @@ def test_a_damaged_or_oversized_artifact_is_named(compare, tmp_path, monkeypatch
     ]
 
 
+def test_a_broken_baseline_is_named_once_and_is_no_pass(compare, tmp_path):
+    (tmp_path / "base.json").write_text("{")
+
+    output = compare(points=[row(4)])
+
+    assert output.startswith("### ⚠️ Comparison: complete, but not compared")
+    assert output.count("base.json is not valid JSON.") == 1
+
+
+def test_evals_alone_can_be_compared(compare):
+    assert compare(evals=score()).startswith(
+        "### ✅ Comparison: passed\n\nNothing got worse beyond its threshold.\n\n| Eval |"
+    )
+
+
+def test_a_result_of_the_baseline_s_own_image_is_pointed_out(compare):
+    assert f"Some points name {OLD} in both" in compare(points=[row(4), old(8)])
+
+
 def test_images_can_be_demanded(compare):
     output = compare("--old-image", OLD, "--new-image", NEW, points=[row(4), old(8)])
 

@@ -58,7 +58,8 @@ def test_a_broken_file_is_named_and_spares_the_others(content, problem):
     result = compared([], {"rows.json": content, "good.json": row(8)}, points=[point(), point(8)])
 
     assert said(result.footnotes) == [problem]
-    assert ([r.label for r in result.rows], len(result.gaps)) == (["c8"], 1)
+    assert [r.label for r in result.rows] == ["c8"]
+    assert said(result.gaps) == [f"c4: The run has no result for it. {problem}"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -126,6 +127,47 @@ def test_a_baseline_with_evals_demands_one_of_the_sweep_and_none_of_smoke():
         "The baseline has evals, and this run has none."
     ]
     assert not compared([old(), score()], *uploads, full=False).gaps
+
+
+def test_latencies_alone_are_no_result_even_with_no_baseline():
+    assert said(compared([], [row(tput_per_gpu=None)]).gaps) == [f"c4: {UNUSABLE}"]
+
+
+LONG = {"isl": 8192}
+
+
+def with_two_workloads(before, *evals, **options):
+    """Two points that differ only in their lengths, as most families have."""
+    points = [point(), point(lengths=(8192, 1024))]
+    before, after = [old(), old(**LONG), *before], [row(), row(**LONG)]
+    return compared(before, after, *([one] for one in evals), points=points, **options)
+
+
+@pytest.mark.parametrize("first", [None, 0.5])
+def test_a_rerun_replaces_the_eval_that_failed(first):
+    evals = score(value=first, **LONG), score(**LONG)
+
+    result = with_two_workloads([score(**LONG)], *evals, reran=True)
+
+    assert ([one.new for one in result.evals], result.gaps, result.regressions) == ([0.95], (), ())
+
+
+def test_one_eval_uploaded_twice_does_not_serve_two_jobs():
+    jobs = [job(EVAL_JOB.format(4))] * 2
+
+    assert with_two_workloads([], score(**LONG), score(**LONG), jobs=jobs).gaps
+    assert not with_two_workloads([], score(), score(**LONG), jobs=jobs).gaps
+
+
+@pytest.mark.parametrize(
+    ("before", "olds"),
+    [([score(), score(value=0.9, **LONG)], [0.95, 0.9]), ([score(isl=0, osl=0)], [0.95, 0.95])],
+    ids=["its own", "one that names none"],
+)
+def test_an_eval_meets_the_baseline_of_its_workload(before, olds):
+    result = with_two_workloads(before, score(value=0.5), score(value=0.5, **LONG))
+
+    assert [(one.old, one.flag) for one in result.evals] == [(value, "fail") for value in olds]
 
 
 @pytest.mark.parametrize("bad", [0, float("nan"), None, 95])
