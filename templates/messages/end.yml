@@ -1,12 +1,12 @@
 failure:
-  en: '{category}: {quote}'
-  zh: '{category}：{quote}'
+  en: "{category}: {quote}"
+  zh: "{category}：{quote}"
 validated:
-  en: All {points} points have results from the new image at {commit}.
-  zh: 全部 {points} 个测试点均已在 {commit} 上得到新镜像的结果。
+  en: Every point ({points} in all) has a result from the new image at {commit}.
+  zh: 新镜像在提交 {commit} 上跑出了全部 {points} 个测试点的结果。
 regressed:
   en: The full sweep is worse than the baseline. {worst}
-  zh: 完整扫描的结果差于基线。{worst}
+  zh: 完整扫描的结果不如基线。{worst}
 merged:
   en: A maintainer merged the pull request.
   zh: 维护者已合并此 PR。
@@ -36,15 +36,15 @@ incompatible:
   zh: 新镜像运行失败，且已无可用的修复方法。{failure}
 inconclusive:
   en: The same unexplained failure came twice, and no remedy fits. {failure}
-  zh: 同一原因不明的故障出现了两次，且没有适用的修复方法。{failure}
+  zh: 同一个原因不明的故障出现了两次，且没有适用的修复方法。{failure}
 unproven:
   en: The run is green, but its results do not prove the bump. {gap}
   zh: 运行虽然成功，但结果不足以证明此更新可用。{gap}
 repairs-exhausted:
-  en: It still fails after {repairs} repairs. {failure}
+  en: It still fails, and the repair budget ({repairs}) is spent. {failure}
   zh: 经过 {repairs} 次修复后仍然失败。{failure}
 infra-failed:
-  en: It still fails after {retries} retries, with no evidence against the image. {failure}
+  en: It still fails and the retries ({retries}) are spent, with no evidence against the image. {failure}
   zh: 重试 {retries} 次后仍然失败，但没有证据表明是镜像的问题。{failure}
 blocked:
   en: Only operators can fix this. {failure}
@@ -74,8 +74,8 @@ tag-gone:
   en: The registry no longer has {image}.
   zh: 镜像仓库中已不存在 {image}。
 tag-moved:
-  en: '{image} was overwritten after klaud pinned it.'
-  zh: '{image} 在 klaud 固定之后被覆盖。'
+  en: "{image} was overwritten after klaud pinned it."
+  zh: klaud 固定 {image} 之后，该标签被覆盖了。
 architecture:
   en: '{image} has no {architecture} build.'
   zh: '{image} 没有 {architecture} 架构的构建。'
@@ -86,8 +86,8 @@ service:
   en: 'A service stayed down: {error}'
   zh: 服务持续不可用：{error}
 accepted:
-  en: All {points} points have results from the new image at {commit}. {login} accepted the regression.
-  zh: 全部 {points} 个测试点均已在 {commit} 上得到新镜像的结果。{login} 已接受其中的性能回退。
+  en: Every point ({points} in all) has a result from the new image at {commit}. {login} accepted the regression.
+  zh: 新镜像在提交 {commit} 上跑出了全部 {points} 个测试点的结果。{login} 已接受其中的指标回退。
 ignored:
   en: '{login} asked klaud to ignore this bump.'
   zh: '{login} 要求 klaud 忽略此更新。'

@@ -6,7 +6,7 @@ merged:
   zh: 已合并
 regressed:
   en: Regressed
-  zh: 出现回退
+  zh: 指标回退
 handed-off:
   en: Handed off
   zh: 已转交人工

@@ -21,7 +21,7 @@ help:
 
     | 在 PR 中 | |
     |---|---|
-    | `/klaud retry` | 立即重跑失败的任务；性能回退时重新扫描；已关闭的更新则重新提出 |
+    | `/klaud retry` | 立即重跑失败的任务；性能回退时重新扫描；已关闭的更新则重新发起 |
     | `/klaud rebase` | 将分支同步到最新的默认分支 |
     | `/klaud stop`、`/klaud resume` | 取消运行并等待；继续 |
     | `/klaud accept` | 接受性能回退 |
@@ -122,7 +122,7 @@ moved:
   zh: 有人向此分支推送了提交。加上 {label} 标签后，klaud 会测试新的提交。
 ended:
   en: This bump has ended. `/klaud retry` offers it again.
-  zh: 此更新已结束。可用 `/klaud retry` 重新提出。
+  zh: 此更新已结束。可用 `/klaud retry` 重新发起。
 still-ending:
   en: klaud is finishing with this pull request. Ask again once its report is complete.
   zh: klaud 正在收尾。请在报告完成后再试。

@@ -33,7 +33,7 @@ lease:
   zh: 正在确认上一轮的写入是否已生效。
 other-pass:
   en: Another pass is working on this bump.
-  zh: 另一轮正在处理此更新。
+  zh: 另一个 klaud 进程正在处理此更新。
 capacity:
   en: Waiting for capacity. {why}
   zh: 等待集群容量。{why}

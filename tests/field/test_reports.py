@@ -7,6 +7,7 @@ import pytest
 
 from klaud.bot.store import BRANCH
 from klaud.sandbox import numbers
+from klaud.sandbox.history import keep_published_run
 from klaud.sandbox.runs import Result, Task
 from klaud.sandbox.scenarios import FAMILY
 
@@ -192,6 +193,15 @@ async def test_a_baseline_from_a_file_is_frozen_once(stage):
 
     assert story.record.attempts[0].comparison.compared == 3
     assert f"from `{path}`" in story.pull.body
+
+
+async def test_while_the_producing_run_lasts_no_dataset_is_assumed(story):
+    keep_published_run(story.world)
+
+    await story.until(lambda: story.record.attempts[0].comparison)
+
+    results = story.record.attempts[0].comparison
+    assert (results.compared, results.dataset_assumed) == (3, False)
 
 
 async def test_the_producing_run_tells_which_dataset_the_dashboard_s_rows_used(story):
