@@ -21,7 +21,7 @@ def triage(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[PATH]...",
+            metavar="PATH",
             help="One job each: a log (plain or .gz), or a folder with job.log and artifacts/.",
             readable=False,
         ),

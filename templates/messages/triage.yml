@@ -1,7 +1,7 @@
 # What could not be read.
 no-log:
   en: The job left no log, or it has expired.
-  zh: 该作业没有留下日志，或日志已过期。
+  zh: 该任务没有留下日志，或日志已过期。
 empty:
   en: "{file} is empty."
   zh: "{file} 为空。"
@@ -22,16 +22,16 @@ unreadable:
   zh: "无法读取 {file}：{why}"
 expired:
   en: The artifact {file} has expired.
-  zh: 构件 {file} 已过期。
+  zh: 产物 {file} 已过期。
 too-large:
   en: "{file} passes the limit of {gib} GiB for one job, and was not read to its end."
-  zh: "{file} 超出了单个作业 {gib} GiB 的上限，未能读完。"
+  zh: "{file} 超出了单个任务 {gib} GiB 的上限，未能读完。"
 too-deep:
   en: "{file} is nested past the limit of {limit} layers, and was not opened."
   zh: "{file} 的嵌套超过 {limit} 层的上限，未打开。"
 too-many:
   en: Reading stopped at {file}, at the limit of {limit} files for one job.
-  zh: 已达到单个作业 {limit} 个文件的上限，读取在 {file} 处停止。
+  zh: 已达到单个任务 {limit} 个文件的上限，读取在 {file} 处停止。
 long-line:
   en: Reading {file} stopped at a line past the limit of {mib} MiB.
   zh: "{file} 中有一行超过 {mib} MiB 的上限，读取在该处停止。"
@@ -40,7 +40,7 @@ flood:
   zh: "{file} 中疑似错误的行数达到 {limit} 行的上限，读取在该处停止。"
 unread:
   en: Not read, since more than {limit} jobs failed. Raise triage.max-jobs to read them all.
-  zh: 失败的作业超过 {limit} 个，此作业未读取。调高 triage.max-jobs 可全部读取。
+  zh: 失败的任务超过 {limit} 个，此任务未读取。调高 triage.max-jobs 可全部读取。
 
 # Verdicts and context.
 language: # picks a rule's wording
@@ -86,22 +86,22 @@ attempt:
   zh: 第 {number} 次尝试
 counts:
   en: "Failed jobs: {jobs}. Causes: {causes} ({code} code, {infra} infrastructure, {unknown} unknown)."
-  zh: 共 {jobs} 个作业失败，归为 {causes} 个原因（代码问题 {code} 个，基础设施问题 {infra} 个，原因不明 {unknown} 个）。
+  zh: 共 {jobs} 个任务失败，归为 {causes} 个原因（代码问题 {code} 个，基础设施问题 {infra} 个，原因不明 {unknown} 个）。
 needs-change:
   en: A rerun alone will not turn this run green.
   zh: 仅靠重跑无法使本次运行通过。
 needs-rerun:
   en: A rerun of the failed jobs may be all that it takes.
-  zh: 重新运行失败的作业或许即可解决。
+  zh: 重新运行失败的任务或许即可解决。
 no-jobs:
   en: No job failed, so the workflow itself probably did not start. The run's page says why.
-  zh: 没有失败的作业，很可能是工作流本身未能启动。原因见运行页面。
+  zh: 没有失败的任务，很可能是工作流本身未能启动。原因见运行页面。
 gates:
   en: "Gate checks:"
   zh: 门禁检查：
 columns:
   en: Jobs | Passed | Failed | Cancelled or skipped
-  zh: 作业 | 通过 | 失败 | 已取消或跳过
+  zh: 任务 | 通过 | 失败 | 已取消或跳过
 step:
   en: "Failed step:"
   zh: 失败的步骤：
@@ -127,13 +127,13 @@ older:
   zh: 评论描述的是更新的运行，保持不变。
 nothing-to-say:
   en: No job failed, so there is nothing to comment on.
-  zh: 没有失败的作业，无需评论。
+  zh: 没有失败的任务，无需评论。
 no-pull:
   en: The run belongs to no open pull request, so there is no comment.
   zh: 该运行不属于任何未关闭的 PR，因此不作评论。
 rerun:
   en: Started a rerun of the failed jobs.
-  zh: 已开始重新运行失败的作业。
+  zh: 已开始重新运行失败的任务。
 no-rerun:
   en: "No rerun: {why}."
   zh: 未重新运行：{why}。
@@ -157,7 +157,7 @@ why-verdict:
   zh: 仅当所有失败都是可通过重跑解决的基础设施问题时才会重跑
 why-many:
   en: more than {limit} jobs failed
-  zh: 失败的作业超过 {limit} 个
+  zh: 失败的任务超过 {limit} 个
 why-outdated:
   en: the branch has a newer commit or run
   zh: 该分支已有更新的提交或运行

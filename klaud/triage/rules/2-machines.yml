@@ -9,7 +9,7 @@
     - 'GitHub Actions has encountered an internal error|received request to deprovision'
     - 'ChannelClosedException|RequestAbortedException|Agent went offline during the build|Backing channel .* is disconnected|AgentOfflineException'
     - 'spot instance (interruption|termination)|instance (was|has been) (preempted|reclaimed)'
-  explanation: {en: The runner went away while the job was running., zh: 作业运行期间 runner 失联。}
+  explanation: {en: The runner went away while the job was running., zh: 任务运行期间 runner 失联。}
   next-step: {en: "Rerun. If it recurs, check that machine's memory and network.", zh: 重新运行；若再次出现，请检查该机器的内存和网络。}
   matches: ['The self-hosted runner: b200_3 lost communication with the server.', '##[error]The runner has received a shutdown signal.']
   ignores: ['Current runner version: 2.330.0']
@@ -20,8 +20,8 @@
   patterns:
     - 'The node was low on resource|pod .*(was |been )(evicted|preempted)|Reason: +(Evicted|NodeLost|Preempting)|\bNodeNotReady\b'
     - 'terminated in response to imminent node shutdown|TaintManagerEviction|error dialing backend'
-  explanation: {en: Kubernetes took the job's pod away., zh: Kubernetes 驱逐了该作业的 Pod。}
-  next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的作业。}
+  explanation: {en: Kubernetes took the job's pod away., zh: Kubernetes 驱逐了该任务的 Pod。}
+  next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的任务。}
   matches: ['Warning Evicted: The node was low on resource: ephemeral-storage.']
   ignores: ['evicted 12 blocks from the cache']
 
@@ -33,7 +33,7 @@
   patterns:
     - 'No such container|container not found|container \S+ is not running|pods? "[^"]+" not found'
     - 'cannot exec (in|into) a (stopped|deleted|container in a completed)|container (is|was) gone'
-  explanation: {en: "The job was killed from outside, and its container was gone afterwards.", zh: 作业被外部终止，随后其容器也已不存在。}
+  explanation: {en: "The job was killed from outside, and its container was gone afterwards.", zh: 任务被外部终止，随后其容器也已不存在。}
   next-step: {en: "Rerun. If it recurs, look for evictions or memory kills on the node.", zh: 重新运行；若再次出现，请检查节点上是否发生驱逐或内存不足。}
   matches: ['error: unable to upgrade connection: container not found ("job")']
   ignores: ['Stop and remove container: 3f2a']
@@ -94,7 +94,7 @@
   patterns:
     - 'Invalid account or account/partition combination|Invalid qos specification|User.s group not permitted to use this partition'
     - 'Access denied to (requested )?reservation|Requested reservation is invalid|AssocGrp\w+Minutes'
-  explanation: {en: Slurm does not let this account run the job., zh: Slurm 不允许该账户运行此作业。}
+  explanation: {en: Slurm does not let this account run the job., zh: Slurm 不允许该账户运行此任务。}
   next-step: &operators {en: "Ask the cluster's operators, then rerun.", zh: 请联系集群运维人员处理，然后重新运行。}
   matches: ['sbatch: error: Batch job submission failed: Invalid account or account/partition combination specified']
   ignores: ['Submitted batch job 4211']
@@ -105,7 +105,7 @@
   patterns:
     - 'DUE TO (PREEMPTION|NODE FAILURE|JOB REQUEUE)|Node failure on |(?-i:\b(NODE_FAIL|BOOT_FAIL|PREEMPTED)\b)'
   unless: ['COMPLETED.*(FAILED|CANCELLED)']
-  explanation: {en: Slurm pre-empted the job or lost one of its nodes., zh: 作业被 Slurm 抢占，或其节点发生故障。}
+  explanation: {en: Slurm pre-empted the job or lost one of its nodes., zh: 任务被 Slurm 抢占，或其节点发生故障。}
   next-step: *rerun
   matches: ['slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-09-12T03:36:10 DUE TO NODE FAILURE ***']
   ignores: ['slurmstepd: error: *** STEP 7.2 ON n1 CANCELLED AT 2026-09-12T03:36:10 ***']
@@ -158,7 +158,7 @@
   patterns:
     - 'GPUs may be occupied by other processes|CUDA-capable device.* busy or unavailable|cudaErrorDevicesUnavailable'
     - 'GPUs? .*(still (busy|in use|occupied)|did not (drain|become (idle|free)))'
-  explanation: &occupied {en: Another process held the GPU's memory before this job started., zh: 作业启动前，GPU 显存已被其他进程占用。}
+  explanation: &occupied {en: Another process held the GPU's memory before this job started., zh: 任务启动前，GPU 显存已被其他进程占用。}
   next-step: &clear-gpu {en: "Rerun. If it recurs, have the leftover processes on that node ended.", zh: 重新运行；若再次出现，请清理该节点上的残留进程。}
   matches: ['ValueError: The memory capacity is unbalanced. Some GPUs may be occupied by other processes.']
   ignores: ['No running processes found']
@@ -225,8 +225,8 @@
   category: node-setup
   verdict: infra
   patterns: ['No (CUDA|HIP) GPUs are available|no (CUDA|ROCm)-capable device is detected|hipErrorNoDevice']
-  explanation: {en: The job saw no GPU on its node., zh: 作业在节点上未检测到 GPU。}
-  next-step: {en: "Rerun. If other nodes show the same, check the job's GPU request.", zh: 重新运行；若其他节点也是如此，请检查作业申请的 GPU 资源。}
+  explanation: {en: The job saw no GPU on its node., zh: 任务在节点上未检测到 GPU。}
+  next-step: {en: "Rerun. If other nodes show the same, check the job's GPU request.", zh: 重新运行；若其他节点也是如此，请检查任务申请的 GPU 资源。}
   matches: ['RuntimeError: No CUDA GPUs are available']
   ignores: ['8 GPUs are available']
 
@@ -250,7 +250,7 @@
   category: port-conflict
   verdict: infra
   patterns: ['Address already in use|EADDRINUSE|port is already allocated|port\b.{0,20} is (already in use|not available)|Only one usage of each socket address']
-  explanation: {en: A port that the job needs was taken., zh: 作业所需的端口已被占用。}
+  explanation: {en: A port that the job needs was taken., zh: 任务所需的端口已被占用。}
   next-step: {en: "Rerun. If it recurs, look for a leftover server, or two that share a port.", zh: 重新运行；若再次出现，请检查是否有残留服务，或两个服务使用了同一端口。}
   matches: ['OSError: [Errno 98] Address already in use']
   ignores: ['Listening on port 8888']
@@ -315,7 +315,7 @@
   verdict: infra
   retry: false
   patterns: ['File was unable to be removed|EACCES: permission denied, (rmdir|unlink|scandir) .*/_work/|Unable to create .*\.git/\S*\.lock.: File exists|Access to the path .*/_work/.* is denied']
-  explanation: {en: An earlier job left files that the runner cannot remove., zh: 之前的作业留下了 runner 无法删除的文件。}
+  explanation: {en: An earlier job left files that the runner cannot remove., zh: 之前的任务留下了 runner 无法删除的文件。}
   next-step: {en: "Have the runner's workspace cleared, then rerun.", zh: 清理 runner 的工作目录后重新运行。}
   matches: ["##[error]File was unable to be removed Error: EACCES: permission denied, rmdir '/a'"]
   ignores: ["Deleting the contents of '/a'"]
@@ -327,7 +327,7 @@
   patterns:
     - 'Permission denied: .(/(mnt|lustre|gpfs|nfs|shared?|fsx|weka|vast)\w*/|\S*/\.locks/)'
     - 'permission denied while trying to connect to the docker'
-  explanation: {en: The job's account may not use a shared folder or service on this machine., zh: 作业所用账户无权访问该机器上的共享目录或服务。}
+  explanation: {en: The job's account may not use a shared folder or service on this machine., zh: 任务所用账户无权访问该机器上的共享目录或服务。}
   next-step: *operators
   matches: ["PermissionError: [Errno 13] Permission denied: '/mnt/cache/.locks/a.lock'"]
   ignores: ['./run.sh: Permission denied']

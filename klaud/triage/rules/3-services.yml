@@ -61,7 +61,7 @@
     - 'Hash Sum mismatch|Mirror sync in progress|Premature end of Content-Length|kex_exchange_identification|trouble with your network connection'
     - 'We couldn.t connect to .https?://|CAS service error|Consistency check failed: file should be|error happened while trying to locate the files? on the Hub|error occurred while downloading using .hf_transfer|Could not connect to the endpoint URL|Operation too slow|Read error \(.*\) in headers|temporary error \(try again later\)|Cannot download repomd\.xml.*(Curl error|All mirrors)|Curl error \((6|7|28|35|56)\)|Download failure, code=1|Not enough bytes (were )?received'
   explanation: &broken {en: A connection to a remote service broke off., zh: 与远程服务的连接中断。}
-  next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的作业。}
+  next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的任务。}
   matches:
     - 'error: RPC failed; curl 92 HTTP/2 stream 5 was not closed cleanly: CANCEL (err 8)'
     - 'Get "https://registry.example.org/v2/": net/http: TLS handshake timeout'
@@ -132,7 +132,7 @@
     - 'Bad credentials|Invalid (user token|username or (password|token)|credentials in)|Authentication failed for|incorrect username or password|could not read (Username|Password) for .https'
     - 'GatedRepoError|Cannot access gated repo|401 Client Error|(token|oauth|/v2/).*(401 Unauthorized|error code: 401)|unauthorized: (authentication required|incorrect)'
   unless: ['localhost|127\.0\.0\.1|testserver|assert|expect|Repository Not Found']
-  explanation: {en: A service rejected the job's credentials., zh: 服务拒绝了作业使用的凭据。}
+  explanation: {en: A service rejected the job's credentials., zh: 服务拒绝了任务使用的凭据。}
   next-step: {en: "Renew the secret or its access, then rerun.", zh: 更新密钥或其访问权限后重新运行。}
   matches: ['User Access Token "ci" is expired', 'HttpError: Bad credentials']
   ignores: ['Authentication succeeded']

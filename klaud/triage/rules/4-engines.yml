@@ -38,7 +38,7 @@
   patterns:
     - '(CUDA|HIP)( error:| failure \d*)? .?out of memory|torch\.(cuda\.)?OutOfMemoryError|(cuda|hip)Error(MemoryAllocation|OutOfMemory)|CUDA_ERROR_OUT_OF_MEMORY'
     - 'CUBLAS_STATUS_ALLOC_FAILED|HSA_STATUS_ERROR_OUT_OF_RESOURCES|CUDA runtime error in .*: out of memory|(Prefill|Decode) out of memory'
-  explanation: {en: The recipe needs more GPU memory than there is., zh: 该配置所需的显存超出了 GPU 容量。}
+  explanation: {en: The recipe needs more GPU memory than there is., zh: 该配方所需的显存超出了 GPU 容量。}
   next-step: {en: Lower the memory fraction or the largest batch or graph size., zh: 请降低显存占比，或减小最大批大小、CUDA graph 大小。}
   matches: ['torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB']
   ignores: ['Memory pool end. avail mem=12 GB']
@@ -62,7 +62,7 @@
     - 'java\.lang\.OutOfMemoryError: (Java heap|GC overhead|Metaspace)|JavaScript heap out of memory|runtime: out of memory|^MemoryError'
     - '(/dev/shm|shared memory).*(No space left|insufficient)|insufficient shared memory'
   unless: ['OOMKilled\W+false']
-  explanation: {en: The job used more host memory than it may., zh: 作业使用的主机内存超出了限额。}
+  explanation: {en: The job used more host memory than it may., zh: 任务使用的主机内存超出了限额。}
   next-step: {en: Use less memory or request more., zh: 请减少内存用量，或申请更多内存。}
   matches: ['slurmstepd: error: Detected 1 oom_kill event in StepId=7.0.']
   ignores: ['"OOMKilled": false,']
@@ -89,7 +89,7 @@
     - '(CUDA|HIP) (runtime |driver )?error(:| in | \()|Triton Error \[|CUDA_ERROR_(ILLEGAL|LAUNCH|INVALID)|HSA_STATUS_ERROR_(MEMORY|EXCEPTION|ILLEGAL)'
     - 'CU(BLAS|DNN)_STATUS_(EXECUTION_FAILED|INTERNAL_ERROR|NOT_SUPPORTED|INVALID)|Error.*\.cuh?\b\W+\d+|Capture cuda graph failed|out of resource: shared memory|cutlass.*error'
   unless: ['compil', 'unhandled cuda error']
-  explanation: {en: A GPU kernel crashed., zh: GPU 内核崩溃。}
+  explanation: {en: A GPU kernel crashed., zh: GPU kernel 崩溃。}
   next-step: {en: "Try another backend or release, and report it to the engine.", zh: 请尝试其他后端或版本，并向引擎项目反馈。}
   matches: ['RuntimeError: CUDA error: an illegal memory access was encountered']
   ignores: ['CUDA kernel errors might be asynchronously reported at some other API call']
@@ -137,7 +137,7 @@
   category: time-budget
   verdict: code
   patterns: ['DUE TO TIME LIMIT|Timed out waiting for engine core processes to start']
-  explanation: {en: The work did not fit the time that the recipe allows., zh: 任务未能在配置允许的时间内完成。}
+  explanation: {en: The work did not fit the time that the recipe allows., zh: 任务未能在配方允许的时间内完成。}
   next-step: {en: "Raise the limit, or find what became slower.", zh: 请放宽时限，或排查变慢的原因。}
   matches: ['slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-09-12T03:36:10 DUE TO TIME LIMIT ***']
   ignores: ['Time limit: 04:00:00']

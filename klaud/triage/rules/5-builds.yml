@@ -115,7 +115,7 @@
     - 'has no installation candidate|Unable to locate package|unmet dependencies|No match for argument|unable to select packages|does not have a Release file'
     - '(error|fail).*\b404\b.{0,20}Not Found|returned error( code)?: 404|HTTP (Error|response:) 404|404 Client Error|version .* was not found'
   unless: ['localhost|127\.0\.0\.1|0\.0\.0\.0']
-  explanation: {en: A package or file that the job asks for does not exist., zh: 作业请求的软件包或文件不存在。}
+  explanation: {en: A package or file that the job asks for does not exist., zh: 任务请求的软件包或文件不存在。}
   next-step: *pins
   matches: ['ERROR: No matching distribution found for a==9', 'E: Unable to locate package a']
   ignores: ['Requirement already satisfied: a']
@@ -150,7 +150,7 @@
   verdict: code
   patterns: ['FileNotFoundError|ENOENT: no such file|FileNotFoundException|NoSuchFileException|can.t open file|failed to (compute cache key|calculate checksum).*not found']
   unless: ['/dev/shm|/psm_']
-  explanation: {en: A file that the job needs is not there., zh: 作业所需的文件不存在。}
+  explanation: {en: A file that the job needs is not there., zh: 任务所需的文件不存在。}
   next-step: {en: "Check the path, and the step that should have made the file.", zh: 请检查路径，以及本应生成该文件的步骤。}
   matches: ["FileNotFoundError: [Errno 2] No such file or directory: 'a.json'"]
   ignores: ['Wrote a.json']

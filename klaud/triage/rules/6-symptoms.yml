@@ -3,7 +3,7 @@
 - id: job-time-limit
   role: symptom
   patterns: ['exceeded the maximum execution time|The action .*has timed out|Build timed out']
-  explanation: {en: The job reached its time limit with no error to say why., zh: 作业达到时限，日志中没有说明原因的错误。}
+  explanation: {en: The job reached its time limit with no error to say why., zh: 任务达到时限，日志中没有说明原因的错误。}
   next-step: &once {en: "Rerun once. If it fails the same way, treat it as a fault in the change.", zh: 重新运行一次；若以同样方式失败，则按本次变更的问题处理。}
   matches: ['The job has exceeded the maximum execution time of 8h0m0s']
   ignores: ['timeout-minutes: 480']
@@ -29,7 +29,7 @@
 - id: cancelled
   role: shutdown
   patterns: ['The operation was canceled|(STEP|JOB) \S+ ON \S+ CANCELLED|Received (SIGTERM|SIGINT|signal 15)|SIGTERM received|^KeyboardInterrupt|exit code 143|Job allocation \d+ has been revoked']
-  explanation: {en: "The job was told to stop, and no log says why.", zh: 作业收到了停止指令，日志中没有说明原因。}
+  explanation: {en: "The job was told to stop, and no log says why.", zh: 任务收到了停止指令，日志中没有说明原因。}
   next-step: *once
   matches: ['##[error]The operation was canceled.']
   ignores: ['cancel-in-progress: true']
@@ -72,7 +72,7 @@
   patterns:
     - '(completed|failed|exited|finished|terminated|exiting) with (non-zero )?(exit |error |return )?(code|status)|returned (a )?non-zero (exit status|code)|did not complete successfully|subprocess-exited-with-error'
     - '^g?make(\[\d+\])?: \*\*\* .*Error \d+|^(Error: )?(Command failed|exit (code|status))|marked build as failure|ELIFECYCLE|^FAILURE: Build failed|custom container implementation failed|failed to run script step'
-  explanation: {en: Nothing that the job left shows why it failed., zh: 作业留下的内容中没有任何能说明失败原因的线索。}
+  explanation: {en: Nothing that the job left shows why it failed., zh: 任务留下的内容中没有任何能说明失败原因的线索。}
   next-step: *once
   matches: ['##[error]Process completed with exit code 1.']
   ignores: ['Process completed.']
