@@ -44,8 +44,8 @@ class FamilyRules(Section):
     follow_nightlies: bool = False
     """Move to the newest nightly, where releases alone would be the rule."""
     successors: dict[str, str] = {}
-    """The variant that takes over from a retired one, as in `cu129: cu130`. The plain tag is
-    `""`."""
+    """The words that take over in a retired variant, as in `cu129: cu130`. Its other words stay.
+    The plain tag is `""`."""
     min_age: Duration = timedelta(days=1)
     """How old an image must be. If its registry gives no date, age runs from first sighting."""
     same_toolkit: bool = True

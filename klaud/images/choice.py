@@ -9,12 +9,13 @@ from klaud.images import policy
 from klaud.images.reference import Image
 from klaud.images.shelves import Shelf
 from klaud.images.sightings import Sighting, toolkit_of
-from klaud.images.tags import Tag
+from klaud.images.tags import Tag, unknown_words
 from klaud.messages import Message, say
 
 # Each look at an image costs pulls from a small allowance.
 MOST_TRIED = 12
 MOST_UNDATED = 40
+MOST_AHEAD = 3
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Chooser:
     async def pick(self) -> Pick:
         """The newest tag that passes; failing that, what stopped the newest."""
         if self.pin.kind == "other":
-            return Pick(None, say("plan.special", tag=self.pin.text), stranded=True)
+            return Pick(None, self._why_special(), stranded=True)
         refusal = None
         async for verdict in self.verdicts():
             if verdict.tag:
@@ -50,10 +51,9 @@ class Chooser:
             refusal = refusal or verdict
         tags = await self._tags()
         if refusal and refusal.reason.key == "plan.before-nightly":
-            return self._retired(tags) or refusal
-        return (
-            refusal or self._limited(tags) or self._retired(tags) or Pick(None, say("plan.current"))
-        )
+            return await self._retired(tags) or refusal
+        stopped = refusal or self._limited(tags) or await self._retired(tags)
+        return stopped or Pick(None, say("plan.current"))
 
     async def verdicts(self, below: str | None = None) -> AsyncIterator[Pick]:
         """On each tag that could follow the pin, best first; or only on those after `below`."""
@@ -121,14 +121,28 @@ class Chooser:
             return Pick(None, say("plan.limited", tag=barred[0].text, limits=limits))
         return None
 
-    def _retired(self, tags: Sequence[Tag]) -> Pick | None:
-        """The newest version came out in other variants only."""
-        later = [tag for tag in policy.later(self.pin, tags) if tag.version != self.pin.version]
-        newest = max((tag.version for tag in later if tag.version), default=None)
-        kept = (tag.version for tag in later if policy.keeps_variant(self.pin, tag))
-        if not newest or newest in kept:
-            return None
-        return Pick(None, say("plan.retired", version=str(newest)), stranded=True)
+    async def _retired(self, tags: Sequence[Tag]) -> Pick | None:
+        """A higher version came out in other variants only, after the last tag of this one.
+
+        A high number from before then is a stray, and the variants of one release take a while
+        to appear.
+        """
+        last, ahead = policy.ahead(self.pin, tags)
+        ended = await self._sighting(last) if ahead else None
+        for tag in ahead[:MOST_AHEAD]:
+            seen = await self._sighting(tag)
+            if not seen or seen.date + self.rules.min_age > self.shelf.now:
+                continue
+            if not ended or ended.guessed or seen.date >= ended.date:
+                return Pick(None, say("plan.retired", tag=tag.text), stranded=True)
+        return None
+
+    def _why_special(self) -> Message:
+        pin = self.pin
+        words = unknown_words(pin.variant - self.variant_words)
+        if len(words) == 1 and Tag.parse(pin.text, self.variant_words | {*words}).kind != "other":
+            return say("plan.unknown-word", word=words[0])
+        return say("plan.special")
 
     async def _tags(self) -> list[Tag]:
         return [Tag.parse(text, self.variant_words) for text in await self.shelf.tags(self.image)]

@@ -16,11 +16,11 @@ CUDA = re.compile(r"cu(?:da)?(\d\d)\.?(\d?)[\d.]*")
 
 def successors(pin: Tag, tags: Iterable[Tag], rules: FamilyRules) -> list[Tag]:
     """Newest first. For a nightly these are releases, whose dates have yet to be checked."""
-    limits = SpecifierSet(rules.versions)
+    limits, inheriting = SpecifierSet(rules.versions), heirs(pin, rules)
     allowed = [
         tag
         for tag in later(pin, tags)
-        if keeps_variant(pin, tag) or tag.variant in heirs(pin, rules)
+        if keeps_variant(pin, tag) or tag.variant in inheriting
         if not tag.version or limits.contains(tag.version, prereleases=True)
     ]
     allowed.sort(key=lambda tag: (_order(tag), _likeness(pin, tag), tag.text), reverse=True)
@@ -30,15 +30,23 @@ def successors(pin: Tag, tags: Iterable[Tag], rules: FamilyRules) -> list[Tag]:
 def later(pin: Tag, tags: Iterable[Tag]) -> list[Tag]:
     """The tags of any variant that come after the pin."""
     if pin.kind == "nightly":
-        return [tag for tag in tags if tag.kind == "release" and tag.maturity == pin.maturity]
+        return [tag for tag in tags if tag.kind == "release" and not tag.stage]
     return [
         tag
         for tag in tags
         if tag.kind == pin.kind != "other" and _order(tag) > _order(pin)
+        if tag.stage in (None, pin.stage) and bool(tag.version) == bool(pin.version)
         # A shorter number, such as `v0.16`, floats over the releases that it starts.
-        if tag.maturity >= pin.maturity and _parts(tag) >= _parts(pin)
-        if bool(tag.version) == bool(pin.version)
+        if _parts(tag) >= _parts(pin)
     ]
+
+
+def ahead(pin: Tag, tags: Iterable[Tag]) -> tuple[Tag, list[Tag]]:
+    """The last tag of the pin's variant, and the likest of each higher version, newest first."""
+    found = sorted(later(pin, tags), key=lambda tag: (_order(tag), _likeness(pin, tag), tag.text))
+    last = [pin, *(tag for tag in found if keeps_variant(pin, tag))][-1]
+    higher = (tag for tag in found if not tag.version or tag.version > _order(last)[0])
+    return last, list(reversed({tag.version: tag for tag in higher}.values()))
 
 
 def below(failed: Tag, ranked: list[Tag]) -> list[Tag]:
@@ -67,14 +75,20 @@ def keeps_variant(pin: Tag, tag: Tag) -> bool:
     return same_cuda and new_words in (words, words - set(ARCHITECTURES.values()))
 
 
-def heirs(pin: Tag, rules: FamilyRules) -> list[Variant]:
-    """The variants that config lets take over from the pin's, each from the one before."""
-    found: list[Variant] = []
-    for _ in rules.successors:
-        for old, new in rules.successors.items():
-            retired = Tag("", "release", variant_of(old))
-            applies = keeps_variant(pin, retired) or retired.variant in found
-            found += [variant_of(new)] if applies and variant_of(new) not in found else []
+def heirs(pin: Tag, rules: FamilyRules) -> set[Variant]:
+    """The variants that config lets take over from the pin's, each from the one before.
+
+    A rule replaces the words that it names and keeps the rest: `rocm700: rocm720` keeps `mi35x`.
+    """
+    steps = [(variant_of(old), variant_of(new)) for old, new in rules.successors.items()]
+    found = {new for old, new in steps if keeps_variant(pin, Tag("", "release", old))}
+    for _ in steps:
+        found |= {
+            (variant - old) | new
+            for variant in (pin.variant, *found)
+            for old, new in steps
+            if old == variant or (old and old < variant)
+        }
     return found
 
 
@@ -92,8 +106,9 @@ def _parts(tag: Tag) -> int:
     return min(len(tag.version.release), 3) if tag.version else 0
 
 
-def _likeness(pin: Tag, tag: Tag) -> tuple[bool, int, bool, int]:
+def _likeness(pin: Tag, tag: Tag) -> tuple[bool, int, int, bool, int]:
     """Decides between two spellings of one version."""
     cuda = _split(tag.variant)[0]
     same_prefix = pin.text.startswith("v") == tag.text.startswith("v")
-    return keeps_variant(pin, tag), len(pin.variant & tag.variant), same_prefix, -int(cuda or 0)
+    shared, added = len(pin.variant & tag.variant), len(tag.variant - pin.variant)
+    return keeps_variant(pin, tag), shared, -added, same_prefix, -int(cuda or 0)

@@ -19,7 +19,7 @@ PLATFORM = re.compile(
     r"(?:[-_]release)?(?:[-_](?=\d+\.\d))?(\d+(?:\.\d+)*)"
 )
 VERSION = re.compile(
-    r"(?<![\d.])(?P<release>(?:(?<![a-z])v)?\d+(?:\.\d+)+|^v\d+)"
+    r"(?<![\d.])(?P<release>(?:(?<![a-z])v)?\d+(?:\.\d+)+|^v\d+|(?<![a-z])b\d{4,})"
     r"(?:[-.]?(?P<stage>alpha|beta|rc|dev|a(?=\d)|b(?=\d))\.?(?P<number>\d*))?"
     r"(?:[-.]post(?P<post>\d*)|(?<=\d)\.pre(?P<pre>\d+))?(?![a-z\d.])"
 )
@@ -28,7 +28,8 @@ ARCHITECTURES = {"amd64": "amd64", "x64": "amd64", "arm64": "arm64", "aarch64": 
 NIGHTLY_WORDS = frozenset(["nightly", "dev", "main", "daily"])
 VARIANT_WORD = re.compile(
     rf"{PLATFORM.pattern}|cuda|rocm|python|cpu|gpu|xpu|tpu|hpu|npu|gaudi\d?|neuron|intel|amd|nvidia"
-    r"|mi\d{2,3}[xa]?|gfx\w+|[cr]dna\d|sm\d+a?|g?[abh]\d00|hopper|blackwell|instinct"
+    r"|mi\d{2,3}[xa]?|gfx\w+|[cr]dna\d|sm\d+a?|g?[abh]\d00|[ahl][1-4]0s?|[lt]4|rtx\d*"
+    r"|ampere|ada|hopper|grace|blackwell|instinct|vulkan|igpu|sdk|min|distroless|openeuler"
     r"|amd64|arm64|linux|runtime|devel|base|slim|full|server|release|efa|ubuntu|alpine"
     r"|jammy|noble|focal|bookworm|bullseye|trixie|sglang|sgl|vllm|atom|trtllm"
 )
@@ -54,7 +55,7 @@ class Tag:
         platforms = [word + number for word, number in PLATFORM.findall(rest)]
         rest, version = _cut_version(PLATFORM.sub("", rest))
         variant = variant_of(rest) | set(platforms)
-        is_known = all(map(VARIANT_WORD.fullmatch, variant - NIGHTLY_WORDS - more_words))
+        is_known = not unknown_words(variant - more_words)
         is_nightly = bool(variant & NIGHTLY_WORDS)
         kind: Kind = "other"
         if is_known and commit:
@@ -71,11 +72,15 @@ class Tag:
         return self.version if self.kind == "release" else None
 
     @property
-    def maturity(self) -> int:
-        """From 0 for a dev build to 4 for a final release."""
+    def stage(self) -> str | None:
+        """`dev`, `a`, `b` or `rc`. None for a final release."""
         if not self.version or not self.version.is_prerelease:
-            return 4
-        return ["a", "b", "rc"].index(self.version.pre[0]) + 1 if self.version.pre else 0
+            return None
+        return self.version.pre[0] if self.version.pre else "dev"
+
+
+def unknown_words(variant: Variant) -> list[str]:
+    return sorted(word for word in variant - NIGHTLY_WORDS if not VARIANT_WORD.fullmatch(word))
 
 
 def variant_of(text: str) -> Variant:
@@ -102,7 +107,8 @@ def _cut_version(text: str) -> tuple[str, Version | None]:
     text = GPU_BUILD.sub(r"-\g<0>", text)
     if not (found := VERSION.search(text)):
         return text, None
-    spelled = found["release"]
+    # `b4589` is a build number, as llama.cpp counts them.
+    spelled = found["release"].removeprefix("b")
     spelled += f"{found['stage']}{found['number']}" if found["stage"] else ""
     spelled += "" if found["post"] is None else f".post{found['post']}"
     spelled += f".dev{found['pre']}" if found["pre"] else ""

@@ -38,11 +38,14 @@ successor:
   en: A newer version in the variant that the config names as successor.
   zh: 配置指定的后继变体有更新的版本。
 special:
-  en: '{tag} is a model, feature or floating tag, so nothing follows it. Set `target` to move it.'
-  zh: '{tag} 是模型、功能或浮动标签，没有后续版本。如需更新，请设置 `target`。'
+  en: The pin is a model, feature or floating tag, so nothing follows it. Set `target` to move it.
+  zh: 当前固定的是模型、功能或浮动标签，没有后续版本。如需更新，请设置 `target`。
+unknown-word:
+  en: The word "{word}" marks a model or feature build, so nothing follows it. Set `target` to move it, or list the word in `images.variant-words` if it names a variant.
+  zh: 标签中的“{word}”表示模型或功能构建，没有后续版本。如需更新，请设置 `target`；如果它表示一种变体，请将其加入 `images.variant-words`。
 retired:
-  en: Version {version} is out, but not in this variant. Set `successors` to move on.
-  zh: 已发布 {version}，但该版本没有此变体。如需更新，请设置 `successors`。
+  en: '{tag} is out, but nothing as new in this variant. Set `successors` or `target` to move on.'
+  zh: 已发布 {tag}，但此变体没有同样新的版本。如需更新，请设置 `successors` 或 `target`。
 limited:
   en: '{tag} is outside the version limits {limits}.'
   zh: '{tag} 超出版本限制 {limits}。'
@@ -50,8 +53,8 @@ young:
   en: '{tag} reaches the minimum age at {until}.'
   zh: '{tag} 要到 {until} 才满足最短发布时长。'
 before-nightly:
-  en: The newest release, {tag}, is no newer than the pinned nightly.
-  zh: 最新的正式版本 {tag} 并不晚于当前的 nightly。
+  en: The newest release of this variant, {tag}, is no newer than the pinned nightly.
+  zh: 该变体最新的正式版本 {tag} 并不晚于当前的 nightly。
 lacks-commit:
   en: '{tag} does not contain commit {commit} of the pinned nightly.'
   zh: '{tag} 不包含当前 nightly 的提交 {commit}。'
