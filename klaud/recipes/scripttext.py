@@ -29,7 +29,9 @@ def rename_setting(text: str, setting: Setting, name: str) -> str:
 def set_setting(text: str, setting: Setting, value: str) -> str:
     """A flag set to `true` is written bare, and one set to `false` is removed."""
     is_switch = setting.kind == "flag" and value.lower() in ("true", "false")
-    sites = _sites(text, setting) or _sites(text, setting.but(section=()))
+    sites = _sites(text, setting)
+    if not sites and setting.value is not None:
+        sites = _sites(text, setting.but(section=()))
     if is_switch and not any(site.values for site in sites):
         if value.lower() == "false":
             return drop_setting(text, setting)
@@ -72,7 +74,13 @@ def _quoted_like(old: Word, value: str) -> str:
 
 
 def _added(text: str, setting: Setting, value: str | None) -> str:
-    launches = read_script(text).launches
+    script = read_script(text)
+    launches = script.launches
+    if beside := [site for site in script.sites if site.section == setting.section != ()]:
+        # Its section may be one branch's list of flags, which other launches must not get.
+        end = beside[-1].words[-1].end
+        flag = f" --{setting.name}" + ("" if value is None else f" {shlex.quote(value)}")
+        return _spliced(text, [(end, end, flag)])
     if not launches:
         raise EditRefused("the script starts no server that klaud knows")
     newline, splices = "\r\n" if "\r\n" in text else "\n", []
