@@ -13,8 +13,8 @@ class Benchmarks(Section):
     files: Annotated[list[RelativeGlob], Field(min_length=1)]
     """The YAML files that hold families. `*` matches within a name, and `**` across folders."""
     families: str = ""
-    """Path of each family in a file, with `*` for any key or list item. Empty if a file is one
-    family. The paths below start from the family."""
+    """Path of each family in a file, with `*` for any key or list item. Empty if each
+    document is one family. The paths below start from the family."""
     name: str = ""
     """Path of its name. By default its key, or else the name of its file."""
     image: Annotated[str, Field(min_length=1)] = "image"
@@ -39,8 +39,8 @@ class Benchmarks(Section):
     """Other fields of a point, by name: the path of a value or a list. Every combination is a
     point."""
     flags: str = ""
-    """Path of the mapping of the engine's flags."""
+    """Path of the engine's flags: a mapping, a list of arguments, or a command."""
     variables: str = ""
-    """Path of the mapping of the engine's environment variables."""
+    """Path of the engine's variables: a mapping, or a list as in Compose or Kubernetes."""
     script: str = ""
     """Path of the name of a shell script that starts the engine, from the repository's root."""

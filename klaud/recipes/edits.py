@@ -1,11 +1,11 @@
 """Typed edits. A bump is a list of them, and its tree is the default branch plus that list."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Protocol
 
 from pydantic import Field
 
-from klaud.recipes import scripttext, yamltext
+from klaud.recipes import scripttext, yamlcommand, yamltext
 from klaud.recipes.family import Setting, is_script
 from klaud.recipes.files import Files
 from klaud.recipes.yamltext import EditRefused, KeyPath
@@ -66,6 +66,16 @@ Edit = Annotated[
 ]
 
 
+class Editor(Protocol):
+    """A module that edits the words of a command."""
+
+    def set_setting(self, text: str, setting: Setting, value: str) -> str: ...
+
+    def rename_setting(self, text: str, setting: Setting, name: str) -> str: ...
+
+    def drop_setting(self, text: str, setting: Setting) -> str: ...
+
+
 def apply_edits(files: Files, edits: Iterable[Edit]) -> dict[str, str]:
     """The new text of each file that the edits change."""
     texts: dict[str, str] = {}
@@ -87,17 +97,21 @@ def _applied(text: str, edit: Edit) -> str:
             text = yamltext.rename_key(text, path, edit.renamed, scope=edit.scope)
             path = (*path[:-1], edit.renamed)
         return yamltext.set_value(text, path, edit.value, scope=edit.scope)
-    return _in_script(text, edit) if is_script(edit.file) else _in_yaml(text, edit)
+    if is_script(edit.file):
+        return _in_command(text, edit, scripttext)
+    if yamlcommand.is_listed(text, edit.setting):
+        return _in_command(text, edit, yamlcommand)
+    return _in_yaml(text, edit)
 
 
-def _in_script(text: str, edit: SetSetting | RenameSetting | DropSetting) -> str:
+def _in_command(text: str, edit: SetSetting | RenameSetting | DropSetting, editor: Editor) -> str:
     match edit:
         case SetSetting():
-            return scripttext.set_setting(text, edit.setting, edit.value)
+            return editor.set_setting(text, edit.setting, edit.value)
         case RenameSetting():
-            return scripttext.rename_setting(text, edit.setting, edit.to)
+            return editor.rename_setting(text, edit.setting, edit.to)
         case DropSetting():
-            return scripttext.drop_setting(text, edit.setting)
+            return editor.drop_setting(text, edit.setting)
 
 
 def _in_yaml(text: str, edit: SetSetting | RenameSetting | DropSetting) -> str:

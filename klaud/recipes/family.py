@@ -125,16 +125,23 @@ class Setting(Value):
     """The script works the value out as it runs."""
     conditional: bool = False
     """It is written in a branch of a script, so it may never reach the engine."""
+    listed: bool = False
+    """YAML has it in a list or in a command's text, not as a key."""
     dashes: str = ""
     """What its key has before the name, where a YAML file spells flags as `--name`."""
     scope: KeyPath = ()
     """The family's own part of the file, if other families have the rest."""
 
+    @property
+    def is_verbatim(self) -> bool:
+        """The engine gets it as written, where a launcher would make a flag of a key."""
+        return self.listed or is_script(self.file)
+
     def sibling(self, section: KeyPath, kind: Literal["flag", "variable"], name: str) -> "Setting":
         """A setting that the same worker does not have yet."""
         place = {"file": self.file, "role": self.role, "scope": self.scope}
-        dashes = self.dashes if kind == self.kind else ""
-        return Setting(**place, section=section, kind=kind, name=name, value=None, dashes=dashes)
+        new = Setting(**place, section=section, kind=kind, name=name, value=None)
+        return new.but(dashes=self.dashes if kind == self.kind else "", listed=self.listed)
 
 
 class Companion(Value):

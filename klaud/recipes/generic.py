@@ -1,5 +1,6 @@
 """Any repository's layout, from the files and YAML paths that its config names."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +11,7 @@ from typing import Any
 from klaud.config.benchmarks import Benchmarks
 from klaud.errors import InputError
 from klaud.images.reference import Image, same_image
+from klaud.images.tags import variant_of
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import (
     Companion,
@@ -22,11 +24,14 @@ from klaud.recipes.family import (
 )
 from klaud.recipes.files import Files
 from klaud.recipes.script import script_settings
-from klaud.recipes.yamlread import KeyPath, Parsed, at, load, matches
+from klaud.recipes.yamlcommand import listed_settings
+from klaud.recipes.yamlread import Documents, KeyPath, Parsed, at, load_all, matches
 from klaud.recipes.yamlsettings import Kind, settings_at
 from klaud.recipes.yamltext import EditRefused
 
 ENGINE_WORDS = {"sgl": "sglang", "vllm": "vllm", "tensorrt": "trt", "trt": "trt", "atom": "atom"}
+ENGINE_WORD = re.compile(rf"(?<![a-z])(?:{'|'.join(ENGINE_WORDS)})")
+GRACE = re.compile(r"(?<![a-z\d])(g[bh]\d|grace)")
 MOST_POINTS = 10_000
 
 
@@ -50,13 +55,17 @@ class Generic:
         found = [
             _family(Parsed(self.config), file, path, Parsed(entry))
             for file in self.paths
-            for path, entry in matches(load(files.read(file), file), _keys(self.config.families))
+            for path, entry in self._entries(load_all(files.read(file), file))
             # Shared defaults and other neighbours of the families have no image.
             if _value(entry, self.config.image) is not None
         ]
         if not found:
             path = ".".join(filter(None, [self.config.families, self.config.image]))
-            raise InputError(f"`benchmarks`: nothing is at `{path}` in {self.paths[0]} or its like")
+            others = " or the other files" * (len(self.paths) > 1)
+            raise InputError(
+                f"{self.paths[0]}{others}: nothing is at `{path}`. "
+                "Check `benchmarks.families` and `benchmarks.image`."
+            )
         # The family's own part of its file is a recipe too.
         return {
             name: family.but(recipes=(family.file, *family.recipes))
@@ -129,15 +138,24 @@ class Generic:
             for keys in patterns
         )
 
+    def _entries(self, parsed: Any) -> Iterator[tuple[KeyPath, Any]]:
+        each_document = ["*"] if isinstance(parsed, Documents) else []
+        return matches(parsed, [*each_document, *_keys(self.config.families)])
+
     def _entry(self, family: Family, files: Files) -> Any:
-        return at(load(files.read(family.file), family.file), family.entry)
+        return at(load_all(files.read(family.file), family.file), family.entry)
 
     def _in_entry(self, family: Family, files: Files) -> Iterator[Setting]:
         places: dict[Kind, str] = {"flag": self.config.flags, "variable": self.config.variables}
         for kind, keys in places.items():
-            for path, _ in _found(self._entry(family, files), keys):
-                section = (*family.entry, *path)
-                yield from settings_at(family.file, files.read(family.file), section, "agg", kind)
+            for path, given in _found(self._entry(family, files), keys):
+                place = (family.file, files.read(family.file), (*family.entry, *path))
+                is_mapping = isinstance(given, dict)
+                yield from (
+                    settings_at(*place, "agg", kind)
+                    if is_mapping
+                    else listed_settings(*place, kind)
+                )
 
 
 @lru_cache(maxsize=16_384)
@@ -155,9 +173,13 @@ def _family(configured: Parsed, file: str, path: KeyPath, parsed: Parsed) -> Fam
                 raise ValueError(f"`{config.tag}` must be text: put it in quotes")
             image = f"{image}:{tag}"
         hardware = str(_value(entry, config.hardware) or "").lower()
-        by_hardware = "arm64" if hardware.startswith(("gb", "gh")) else "amd64"
+        by_hardware = "arm64" if GRACE.search(hardware) else "amd64"
+        stated = variant_of(str(_value(entry, config.architecture) or by_hardware))
+        if not (architecture := min(stated & {"amd64", "arm64"}, default=None)):
+            raise ValueError(f"`{config.architecture}` must be amd64 or arm64")
         engine = str(_value(entry, config.engine) or "").lower()
-        named = (known for word, known in ENGINE_WORDS.items() if word in (engine or str(image)))
+        words = ENGINE_WORD.findall(engine or str(image).lower())
+        named = (known for word, known in ENGINE_WORDS.items() if word in words)
         script = _value(entry, config.script)
         return Family(
             name=name,
@@ -166,7 +188,7 @@ def _family(configured: Parsed, file: str, path: KeyPath, parsed: Parsed) -> Fam
             image=image,
             engine=next(named, engine or "engine"),
             hardware=hardware,
-            architecture=_value(entry, config.architecture) or by_hardware,
+            architecture=architecture,
             clusters=tuple(map(str, _values(entry, config.cluster))),
             points=tuple(_points(config, entry, script or file)),
             recipes=(script,) if script else (),

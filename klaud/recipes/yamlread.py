@@ -43,8 +43,19 @@ class Parsed:
         return isinstance(other, Parsed) and other.value is self.value
 
 
+class Documents(list[Any]):
+    """The documents of a file that has several. A path into it starts with one's index."""
+
+
 def load(text: str, name: str) -> Any:
     """The parsed document. It is cached, so do not change it."""
+    if isinstance(found := load_all(text, name), Documents):
+        raise InputError(f"{name}: expected one YAML document, but `---` starts another")
+    return found
+
+
+def load_all(text: str, name: str) -> Any:
+    """As `load`, but a file may have several documents. Empty ones do not count."""
     return _long(text, name) if len(text) > LONG else _short(text, name)
 
 
@@ -52,12 +63,13 @@ def _load(text: str, name: str) -> Any:
     if found := blocks(text):
         return {key: block.value for key, block in found.items()}
     try:
-        return yaml.load(text, yaml.CSafeLoader)
+        documents = [one for one in yaml.load_all(text, yaml.CSafeLoader) if one is not None]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"{name}:{line}: bad YAML: {error.problem}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{name}: bad YAML: {str(error).splitlines()[0]}") from None
+    return Documents(documents) if documents[1:] else next(iter(documents), None)
 
 
 _short, _long = lru_cache(maxsize=512)(_load), lru_cache(maxsize=8)(_load)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from klaud.recipes.family import Setting
-from klaud.recipes.yamlread import KeyPath, at, load
+from klaud.recipes.yamlread import KeyPath, at, load_all
 from klaud.recipes.yamltext import line_of
 
 Kind = Literal["flag", "variable"]
@@ -15,7 +15,7 @@ def settings_at(
     file: str, text: str, section: KeyPath, role: str, kind: Kind, *, zipped: bool = False
 ) -> Iterator[Setting]:
     """If `zipped`, a list holds one value for each variant of the recipe."""
-    mapping = at(load(text, file), section)
+    mapping = at(load_all(text, file), section)
     for name, given in mapping.items() if isinstance(mapping, dict) else ():
         values = enumerate(given) if zipped and isinstance(given, list) else [(None, given)]
         for item, value in values:

@@ -2,18 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import yaml
 
 from klaud.errors import InputError
-from klaud.recipes.yamlread import BOM, KeyPath, at, blocks, load
+from klaud.recipes.yamlread import BOM, KeyPath, at, blocks, load, load_all
 
 __all__ = ["EditRefused", "KeyPath", "at", "drop_key", "line_of", "load", "rename_key", "set_value"]
 
-MERGE = "tag:yaml.org,2002:merge"
+MERGE, NULL = "tag:yaml.org,2002:merge", "tag:yaml.org,2002:null"
 PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s*)*")
 ALIAS = re.compile(r"\s*:\s*(?:#.*\s*)*\*[^\s,\]}]+")
 TYPED = re.compile(r"true|false|True|False|-?(0|[1-9]\d*)(\.\d+)?")
@@ -36,13 +37,15 @@ def set_value(
     if len(nodes) <= len(path):
         return document.add(nodes[-1], path[len(nodes) - 1 :], _scalar(value, None, typed))
     parent, node = nodes[-2:]
-    if not isinstance(node, yaml.ScalarNode) or node.style in ("|", ">"):
+    style = node.style if isinstance(node, yaml.ScalarNode) else "|"
+    if style in ("|", ">") and not re.fullmatch(r"\S+ \S+", f"{node.value} {value}"):
         raise EditRefused(f"{_dotted(path)} is not a one-line value")
     if node.value == value:
         return text
-    style = node.style
     if not scope and isinstance(parent, yaml.MappingNode) and not _own(parent, path[-1]):
         return document.add(parent, path[-1:], _scalar(value, style, typed))
+    if style in ("|", ">"):
+        return document.splice(*document.content(node), value)
     start, end = document.span(node)
     if start == end and isinstance(parent, yaml.MappingNode):
         gap = "" if document.body[start - 1] == " " else " "
@@ -60,7 +63,11 @@ def rename_key(text: str, path: KeyPath, name: str, *, scope: KeyPath = ()) -> s
     holder, (key, _) = found
     if _own(holder, name):
         raise EditRefused(f"{_dotted((*path[:-1], name))} is set already")
-    return document.splice(*document.span(key), _scalar(name, key.style))
+    # A key may be written twice, and the earlier one must not surface.
+    spans = [document.span(one) for one, _ in holder.value if one.value == key.value]
+    between = [document.body[end:start] for (_, end), (start, _) in pairwise(spans)]
+    new = _scalar(name, key.style).join(["", *between, ""])
+    return document.splice(spans[0][0], spans[-1][1], new)
 
 
 def drop_key(text: str, path: KeyPath, *, scope: KeyPath = ()) -> str:
@@ -68,23 +75,51 @@ def drop_key(text: str, path: KeyPath, *, scope: KeyPath = ()) -> str:
     if not (found := document.written()):
         return text
     holder, pair = found
-    start, end, body = pair[0].start_mark.index, document.end_of(pair), document.body
+    text = document.drop(holder, holder.value, holder.value.index(pair))
+    is_repeated = sum(key.value == pair[0].value for key, _ in holder.value) > 1
+    return drop_key(text, path, scope=scope) if is_repeated else text
+
+
+def drop_item(text: str, path: KeyPath, *, scope: KeyPath = ()) -> str:
+    document = _Document(text, path, scope)
+    holder = document.nodes[len(path) - 1]
+    return document.drop(holder, document.items(holder), int(path[-1]))
+
+
+def append_item(
+    text: str, path: KeyPath, item: str | Mapping[str, str], *, scope: KeyPath = ()
+) -> str:
+    """Adds a text, or a mapping of texts, to the end of a list."""
+    document = _Document(text, path, scope)
+    holder = document.nodes[-1]
+    if isinstance(item, str):
+        lines = [_scalar(item, getattr(holder.value[-1], "style", None) if holder.value else None)]
+    else:
+        lines = [f"{key}: {_scalar(value, None)}" for key, value in item.items()]
+    inline = lines[0] if isinstance(item, str) else "{" + ", ".join(lines) + "}"
+    if not holder.value:
+        return document.splice(holder.end_mark.index - 1, holder.end_mark.index - 1, inline)
+    last = document.items(holder)[-1]
+    end = document.end_of(last)
     if holder.flow_style:
-        index = holder.value.index(pair)
-        if comma := re.compile(r"\s*,[ \t]*").match(body, end):
-            end = comma.end()
-        elif index and body[document.end_of(holder.value[index - 1]) : start].strip() == ",":
-            start = document.end_of(holder.value[index - 1])
-        return document.splice(start, end, "")
-    if len(holder.value) == 1:
-        return document.splice(start, end, "{}")
-    line_start = start - pair[0].start_mark.column
-    if body[line_start:start].strip():
-        # The first key of a list item shares its line with the dash.
-        return document.splice(start, holder.value[1][0].start_mark.index, "")
-    if (line_end := body.find("\n", end)) < 0:
-        return document.splice(len(re.sub(r"\r?\n\Z", "", body[:line_start])), len(body), "")
-    return document.splice(line_start, line_end + 1, "")
+        return document.splice(end, end, f", {inline}")
+    end += len(re.split(r"[\r\n]", document.body[end:], maxsplit=1)[0])
+    dash = document.body.rindex("-", 0, last[0].start_mark.index)
+    indent = document.newline + " " * (dash - document.body.rfind("\n", 0, dash) - 1)
+    return document.splice(end, end, f"{indent}- " + f"{indent}  ".join(lines))
+
+
+def rewrite_text(
+    text: str, path: KeyPath, rewrite: Callable[[str, bool], str], *, scope: KeyPath = ()
+) -> str:
+    """`rewrite` gets a scalar as it is written, and whether YAML keeps its line ends."""
+    document = _Document(text, path, scope)
+    node = document.nodes[-1]
+    start, end = document.content(node)
+    if node.style == "|":
+        # An edit that removes a line takes its indentation too.
+        start = document.body.rindex("\n", 0, start) + 1
+    return document.splice(start, end, rewrite(document.body[start:end], node.style == "|"))
 
 
 def line_of(text: str, path: KeyPath) -> int:
@@ -105,6 +140,7 @@ class _Document:
         if len(path) > 1 and (block := blocks(text).get(path[0])):
             start, end = block.start, block.start + len(block.text)
         self.before, self.body, self.after = text[:start], text[start:end], text[end:]
+        self.newline = "\r\n" if "\r\n" in text else "\n"
         self.nodes: list[Any] = [_composed(self.body)]
         for part in path:
             node = self.nodes[-1]
@@ -127,9 +163,46 @@ class _Document:
         properties = PROPERTIES.match(self.body, start, end)
         return properties.end() if properties else start, end
 
+    def content(self, node: yaml.ScalarNode) -> tuple[int, int]:
+        """Where a scalar's text stands, without its quotes or a block's header."""
+        start, end = self.span(node)
+        if node.style in ("|", ">"):
+            start = end - len(self.body[start:end].partition("\n")[2].lstrip())
+            return start, start + len(self.body[start:end].rstrip())
+        return (start + 1, end - 1) if node.style else (start, end)
+
+    def items(self, holder: yaml.SequenceNode) -> list[Pair]:
+        """Each as a pair with itself. The parser places an alias where its anchor is."""
+        starts = [holder.start_mark.index, *(one.start_mark.index for one in holder.value)]
+        if starts != sorted(set(starts)):
+            raise EditRefused(f"{_dotted(self.path)} is in a list that has an alias")
+        return [(one, one) for one in holder.value]
+
+    def drop(self, holder: Any, pairs: list[Pair], index: int) -> str:
+        """Removes a mapping's key or a list's item, with its line or its comma."""
+        body, is_list = self.body, isinstance(holder, yaml.SequenceNode)
+        start, end = pairs[index][0].start_mark.index, self.end_of(pairs[index])
+        if holder.flow_style:
+            if comma := re.compile(r"\s*,[ \t]*").match(body, end):
+                end = comma.end()
+            elif index and body[self.end_of(pairs[index - 1]) : start].strip() == ",":
+                start = self.end_of(pairs[index - 1])
+            return self.splice(start, end, "")
+        start = body.rindex("-", 0, start) if is_list else start
+        if len(pairs) == 1:
+            # A list may stand in its key's column, and `[]` may not.
+            return self.splice(start, end, " []" if is_list else "{}")
+        line_start = body.rfind("\n", 0, start) + 1
+        if body[line_start:start].strip():
+            # The first key of a list item shares its line with the dash.
+            return self.splice(start, pairs[1][0].start_mark.index, "")
+        if (line_end := body.find("\n", end)) < 0:
+            return self.splice(len(re.sub(r"\r?\n\Z", "", body[:line_start])), len(body), "")
+        return self.splice(line_start, line_end + 1, "")
+
     def end_of(self, pair: Pair) -> int:
         key, node = pair
-        if alias := ALIAS.match(self.body, key.end_mark.index):
+        if key is not node and (alias := ALIAS.match(self.body, key.end_mark.index)):
             return alias.end()
         if not isinstance(node, yaml.ScalarNode) and not node.flow_style:
             # A block ends where the next token starts, which is past other people's comments.
@@ -145,7 +218,7 @@ class _Document:
         """Adds nested keys at the top of a mapping, where no comment can be taken for theirs."""
         names = [_scalar(str(key), None) for key in keys]
         inline = ": {".join(names) + f": {scalar}" + "}" * (len(names) - 1)
-        if isinstance(parent, yaml.ScalarNode) and parent.tag.endswith(":null"):
+        if isinstance(parent, yaml.ScalarNode) and parent.tag == NULL:
             start, end = self.span(parent)
             return self.splice(start, end, " " * (start == end) + "{" + inline + "}")
         if not isinstance(parent, yaml.MappingNode):
@@ -155,7 +228,7 @@ class _Document:
         first = parent.value[0][0].start_mark
         if parent.flow_style:
             return self.splice(first.index, first.index, inline + ", ")
-        indent = ("\r\n" if "\r\n" in self.text else "\n") + " " * first.column
+        indent = self.newline + " " * first.column
         nested = ":".join(f"{indent}{'  ' * depth}{name}" for depth, name in enumerate(names))
         return self.splice(first.index, first.index, f"{nested.lstrip()}: {scalar}{indent}")
 
@@ -164,7 +237,7 @@ class _Document:
         if "*" in self.body and (anchors := self._anchors()):
             shared = f"{_dotted(self.path)} is shared through the anchor {anchors[-1]}"
             try:
-                old, now = load(self.body, ""), load(body, "")
+                old, now = load_all(self.body, ""), load_all(body, "")
             except InputError:
                 raise EditRefused(shared) from None
             if other := next(_changed_outside(old, now, self.scope), None):
@@ -177,14 +250,17 @@ class _Document:
             for node, part in zip(self.nodes, self.path, strict=False)
             if (found := _find(node, part))
         ]
-        starts = sorted({node.start_mark.index for node in [*holders, *self.nodes] if node})
+        starts = sorted(
+            {node.start_mark.index for node in [*holders, *self.nodes] if node and node.start_mark}
+        )
         anchor = re.compile(r"(?:![^\s]*\s+)?(&[^\s,\]}]+)")
         return [name[1] for start in starts if (name := anchor.match(self.body, start))]
 
 
 @lru_cache(maxsize=32)
 def _composed(body: str) -> Any:
-    return yaml.compose(body, yaml.CSafeLoader)
+    documents = [one for one in yaml.compose_all(body, yaml.CSafeLoader) if one.tag != NULL]
+    return yaml.SequenceNode("", documents) if documents[1:] else next(iter(documents), None)
 
 
 def _changed_outside(old: Any, new: Any, scope: KeyPath) -> Iterator[KeyPath]:

@@ -3,7 +3,7 @@ ignored:
   zh: 已在配置中忽略。
 not-an-image:
   en: The pin is not an image reference with a tag.
-  zh: 当前固定值不是带标签的镜像引用。
+  zh: 当前配置的值不是带标签的镜像地址。
 current:
   en: No newer release of this variant.
   zh: 该变体没有更新的版本。
@@ -17,11 +17,11 @@ registry:
   en: 'The registry could not be read: {error}'
   zh: 无法读取镜像仓库：{error}
 queued:
-  en: '{limit} bumps are in flight, which is the limit.'
+  en: The limit on bumps in flight ({limit}) is reached.
   zh: 进行中的更新已达上限（{limit} 个）。
 held:
   en: Held after {outcome}. {cause}
-  zh: 因 {outcome} 暂缓。{cause}
+  zh: 已暂缓（{outcome}）。{cause}
 at-target:
   en: Already at the image that the config names.
   zh: 已是配置指定的镜像。
@@ -39,7 +39,7 @@ successor:
   zh: 配置指定的后继变体有更新的版本。
 special:
   en: The pin is a model, feature or floating tag, so nothing follows it. Set `target` to move it.
-  zh: 当前固定的是模型、功能或浮动标签，没有后续版本。如需更新，请设置 `target`。
+  zh: 当前固定的是模型专用、功能专用或浮动标签，没有后续版本。如需更新，请设置 `target`。
 unknown-word:
   en: The word "{word}" marks a model or feature build, so nothing follows it. Set `target` to move it, or list the word in `images.variant-words` if it names a variant.
   zh: 标签中的“{word}”表示模型或功能构建，没有后续版本。如需更新，请设置 `target`；如果它表示一种变体，请将其加入 `images.variant-words`。
