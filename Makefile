@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/pip --quiet --disable-pip-version-check
 OPENAPI := 24.0.0
 
-.PHONY: install demo test test-slow tools lint format generate
+.PHONY: install demo fleet test test-slow proof bench tools lint format generate
 
 install: .venv/installed
 
@@ -15,6 +15,9 @@ install: .venv/installed
 demo: install
 	$(BIN)/klaud demo
 
+fleet: install
+	$(BIN)/klaud demo --scenario fleet
+
 test: install
 	$(BIN)/pytest -q -rsfE -n auto -m "not slow"
 	@echo "Skipped: the tests marked slow, which are heavy or need act, actionlint, gh,"
@@ -22,6 +25,13 @@ test: install
 
 test-slow: install .tools/wheels/fetched
 	$(BIN)/pytest -q -rsfE -n auto -m slow
+
+proof: install
+	$(BIN)/pytest -q -rsfE -n auto tests/proof
+
+# ONLY names benchmarks, and WHEELS real wheels for preflight. See docs/benchmarks.md.
+bench: install
+	@$(BIN)/python -m tests.bench $(ONLY) --wheels $(WHEELS)
 
 # The action installs from these under act, so that the tests themselves need no network.
 .tools/wheels/fetched: .venv/installed

@@ -1,0 +1,64 @@
+"""Prints each figure beside its target. docs/benchmarks.md gives the methods."""
+
+import argparse
+import asyncio
+import os
+import platform
+import sys
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.bench import commands, growth, passes, story, wheels
+
+BENCHMARKS = {
+    "help": commands.start_up,
+    "triage": commands.triage,
+    "plan": commands.plan,
+    "preflight": commands.preflight,
+    "passes": passes.quiet_passes,
+    "story": story.first_story,
+    "families": growth.families,
+    "jobs": growth.jobs,
+    "points": growth.points,
+    "log": growth.log_size,
+    "records": growth.ended_records,
+}
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)}")
+    parser.add_argument(
+        "--wheels", nargs="*", type=Path, default=[], help="of SGLang or vLLM, for `preflight`"
+    )
+    arguments = parser.parse_args()
+    for name in set(arguments.names) - BENCHMARKS.keys():
+        parser.error(f"no benchmark is named {name}; choose from {', '.join(BENCHMARKS)}")
+    for wheel in arguments.wheels:
+        if not (wheel.is_file() and wheels.engine_of(wheel)):
+            parser.error(f"{wheel} is not a wheel of SGLang or vLLM")
+    return arguments
+
+
+async def main():
+    arguments = parse_arguments()
+    benchmarks = BENCHMARKS | {"preflight": partial(commands.preflight, given=arguments.wheels)}
+    print(
+        f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores, "
+        f"Python {platform.python_version()}, load {os.getloadavg()[0]:.1f} at the start.\n"
+    )
+    print("| Benchmark | Figure | Measured | Target | Result |\n|---|---|---|---|---|")
+    missed = False
+    for name in arguments.names or benchmarks:
+        with TemporaryDirectory() as folder:
+            async for figure in benchmarks[name](Path(folder)):
+                result = "**MISS**" if not figure.met else "met" if figure.target else ""
+                cells = [f"`{name}`", figure.name, figure.measured, figure.target, result]
+                print(f"| {' | '.join(cells)} |", flush=True)
+                missed |= not figure.met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(asyncio.run(main()))
