@@ -60,14 +60,20 @@ def main() -> None:
         app(prog_name="klaud")
     except (KlaudError, OSError) as error:
         clear_progress()
-        print(f"klaud: {one_line(error)}", file=sys.stderr)
-        _answer_in_json(one_line(error))
+        print(f"klaud: {_cause(error)}", file=sys.stderr)
+        _answer_in_json(_cause(error))
         sys.exit(2 if isinstance(error, InputError) else 1)
     except SystemExit as ending:
         # The parser has printed its own complaint.
         if ending.code == 2:
             _answer_in_json("The arguments are not valid. Standard error says why.")
         raise
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return one_line(f"{error.filename}: {error.strerror}")
+    return one_line(error)
 
 
 def _answer_in_json(error: str) -> None:

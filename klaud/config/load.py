@@ -23,6 +23,8 @@ CONTAINERS = ("model_type", "dict_type", "list_type")
 
 def load_settings(repo: Path) -> Settings:
     path = repo / CONFIG_PATH
+    if not repo.is_dir():
+        raise InputError(f"{repo}: no such folder")
     if not path.is_file():
         raise InputError(f"{path}: no such file. Run `klaud init`, or pass --repo.")
     if path.stat().st_size > MAX_BYTES:

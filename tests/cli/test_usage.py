@@ -40,7 +40,8 @@ def test_help_imports_no_heavy_library():
         (["status"], {"GITHUB_TOKEN": "expired"}, 1, "Bad credentials. `klaud doctor`"),
         (["status"], {"KLAUD_APP_ID": "1", "KLAUD_APP_PRIVATE_KEY": "a.pem"}, 2, "not a private"),
         (["doctor"], {"GITHUB_TOKEN": ""}, 2, "Set GITHUB_TOKEN"),
-        (["init", "--repo", "nowhere"], {}, 2, "no such folder"),
+        (["status", "--repo", "nowhere"], {}, 2, "nowhere: no such folder"),
+        (["doctor"], {"GITHUB_STEP_SUMMARY": "gone/page"}, 1, "gone/page: No such file"),
     ],
 )
 async def test_a_mistake_gets_one_line(story, args, env, status, message):
