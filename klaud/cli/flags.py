@@ -12,9 +12,9 @@ SOURCE = "A version, a commit, a wheel or a folder."
 
 
 def flags(
-    engine: Annotated[str, typer.Argument(help="sglang or vllm.")],
-    old: Annotated[str, typer.Argument(help=SOURCE)],
-    new: Annotated[str, typer.Argument(help=SOURCE)],
+    engine: Annotated[str, typer.Argument(metavar="ENGINE", help="sglang or vllm.")],
+    old: Annotated[str, typer.Argument(metavar="OLD", help=SOURCE)],
+    new: Annotated[str, typer.Argument(metavar="NEW", help=SOURCE)],
     items: Annotated[
         list[str],
         typer.Argument(metavar="ITEM", help="After `--`: each --flag, --flag=value or VARIABLE."),

@@ -1,6 +1,6 @@
 lead:
   en: 'Preflight:'
-  zh: '预检:'
+  zh: '预检：'
 checked:
   en: Checked {count} flags and variables against the source of {new}.
   zh: 已对照 {new} 的源码检查 {count} 个参数和环境变量。
@@ -9,7 +9,7 @@ clean:
   zh: 未发现问题。
 counts:
   en: 'Fixed: {fixed}. Still fatal: {fatal}. Warnings: {warnings}.'
-  zh: 已修复 {fixed} 项，仍会导致启动失败 {fatal} 项，警告 {warnings} 项。
+  zh: 已修复 {fixed} 项，{fatal} 项仍会导致启动失败，另有 {warnings} 项警告。
 source:
   en: source
   zh: 源码
@@ -139,28 +139,28 @@ stopped:
 
 companion-moved:
   en: Dynamo moves from {old} to {new}, which declares {engine}.
-  zh: Dynamo 从 {old} 更新至 {new}，该版本声明依赖 {engine}。
+  zh: Dynamo 从 {old} 更新至 {new}，该版本声明支持 {engine}。
 companion-nearest:
   en: No Dynamo build declares {engine}. It moves from {old} to {new}, the nearest lower, which declares {declared}.
-  zh: 没有任何 Dynamo 构建声明依赖 {engine}。已从 {old} 更新至最接近的较低版本 {new}，它声明依赖 {declared}。
+  zh: 没有任何 Dynamo 版本声明支持 {engine}。已从 {old} 更新至最接近的较低版本 {new}，它声明支持 {declared}。
 companion-fits:
   en: Dynamo stays at {old}, which declares {engine}.
-  zh: Dynamo 保持为 {old}，该版本声明依赖 {engine}。
+  zh: Dynamo 保持为 {old}，该版本声明支持 {engine}。
 companion-stays:
   en: No Dynamo build declares {engine}. It stays at {old}, which declares {declared}.
-  zh: 没有任何 Dynamo 构建声明依赖 {engine}。保持为 {old}，它声明依赖 {declared}。
+  zh: 没有任何 Dynamo 版本声明支持 {engine}。保持为 {old}，它声明支持 {declared}。
 companion-none:
   en: 'Dynamo stays at {old}: no build declares {engine} or a lower version.'
-  zh: Dynamo 保持为 {old}：没有构建声明依赖 {engine} 或更低版本。
+  zh: Dynamo 保持为 {old}：没有版本声明支持 {engine} 或更低版本。
 companion-no-release:
   en: 'Dynamo stays at {old}: the new image is no release of the engine, so no build declares it.'
-  zh: Dynamo 保持为 {old}：新镜像不是引擎的正式发布版本，没有构建声明依赖它。
+  zh: Dynamo 保持为 {old}：新镜像不是引擎的正式发布版本，没有版本声明支持它。
 companion-unreadable:
   en: 'Dynamo stays at {old}: its builds could not be read ({why}).'
   zh: Dynamo 保持为 {old}：无法读取其构建信息（{why}）。
 companion-unmovable:
   en: Dynamo should move from {old} to {new}, but klaud cannot move this pin ({why}).
-  zh: Dynamo 应从 {old} 更新至 {new}，但 klaud 无法修改该版本固定（{why}）。
+  zh: Dynamo 应从 {old} 更新至 {new}，但 klaud 无法修改这里固定的版本（{why}）。
 
 why-unnamed:
   en: neither its tag nor a label names a release or a commit

@@ -6,7 +6,7 @@ raise-memory:
   zh: KV 缓存空间不足，因此将显存占用比例上调一档（{changes}）。
 cap-graphs:
   en: GPU memory ran out, so CUDA graphs are captured only for smaller batches ({changes}).
-  zh: 显存不足，因此只为较小的批次捕获 CUDA 图（{changes}）。
+  zh: 显存不足，因此只为较小的 batch 捕获 CUDA Graph（{changes}）。
 rename-flag:
   en: The engine no longer takes this flag by its old name ({changes}).
   zh: 引擎不再接受该参数的旧名称（{changes}）。
@@ -59,16 +59,16 @@ source-config:
   zh: 来自仓库配置。
 source-lesson:
   en: Learned from another bump.
-  zh: 借鉴自另一次升级。
+  zh: 借鉴自另一次更新。
 source-model:
   en: From a language model. Review it with care.
-  zh: 来自语言模型，请仔细审阅。
+  zh: 来自语言模型，请仔细评审。
 costs-performance:
   en: This change can cost performance.
   zh: 该改动可能降低性能。
 
 budget-spent:
-  en: All {repairs} repairs are spent.
+  en: The repair budget ({repairs}) is spent.
   zh: '{repairs} 次修复机会已全部用完。'
 refused-gate:
   en: 'The repair {remedy} was refused: {why}'
@@ -84,7 +84,7 @@ refused-preflight:
   zh: 修复 {remedy} 未通过预检：{why}
 refused-image:
   en: 'The bump did not fall back on {image}: {why}'
-  zh: 未回退到 {image}：{why}
+  zh: 未改用 {image}：{why}
 
 model-asked:
   en: The language model {model} was asked, and no answer was recorded.
@@ -106,7 +106,7 @@ model-error:
   zh: 请求失败：{error}
 model-spent:
   en: The language model {model} was not asked, because this bump has used up its calls, tokens or time.
-  zh: 本次升级的调用次数、token 或时间额度已用完，因此没有询问语言模型 {model}。
+  zh: 本次更新的调用次数、token 或时间额度已用完，因此没有询问语言模型 {model}。
 model-missing:
   en: The language model {model} was not asked, because klaud was installed without its llm extra.
   zh: 安装 klaud 时未包含 llm 扩展，因此没有询问语言模型 {model}。
@@ -137,4 +137,4 @@ held-canary:
   zh: '{family} 正在 {hardware} 上先行试用 {image}。'
 held-paused:
   en: '{cluster} is paused until {until}: {count} bumps met the same {category} failure there ({signature}).'
-  zh: '{cluster} 暂停至 {until}：已有 {count} 次升级在该集群遇到同一个 {category} 故障（{signature}）。'
+  zh: '{cluster} 暂停至 {until}：已有 {count} 次更新在该集群遇到同一个 {category} 故障（{signature}）。'
