@@ -10,7 +10,7 @@ SGLANG_CALLS = {
     "sglang/srt/server_args.py": """
         from sglang.srt.parsers import Parsers
 
-        BACKENDS = ["fast", "slow", "nsa"]
+        BACKENDS = ["fast", "slow", "nsa", "flat"]
         BACKENDS.append("legacy")
 
         class DeprecatedAction:
@@ -33,6 +33,7 @@ SGLANG_CALLS = {
                 parser.add_argument("--oldest", type=int)
                 parser.add_argument("--cache", action="store_true")
                 parser.add_argument("--torchao", type=str)
+                parser.add_argument("--swap-space", type=int)
                 parser.add_argument("--enable-ep", action="store_true")
                 parser.add_argument("--balance", action=DeprecatedAction, help="Deprecated.")
     """,
@@ -96,7 +97,7 @@ SGLANG_GROUPS = SGLANG_CALLS | {
                 for flag, advice in REMOVED_FLAGS.items():
                     parser.add_argument(flag, action=Refuse, error_message=advice)
     """,
-    "sglang/srt/arg_groups/choices.py": 'BACKENDS = ["fast", "slow", "dsa"]',
+    "sglang/srt/arg_groups/choices.py": 'BACKENDS = ["fast", "slow", "dsa", "flat_v2"]',
     "sglang/srt/arg_groups/removed.py": """
         REMOVED_FLAGS = {
             "--no-graph": "use --no-decode-graph --no-prefill-graph",

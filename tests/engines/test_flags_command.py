@@ -66,8 +66,9 @@ async def test_what_cannot_be_read_is_unknown(index, engine, note):
         ("", "--tp", "not a version"),
         (__file__, "--tp", "not a source of sglang"),
         ("0.3.0", "16", "not a --flag"),
+        ("0.3.0", "--backend fast", "--backend=fast"),
     ],
 )
 async def test_bad_input_is_named(index, new, item, message):
     with pytest.raises(InputError, match=message):
-        await look_up("sglang", "0.1.0", new, [item], library(index))
+        await look_up("sglang", "0.1.0", new, item.split(), library(index))

@@ -65,9 +65,9 @@ class Bump:
         self.target = Image.parse(f"lmsysorg/sglang:{new}")
         self.library = Library.local(self.settings.preflight)
 
-    async def run(self):
+    async def run(self, guesses=False):
         given = self.family, self.files, self.layout, self.settings
-        result = await preflight(*given, self.target, self.library)
+        result = await preflight(*given, self.target, self.library, guesses=guesses)
         self.files = Edited(self.files, check_edits(result.edits, *given).changes)
         self.findings, self.text = result.findings, self.files.read(self.path)
         return self
@@ -147,6 +147,41 @@ async def test_a_script_is_fixed_in_every_branch(index, newline):
         .replace("SGL_JIT", "SGLANG_JIT")
     )
     assert [(one.item, one.blocks) for one in bump.findings.fatal] == [("--torchao", False)]
+
+
+async def test_a_switch_that_was_split_stays_in_its_branches(index):
+    script = dedent("""\
+        #!/usr/bin/env bash
+        if [ "$TP" = 8 ]; then
+          EAGER=(--no-graph)
+        elif [ "$TP" = 4 ]; then
+          MORE="--no-graph"
+        fi
+        python3 -m sglang.launch_server --tp $TP "${EAGER[@]}" $MORE &
+    """)
+
+    bump = await Bump(index, script).run()
+
+    assert bump.text == script.replace("--no-graph", "--no-decode-graph --no-prefill-graph")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("swap-space: 4\ntp: 8", "tp: 8"),
+        ("backend: flat", "backend: flat_v2"),
+        ("backend: legacy", None),
+        ("wait-ms: 500", None),
+        ("torchao: int8", None),
+    ],
+)
+async def test_the_bot_also_guesses_where_the_source_gives_no_advice(index, before, after):
+    assert (await Bump(index, recipe(before)).run()).text == recipe(before)
+
+    bump = await Bump(index, recipe(before)).run(guesses=True)
+
+    assert bump.text == recipe(after or before)
+    assert ("can cost performance" in str(bump.findings.items[0].explanation)) == bool(after)
 
 
 async def test_a_refusal_outside_any_branch_of_a_script_blocks(index):
