@@ -12,7 +12,7 @@ from klaud.engines.replacements import heir
 from klaud.engines.surface import Surface
 from klaud.messages import Message, say
 from klaud.recipes.edits import DropSetting, RenameSetting, SetSetting
-from klaud.recipes.family import Setting, is_script
+from klaud.recipes.family import Setting
 
 Tuning = SetSetting | RenameSetting | DropSetting
 
@@ -27,7 +27,7 @@ def item_of(setting: Setting, surface: Surface) -> Item:
     value = None if setting.computed else setting.value
     if setting.kind == "variable":
         return Item(name=setting.name, value=value)
-    if is_script(setting.file):
+    if setting.is_verbatim:
         dashes = "-" if f"-{setting.name.partition('.')[0]}" in surface.spellings else "--"
         bare = setting.value is None and not setting.computed
         return Item(name=dashes + setting.name, value=value, bare=bare)
@@ -118,4 +118,4 @@ class Fixer:
 def _spelled(item: Item, like: Setting) -> str:
     name = item.name.lstrip("-")
     underscores = item.is_flag and "_" in like.name and "-" not in like.name
-    return name.replace("-", "_") if underscores and not is_script(like.file) else name
+    return name.replace("-", "_") if underscores and not like.is_verbatim else name
