@@ -1,12 +1,15 @@
 from contextlib import AsyncExitStack
 
 import pytest
+import structlog
 from hypothesis import settings
 
 from tests.story import staged
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# The default renderer prints every local variable of a traceback, which takes seconds.
+structlog.configure([structlog.processors.format_exc_info, structlog.processors.LogfmtRenderer()])
 
 
 @pytest.fixture

@@ -49,16 +49,15 @@ def _opened(candidate: Candidate, pull: PullRequest, intent: Intent) -> Candidat
 async def _dispatch(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
     run_id = await dispatch(context, candidate)
     url = f"{context.repository.html_url}/actions/runs/{run_id}"
-    run = RunRef(id=run_id, attempt=1, url=url) if run_id else None
-    return _launched(candidate, intent).with_attempt(run=run)
+    launched = _launched(candidate, intent)
+    return launched.following(RunRef(id=run_id, attempt=1, url=url)) if run_id else launched
 
 
 async def _find_dispatch(
     context: Context, candidate: Candidate, intent: Intent
 ) -> Candidate | None:
     if run := await dispatched_run(context, candidate, intent.at):
-        ref = RunRef(id=run.id, attempt=1, url=run.url)
-        return _launched(candidate, intent).with_attempt(run=ref)
+        return _launched(candidate, intent).following(RunRef(id=run.id, attempt=1, url=run.url))
     return None
 
 

@@ -12,7 +12,7 @@ from klaud.messages import Message, say
 from klaud.records.attempt import Attempt, RunRef
 from klaud.records.candidate import Candidate
 from klaud.records.stages import Outcome
-from klaud.triage.failure import Failure, RunTriage
+from klaud.triage.failure import Failure
 
 LOST_RESULTS = frozenset({"results.expired", "results.bad-file"})
 """The run made these, and it is no fault of the bump that they cannot be read."""
@@ -24,11 +24,7 @@ def judge(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) ->
         then = Outcome.INFRA_FAILED, say("end.no-rerun", run=run.id)
         return wait_at_most(candidate, say("wait.start"), seen.now, settings.waits.start, then)
     if attempt.run != (ref := RunRef(id=run.id, attempt=run.attempt, url=run.url)):
-        following = candidate.with_attempt(
-            run=ref, examined="", triage=RunTriage(), comparison=None
-        )
-        facts = {"run": str(run.id), "attempt": str(run.attempt), "commit": attempt.head or ""}
-        return note(following.noting(**facts), say("step.follow", run=run.id))
+        return note(candidate.following(ref), say("step.follow", run=run.id))
     if attempt.examined != seen.run_state:
         return Step(Verb.EXAMINE, say("step.examine", run=run.id))
     cut_short = seen.run_ended and run.conclusion != "success"

@@ -70,6 +70,7 @@ def demo(
         from klaud.sandbox import repositories
         from klaud.sandbox.api.server import serve
         from klaud.sandbox.demo import play
+        from klaud.sandbox.history import keep_published_run
 
         scenario = _scenario(name)
         image = str(Image.parse(to).with_digest(None)) if to else scenario.image
@@ -79,6 +80,7 @@ def demo(
             config["families"] = {family: {"target": image, "ignore": False}}
         async with serve(scratch, files, config) as world:
             scenario.arrange(world, image)
+            keep_published_run(world)
             introduce(scenario.summary)
             return None, await play(world, family, narrate)
 
@@ -140,6 +142,7 @@ def sandbox(
     from klaud.sandbox import repositories
     from klaud.sandbox.api.server import serve
     from klaud.sandbox.fleet.month import serve_fleet
+    from klaud.sandbox.history import keep_published_run
 
     scenario = None if name == FLEET else _scenario(name)
     for taken in ("checkout", "origin.git", "env.json"):
@@ -153,6 +156,7 @@ def sandbox(
                 sample = serve(folder.resolve(), repositories.sample())
                 world = await stack.enter_async_context(sample)
                 scenario.arrange(world, scenario.image)
+                keep_published_run(world)
             else:
                 world = (await stack.enter_async_context(serve_fleet(folder.resolve()))).world
             world.git.mirrored = True

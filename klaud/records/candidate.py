@@ -12,11 +12,11 @@ from klaud.images.reference import Image
 from klaud.messages import Message
 from klaud.recipes.edits import Edit
 from klaud.recipes.family import Family
-from klaud.records.attempt import Attempt, Repair
+from klaud.records.attempt import Attempt, Repair, RunRef
 from klaud.records.stages import ORDER, Outcome, Stage, Visit
 from klaud.records.steering import Steering
 from klaud.results.measurements import Baseline
-from klaud.triage.failure import Failure
+from klaud.triage.failure import Failure, RunTriage
 from klaud.values import Value
 
 FORMAT = 1
@@ -169,6 +169,12 @@ class Candidate(Value):
 
     def with_attempt(self, **changes: Any) -> Self:
         return self.but(attempts=(*self.attempts[:-1], self.attempt.but(**changes)))
+
+    def following(self, run: RunRef) -> Self:
+        """The attempt now rests on this run, of which nothing has been read."""
+        facts = {"run": str(run.id), "attempt": str(run.attempt), "commit": self.attempt.head or ""}
+        fresh = self.with_attempt(run=run, examined="", triage=RunTriage(), comparison=None)
+        return fresh.noting(**facts)
 
     def ended(
         self, outcome: Outcome, cause: Message, now: datetime, failures: tuple[Failure, ...] = ()

@@ -59,7 +59,7 @@ class _Story:
     def __init__(self, world: World, narrate: Narrator) -> None:
         self._world, self._narrate = world, narrate
         self._last: dict[str, str] = {}
-        self._told: set[tuple[int, int]] = set()
+        self._told = {(run.id, run.attempt) for run in world.runs.all.values()}
         self.records: dict[str, Candidate] = {}
         self._archived: set[str] = set()
 
