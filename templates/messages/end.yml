@@ -100,3 +100,6 @@ no-capacity:
 results-lost:
   en: The run is green, but its results are lost. {problem}
   zh: 运行虽然成功，但结果已丢失。{problem}
+already-failing:
+  en: The default branch fails in the same way, so this says nothing about the new image. {failure}
+  zh: 默认分支上也有同样的失败，因此不能说明新镜像有问题。{failure}
