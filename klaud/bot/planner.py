@@ -1,5 +1,6 @@
 """Each family's next image, or why it has none. It needs nothing of GitHub."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -12,9 +13,12 @@ from klaud.images.details import RegistryError
 from klaud.images.reference import Image, same_image
 from klaud.images.shelves import Shelf
 from klaud.messages import Message, say
+from klaud.recipes.edits import apply_edits
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
 from klaud.recipes.layout import Layout
+
+ANCHOR = re.compile(r"[\s\[,]&[\w-]")
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Planner:
         self._settings, self._layout, self._shelf = settings, layout, shelf
         self._files_of = files_of
         self._picks: dict[tuple[str, ...], Pick] = {}
+        self._has_anchors: dict[str, bool] = {}
 
     @classmethod
     def on_disk(cls, settings: Settings, layout: Layout, shelf: Shelf, files: Files) -> Self:
@@ -84,18 +89,28 @@ class Planner:
             return Pick(None, say("plan.upstream", error=str(error)))
 
     async def _writable(self, choice: Choice) -> Choice:
-        """A run with a shared recipe still on the old image would waste its GPUs."""
-        family = choice.family
-        if not choice.target or not family.shared_recipes:
-            return choice
         try:
-            pinned = self._layout.shared_pins(family, await self._files_of(family))
-            cause = say("plan.shared-pin", file=pinned[0]) if pinned else None
+            cause = choice.target and await self._obstacle(choice.family, choice.target)
         except InputError as error:
-            cause = say("plan.unreadable", file=family.file, problem=str(error))
+            cause = say("plan.refused", why=str(error))
         if not cause:
             return choice
         return replace(choice, target=None, reason=cause, stranded=True, barred=choice.target)
+
+    async def _obstacle(self, family: Family, target: Image) -> Message | None:
+        """What the family shares with others. Its own recipes are not read until its turn."""
+        entry = family.but(recipes=(), shared_recipes=())
+        if family.file not in self._has_anchors:
+            text = (await self._files_of(entry)).read(family.file)
+            self._has_anchors[family.file] = bool(ANCHOR.search(text))
+        if self._has_anchors[family.file]:
+            files = await self._files_of(entry)
+            apply_edits(files, self._layout.image_edits(entry, files, target))
+        if not family.shared_recipes:
+            return None
+        # A run with a shared recipe still on the old image would waste its GPUs.
+        pinned = self._layout.shared_pins(family, await self._files_of(family))
+        return say("plan.shared-pin", file=pinned[0]) if pinned else None
 
 
 def caveats(family: Family) -> list[Message]:

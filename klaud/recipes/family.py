@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from typing import Literal
 
 from pydantic import ValidationError
@@ -10,6 +11,7 @@ from klaud.recipes.yamlread import KeyPath
 from klaud.values import Value
 
 Identity = dict[str, str]
+MOST_POINTS = 10_000
 
 
 def key_of(identity: Identity) -> str:
@@ -92,6 +94,13 @@ def by_ownership(families: Sequence[Family], exists: Callable[[str], bool]) -> d
                 external_recipes=tuple(path for path in family.recipes if path in absent),
             )
         )
+    return found
+
+
+def limited(points: Iterable[Point]) -> tuple[Point, ...]:
+    found = tuple(islice(points, MOST_POINTS + 1))
+    if len(found) > MOST_POINTS:
+        raise ValueError(f"it has more than {MOST_POINTS:,} points")
     return found
 
 

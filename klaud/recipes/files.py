@@ -51,7 +51,10 @@ class Checkout:
     def read(self, path: str) -> str:
         if not self.exists(path):
             raise InputError(f"{self.root / path}: no such file (links are not followed)")
-        return decoded(path, (self.root / path).read_bytes())
+        try:
+            return decoded(path, (self.root / path).read_bytes())
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}") from None
 
     def write(self, changes: Mapping[str, str]) -> None:
         """Each file is replaced whole, and none is until all the new ones are on disk."""
@@ -59,6 +62,8 @@ class Checkout:
             moves = []
             for path, text in changes.items():
                 file = (self.root / path).resolve()
+                if not os.access(file, os.W_OK) or not os.access(file.parent, os.W_OK):
+                    raise InputError(f"{path}: it or its folder is read-only. No file was changed.")
                 folder = stack.enter_context(TemporaryDirectory(dir=file.parent, prefix=".klaud"))
                 new = Path(folder, file.name)
                 new.write_bytes(text.encode())

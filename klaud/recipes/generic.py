@@ -20,6 +20,7 @@ from klaud.recipes.family import (
     Setting,
     by_ownership,
     is_script,
+    limited,
     unreadable,
 )
 from klaud.recipes.files import Files
@@ -32,7 +33,6 @@ from klaud.recipes.yamltext import EditRefused
 ENGINE_WORDS = {"sgl": "sglang", "vllm": "vllm", "tensorrt": "trt", "trt": "trt", "atom": "atom"}
 ENGINE_WORD = re.compile(rf"(?<![a-z])(?:{'|'.join(ENGINE_WORDS)})")
 GRACE = re.compile(r"(?<![a-z\d])(g[bh]\d|grace)")
-MOST_POINTS = 10_000
 
 
 @dataclass
@@ -190,7 +190,7 @@ def _family(configured: Parsed, file: str, path: KeyPath, parsed: Parsed) -> Fam
             hardware=hardware,
             architecture=architecture,
             clusters=tuple(map(str, _values(entry, config.cluster))),
-            points=tuple(_points(config, entry, script or file)),
+            points=limited(_points(config, entry, script or file)),
             recipes=(script,) if script else (),
         )
     except (TypeError, ValueError) as error:
@@ -205,9 +205,7 @@ def _points(config: Benchmarks, entry: Any, recipe: str) -> Iterator[Point]:
     for name, values in axes.items():
         if not values:
             raise ValueError(f"`{paths[name]}` is missing")
-    for count, combination in enumerate(product(*axes.values())):
-        if count == MOST_POINTS:
-            raise ValueError(f"it has more than {MOST_POINTS:,} points")
+    for combination in product(*axes.values()):
         identity = dict(zip(axes, combination, strict=True))
         words = [f"c{v}" if name == "conc" else f"{name} {v}" for name, v in identity.items()]
         yield Point(

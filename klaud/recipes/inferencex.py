@@ -20,6 +20,7 @@ from klaud.recipes.yamlsettings import Kind
 LATER_ROOT = "inferencex-e2e/"
 MASTERS = ("configs/nvidia-master.yaml", "configs/amd-master.yaml")
 RUNNERS = "configs/runners.yaml"
+FIRST_YEAR = 20
 ROUTERS = (("router",), ("scenarios", "*", "*", "search-space", "*", "router"))
 
 
@@ -80,15 +81,14 @@ class InferenceX:
         old = Image.find(family.image)
         image = image.spelled_like(old) if old else image
         edits: list[Edit] = [self._in_master(family, ("image",), str(image))]
-        version = str(Tag.parse(image.tag).release or image.tag)
+        version = _engine_version(image)
         for file, text in self._yaml_recipes(family, files):
             for path, written in _image_pins(family, file, text):
                 # Launchers look up the literal string, so a copy of the master's stays a copy.
                 own = Image.find(written) if written != family.image else None
                 value = image.spelled_like(own) if own else image
                 edits.append(SetPin(file=file, path=path, value=str(value)))
-            # Dynamo's own images are tagged with its version, which says nothing of the engine's.
-            if family.engine in srtslurm.VERSION_KEYS and "ai-dynamo/" not in image.repository:
+            if version and family.engine in srtslurm.VERSION_KEYS:
                 keys = (*srtslurm.FRAMEWORKS, srtslurm.VERSION_KEYS[family.engine])
                 for path, _ in srtslurm.values_at(file, text, keys):
                     edits.append(SetPin(file=file, path=path, value=version))
@@ -154,6 +154,14 @@ class InferenceX:
         for file in (*family.recipes, *(family.shared_recipes if shared else ())):
             if not is_script(file):
                 yield file, files.read(file)
+
+
+def _engine_version(image: Image) -> str | None:
+    """None if the tag counts something else: Dynamo's releases, or months, as NGC's `25.10`."""
+    release = Tag.parse(image.tag).release
+    if "ai-dynamo/" in image.repository or (release and release.major >= FIRST_YEAR):
+        return None
+    return str(release or image.tag)
 
 
 def _image_pins(family: Family, file: str, text: str) -> Iterator[tuple[KeyPath, Any]]:

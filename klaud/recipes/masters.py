@@ -4,10 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from math import ceil, prod
 from typing import Any
 
-from klaud.recipes.family import Family, Point, unreadable
+from klaud.recipes.family import Family, Point, limited, unreadable
 from klaud.recipes.points import hardware_of, points_of, rows_of
 from klaud.recipes.runners import Runners, is_grace
 from klaud.recipes.yamlread import Parsed, at
@@ -28,7 +29,7 @@ def family_of(
     try:
         _require_types(entry)
         runner, gpus = entry["runner"], runners.gpus_per_node(entry["runner"])
-        points: list[Point] = []
+        rows: list[Iterator[Point]] = []
         recipes = []
         for lengths, row in rows_of(entry):
             references = [root + found for found in _references(entry, lengths, row)]
@@ -36,7 +37,7 @@ def family_of(
             path = plain_script(path) if path in plain else path
             recipes += [path, *(other.partition(":")[0] for other in references[1:])]
             nodes = _nodes(entry, row, gpus)
-            points += points_of(entry, lengths, row, recipe=path, variant=variant, nodes=nodes)
+            rows.append(points_of(entry, lengths, row, recipe=path, variant=variant, nodes=nodes))
         return Family(
             name=name,
             file=file,
@@ -46,7 +47,7 @@ def family_of(
             hardware=hardware_of(runner),
             architecture="arm64" if is_grace(runner) else "amd64",
             clusters=runners.clusters(runner),
-            points=tuple(points),
+            points=limited(chain.from_iterable(rows)),
             recipes=tuple(dict.fromkeys(recipes)),
         )
     except (KeyError, TypeError, AttributeError, ValueError) as error:

@@ -238,10 +238,11 @@ class _Document:
             shared = f"{_dotted(self.path)} is shared through the anchor {anchors[-1]}"
             try:
                 old, now = load_all(self.body, ""), load_all(body, "")
-            except InputError:
+                other = next(_changed_outside(old, now, self.scope), None)
+            except (InputError, RecursionError):
                 raise EditRefused(shared) from None
-            if other := next(_changed_outside(old, now, self.scope), None):
-                raise EditRefused(f"{shared} with {_dotted(other)}")
+            if other:
+                raise EditRefused(f"{shared} with {_dotted(other)}. Write its value out.")
         return self.before + body + self.after
 
     def _anchors(self) -> list[str]:

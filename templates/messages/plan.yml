@@ -73,6 +73,9 @@ upstream:
 unreadable:
   en: 'Its entry in {file} cannot be read: {problem}'
   zh: 无法读取它在 {file} 中的条目：{problem}
+refused:
+  en: 'The image cannot be changed: {why}'
+  zh: 无法修改镜像：{why}
 shared-pin:
   en: '{file} names the old image, and another family shares that file. Bump them together by hand.'
   zh: '{file} 中写有旧镜像，且该文件与其他配置族共用。请手动一并更新。'

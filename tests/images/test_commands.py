@@ -63,6 +63,28 @@ def test_a_refused_bump_changes_nothing(tmp_path, family, image, message):
     assert contents(tmp_path) == before
 
 
+def test_a_read_only_file_stops_the_whole_bump(tmp_path, monkeypatch):
+    before = checkout(tmp_path)
+    # File modes do not bind root, who may be running the tests.
+    monkeypatch.setattr("os.access", lambda path, _: "c128" not in str(path))
+    with pytest.raises(InputError, match=r"c128\.yaml: it or its folder is read-only"):
+        run("bump", FAMILY, "--to", NEW_IMAGE, "--no-preflight", "--repo", tmp_path)
+    assert contents(tmp_path) == before
+
+
+def test_plan_strands_a_pin_whose_anchor_is_shared(tmp_path):
+    checkout(tmp_path)
+    text = (tmp_path / MASTER).read_text().replace("image: lmsysorg", "image: &engine lmsysorg")
+    (tmp_path / MASTER).write_text(text.replace("vllm/vllm-openai:v0.27.1", "*engine"))
+    tags = {"lmsysorg/sglang": [{"tag": "v0.5.19-cu130", "first_seen": "2024-01-01"}]}
+    (tmp_path / "tags.json").write_text(json.dumps(tags))
+
+    out = run("plan", "--tags", tmp_path / "tags.json", "--repo", tmp_path)
+
+    assert f"anchor &engine with {FAMILY}" in out
+    assert out.endswith("0 to bump, 2 stranded, 0 staying.\n")
+
+
 def test_plan_from_a_file_gives_each_family_a_target_or_a_reason(tmp_path):
     checkout(tmp_path)
     tags = {"lmsysorg/sglang": [{"tag": "v0.5.19-cu130", "first_seen": "2024-01-01"}]}

@@ -157,6 +157,23 @@ def test_pins_keep_their_spelling_and_aliases_and_side_images_stay():
     assert set(changes) == {MASTER, SRT + "r.yaml"}
 
 
+@pytest.mark.parametrize(
+    ("image", "version"),
+    [
+        ("a/sglang:v0.6.0.post1-cu130", "0.6.0.post1"),
+        ("nvcr.io/nvidia/sglang:26.01-py3", "0.5.9"),
+        ("nvcr.io/nvidia/ai-dynamo/sglang-runtime:1.4.0", "0.5.9"),
+    ],
+)
+def test_the_engines_version_moves_only_if_the_tag_gives_it(image, version):
+    recipe = "identity: {frameworks: {sglang: 0.5.9}}"
+    layout, files, families = inferencex(
+        {"f": entry(disaggregated("CONFIG_FILE=recipes/r.yaml"))}, {f"{SRT}r.yaml": recipe}
+    )
+    changes = apply_edits(files, layout.image_edits(families["f"], files, Image.parse(image)))
+    assert changes.get(f"{SRT}r.yaml", recipe) == recipe.replace("0.5.9", version)
+
+
 def test_dynamo_moves_everywhere_at_once_and_a_hash_becomes_a_wheel():
     layout, files, family = with_recipe(router={"name": "dynamo-router", "version": "abc1234"})
     edits = layout.companion_edits(family, files, "1.5.0")
@@ -232,6 +249,22 @@ def test_a_generic_family_may_keep_its_tag_apart_and_be_named_by_its_file():
     edits = layout.image_edits(family, files, Image.parse("vllm/vllm-openai:v1.1.0"))
     changes = check_edits(edits, family, files, layout, parse_settings(config)).changes
     assert changes == {family.file: text.replace("1.0.0", "1.1.0")}
+
+
+@pytest.mark.parametrize(
+    ("fields", "engine", "architecture"),
+    [
+        ("image: a/anatomy:v1, gpu: NVIDIA GB200", "engine", "arm64"),
+        ("image: rocm/atom-dev:vllm-v1, gpu: a100-80gb, cpu: x86_64", "vllm", "amd64"),
+        ("image: a/tensorrt-llm:v1, cpu: linux/aarch64", "trt", "arm64"),
+    ],
+)
+def test_a_generic_familys_engine_and_architecture_have_many_spellings(
+    fields, engine, architecture
+):
+    config = "benchmarks: {files: [x.yml], hardware: gpu, architecture: cpu}"
+    family = repository({"x.yml": f"{{{fields}}}"}, config)[2]["x"]
+    assert (family.engine, family.architecture) == (engine, architecture)
 
 
 @pytest.mark.parametrize(

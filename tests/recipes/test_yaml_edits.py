@@ -179,3 +179,14 @@ def test_setting_an_inherited_key_overrides_it_for_that_role_alone():
 def test_a_drop_that_would_leave_an_alias_dangling_is_refused():
     with pytest.raises(EditRefused, match="anchor &n"):
         drop_key("a: &n 8\nb: *n\n", ("a",))
+
+
+def test_a_key_written_twice_is_renamed_or_dropped_in_both_places():
+    text = "a: 1\nb: 2\na: 3\n"
+    assert rename_key(text, ("a",), "c") == "c: 1\nb: 2\nc: 3\n"
+    assert drop_key(text, ("a",)) == "b: 2\n"
+
+
+def test_an_anchor_that_contains_itself_is_refused():
+    with pytest.raises(EditRefused, match="anchor &me"):
+        set_value("a: &me {image: x}\nb: &b {b: *b}\n", ("a", "image"), "y", scope=("a",))
