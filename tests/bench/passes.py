@@ -21,7 +21,8 @@ async def run_klaud(world, *arguments):
 async def one_pass(world):
     cost, calls = await run_klaud(world, "run")
     errors = [bump["error"] for bump in cost.json["candidates"] if bump["error"]]
-    assert not (errors or cost.json["problems"]), (errors, cost.json["problems"])
+    assert not errors, errors
+    assert not cost.json["problems"], cost.json["problems"]
     return cost, calls
 
 
