@@ -7,9 +7,11 @@ OPENAPI := 24.0.0
 
 install: .venv/installed
 
+# Unlike an ordinary install, an editable one compiles nothing.
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) install -c constraints.txt -e '.[dev]'
+	$(BIN)/python -m compileall -q klaud
 	touch $@
 
 demo: install
