@@ -1,5 +1,6 @@
 """Remedies that change a pin: its spelling, the companion's version, or the image itself."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from klaud.images.reference import Image
@@ -13,6 +14,7 @@ REFUSES_DIGEST = (
     r"|(unable to|could not|cannot|failed to) parse .{0,20}(image|reference|uri)"
 )
 CANNOT_CALL = r"\b(Import|ModuleNotFound|Attribute|Type)Error\b|FrozenInstanceError"
+BAD_DATA = r"NoneType|unsupported operand|not (subscriptable|iterable)"
 MOST_COMPANION_MOVES = 2
 MAY_BE_THE_BUILD = BROKEN_BUILD | {"api-mismatch", "accuracy"}
 
@@ -39,7 +41,11 @@ def blames_companion(diagnosis: Diagnosis) -> bool:
         return False
     companions = recipes.layout.companions(recipes.family, recipes.files)
     modules = {companion.package.rpartition("-")[2] for companion in companions}
-    return any(diagnosis.says(rf"\b{module}[/.]") for module in modules)
+    lines = diagnosis.lines
+    if diagnosis.says(BAD_DATA):
+        # The companion starts the engine, so it is an outer frame of the engine's own bugs too.
+        lines = [line for line in lines if "File " in line][:1]
+    return any(re.search(rf"\b{module}[/.]", line) for module in modules for line in lines)
 
 
 def move_companion(diagnosis: Diagnosis, version: str) -> Iterator[Repair]:

@@ -10,6 +10,7 @@ from klaud.records.attempt import Repair
 from klaud.records.lessons import Lessons
 from klaud.repair.changes import named
 from klaud.repair.history import retraced
+from klaud.repair.pins import blames_companion
 from klaud.repair.propose import proposals, vetted
 from tests.repair.bench import (
     HERON,
@@ -225,6 +226,21 @@ def test_a_file_saved_with_crlf_keeps_every_other_byte(family, path):
     repaired = after(before, first(diagnosis(before, OOM)).edits)
 
     assert repaired.files.read(path) == before.files.read(path).replace(" 0.9 ", " 0.85 ")
+
+
+@pytest.mark.parametrize(
+    ("error", "frames", "blamed"),
+    [
+        ("AttributeError: server_args.port is read-only", ["sglang", "dynamo"], True),
+        ("AttributeError: 'NoneType' object has no attribute 'a'", ["dynamo"], True),
+        ("AttributeError: 'NoneType' object has no attribute 'a'", ["sglang", "dynamo"], False),
+        ("ImportError: cannot import name 'a'", ["torch/_dynamo"], False),
+    ],
+)
+def test_the_companion_is_not_blamed_for_the_engines_own_bug(error, frames, blamed):
+    lines = [f'File "/lib/{package}/a.py", line 1, in f' for package in frames]
+
+    assert blames_companion(diagnosis(recipes(), error, *lines)) == blamed
 
 
 def test_at_capture_the_two_memory_remedies_take_turns():
