@@ -8,7 +8,8 @@ from pydantic import Field
 from klaud.recipes import scripttext, yamlcommand, yamltext
 from klaud.recipes.family import Setting, is_script
 from klaud.recipes.files import Files
-from klaud.recipes.yamltext import EditRefused, KeyPath
+from klaud.recipes.yamlread import KeyPath
+from klaud.recipes.yamltext import EditRefused
 from klaud.values import Value
 
 
@@ -130,7 +131,7 @@ def _in_yaml(text: str, edit: SetSetting | RenameSetting | DropSetting) -> str:
 
 def _appended(text: str, entry: str) -> str:
     """The old bytes, one blank line, the entry and one final newline."""
-    newline = "\r\n" if text.endswith("\r\n") else "\n"
+    newline = "\r\n" if text.rpartition("\n")[0].endswith("\r") else "\n"
     if not text or text.endswith(newline * 2):
         gap = ""
     else:

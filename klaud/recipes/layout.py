@@ -11,7 +11,7 @@ from klaud.recipes.family import Companion, Family, Point, Setting
 from klaud.recipes.files import Files
 from klaud.recipes.generic import Generic
 from klaud.recipes.inferencex import InferenceX
-from klaud.recipes.yamltext import KeyPath
+from klaud.recipes.yamlread import KeyPath
 
 
 class Layout(Protocol):

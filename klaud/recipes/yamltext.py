@@ -10,9 +10,19 @@ from typing import Any
 import yaml
 
 from klaud.errors import InputError
-from klaud.recipes.yamlread import BOM, KeyPath, at, blocks, load, load_all
+from klaud.recipes.yamlread import BOM, KeyPath, at, blocks, load_all
 
-__all__ = ["EditRefused", "KeyPath", "at", "drop_key", "line_of", "load", "rename_key", "set_value"]
+__all__ = [
+    "EditRefused",
+    "append_item",
+    "at",
+    "drop_item",
+    "drop_key",
+    "line_of",
+    "rename_key",
+    "rewrite_text",
+    "set_value",
+]
 
 MERGE, NULL = "tag:yaml.org,2002:merge", "tag:yaml.org,2002:null"
 PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s*)*")

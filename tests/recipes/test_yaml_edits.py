@@ -9,6 +9,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from klaud.recipes import yamlread
+from klaud.recipes.edits import AppendEntry, apply_edits
+from klaud.recipes.files import Fetched
 from klaud.recipes.yamltext import EditRefused, drop_key, line_of, rename_key, set_value
 
 KEYS = st.sampled_from(["image", "args", "mem-fraction", "A_B", "镜像", "x1", "--flag"])
@@ -190,3 +192,10 @@ def test_a_key_written_twice_is_renamed_or_dropped_in_both_places():
 def test_an_anchor_that_contains_itself_is_refused():
     with pytest.raises(EditRefused, match="anchor &me"):
         set_value("a: &me {image: x}\nb: &b {b: *b}\n", ("a", "image"), "y", scope=("a",))
+
+
+@pytest.mark.parametrize("ending", ["", "\r\n", "\r\n\r\n"])
+def test_a_changelog_entry_takes_the_files_line_ends(ending):
+    files = Fetched(["log"], {"log": f"- a\r\n- b{ending}".encode()})
+    changes = apply_edits(files, [AppendEntry(file="log", text="- c:\n  d\n")])
+    assert changes == {"log": "- a\r\n- b\r\n\r\n- c:\r\n  d\r\n"}
