@@ -5,6 +5,7 @@ from klaud.bot.steps import Step, end, note
 from klaud.engines import preflight as engines
 from klaud.engines.advisor import Advisor
 from klaud.engines.library import Library
+from klaud.errors import InputError
 from klaud.messages import say
 from klaud.records.candidate import Candidate
 from klaud.records.stages import Outcome
@@ -21,6 +22,14 @@ def _library(context: Context) -> Library:
 
 
 async def preflight(context: Context, candidate: Candidate) -> Step:
+    try:
+        return await _planned(context, candidate)
+    except InputError as error:
+        # A recipe that cannot be read stays so until a person mends it.
+        return end(candidate, Outcome.BLOCKED, say("end.edit", why=str(error)), context.now)
+
+
+async def _planned(context: Context, candidate: Candidate) -> Step:
     layout, files = context.base.layout, await context.files(candidate.family)
     settings, family = context.settings, layout.with_demand(candidate.family, files)
     by_digest = settings.images.pin == "digest"

@@ -2,6 +2,7 @@
 
 from klaud.bot.store import BRANCH
 from klaud.records.stages import Outcome
+from klaud.sandbox.repositories import sample
 from klaud.sandbox.scenarios import NEW_IMAGE
 
 RECIPE = "benchmarks/multi_node/srt-slurm-recipes/heron/1p4d-c48.yaml"
@@ -54,6 +55,15 @@ async def test_a_refusal_that_klaud_may_not_fix_costs_no_gpu_and_no_pull_request
 
     assert (record.outcome, record.pr, story.gpu_runs) == (Outcome.BLOCKED, None, [])
     assert "--tensor-parallel-size" in str(record.ending.cause)
+
+
+async def test_a_recipe_that_cannot_be_read_ends_the_bump_by_name(stage):
+    story = await stage(files={RECIPE: sample()[RECIPE] + b"a: [\n"})
+
+    record = await story.until_ended()
+
+    assert (record.outcome, record.pr) == (Outcome.BLOCKED, None)
+    assert "1p4d-c48.yaml" in str(record.ending.cause)
 
 
 async def test_config_may_run_it_all_the_same(stage):
