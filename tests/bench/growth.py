@@ -10,7 +10,7 @@ from tests.bench import logs
 from tests.bench.commands import plan_cost, triage_cost
 from tests.bench.fleet import FAMILIES, fleet_of, staged_fleet, write_checkout
 from tests.bench.measure import Figure, medians
-from tests.bench.passes import one_pass, run_klaud, settle
+from tests.bench.passes import RUN_MINUTES, one_pass, quiet, run_klaud, settle
 from tests.story import staged
 
 # Below this many CPU-seconds above the fixed cost, a ratio would be mostly noise.
@@ -38,16 +38,16 @@ async def families(folder):
         write_checkout(folder / str(size), size)
     plans = await medians(*(partial(plan_cost, folder / str(size)) for size in sizes))
     yield grown(f"{what}: `plan --tags`", plans)
-    opening, quiet = [], []
+    opening, waiting = [], []
     for size in sizes:
         async with staged_fleet(fleet_of(size), 1) as story:
-            story.world.cluster.run_minutes = lambda trial: 300
+            story.world.cluster.run_minutes = lambda trial: RUN_MINUTES
             opening.append((await one_pass(story.world))[0])
             assert len(story.world.pulls.all) == 1
             await story.tick(10)
-            quiet.append((await one_pass(story.world))[0])
+            waiting.append((await one_pass(story.world))[0])
     yield grown(f"{what}: the pass that opens a bump", opening)
-    yield grown(f"{what}: a pass with no news", quiet)
+    yield grown(f"{what}: a pass with no news", waiting)
 
 
 async def jobs(folder):
@@ -69,16 +69,30 @@ async def jobs(folder):
 
 async def points(folder):
     """Each point has a benchmark job and an eval job."""
-    costs = []
+    waiting, validating, requests = [], [], []
     for size in (2, 128, 1280):
         family = replace(fleet_of(1)[0], concurrencies=tuple(range(1, size + 1)))
         async with staged_fleet([family], 1) as story:
             await settle(story, Stage.SMOKE)
             await settle(story, Stage.SWEEP)
-            story.world.clock.advance(300)
-            costs.append((await one_pass(story.world))[0])
+            cost, calls = await one_pass(story.world)
+            waiting.append(cost)
+            if size > 2:
+                yield quiet(f"1 open in a sweep of {2 * size:,} jobs", 1, cost, calls)
+            story.world.clock.advance(RUN_MINUTES)
+            cost, calls = await one_pass(story.world)
+            validating.append(cost)
+            requests.append(len(calls))
             assert story.score == ("validated", 0, 0), story.record.ending or story.record.wait
-    yield grown("128 → 1,280 points (2,560 jobs): the pass that validates the sweep", costs)
+    what = "128 → 1,280 points (2,560 jobs)"
+    yield grown(f"{what}: a pass with no news", waiting)
+    yield grown(f"{what}: the pass that validates", validating)
+    yield Figure(
+        f"{what}: its requests",
+        f"{requests[2] / requests[1]:.1f}× ({requests[1]} → {requests[2]:,})",
+        "at most 10×",
+        requests[2] <= 10 * requests[1],
+    )
 
 
 async def log_size(folder):

@@ -42,11 +42,14 @@ async def quiet_passes(folder):
                 await settle(story, stage)
                 cost, calls = await one_pass(story.world)
                 assert [bump["stage"] for bump in cost.json["candidates"]] == [stage] * count
-                writes, most = sum(call.is_write for call in calls), 10 + 4 * count
-                yield Figure(
-                    f"No news, {count} open" + (f" in {stage}" if count else ""),
-                    f"{len(calls)} requests, {writes} writes, "
-                    f"{cost.cpu:.2f} CPU-s, {cost.megabytes:.0f} MB",
-                    f"at most {most} requests, no write",
-                    len(calls) <= most and not writes,
-                )
+                yield quiet(f"{count} open" + (f" in {stage}" if count else ""), count, cost, calls)
+
+
+def quiet(situation, open_bumps, cost, calls):
+    writes, most = sum(call.is_write for call in calls), 10 + 4 * open_bumps
+    return Figure(
+        f"No news, {situation}",
+        f"{len(calls)} requests, {writes} writes, {cost.cpu:.2f} CPU-s, {cost.megabytes:.0f} MB",
+        f"at most {most} requests, no write",
+        len(calls) <= most and not writes,
+    )

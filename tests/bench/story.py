@@ -6,7 +6,7 @@ from tests.bench.passes import one_pass
 from tests.story import staged
 
 SCHEDULE = (17, 47)
-LONGEST_STORY = 48 * 60
+MOST_MINUTES = 48 * 60
 
 
 class Triggers:
@@ -39,15 +39,14 @@ async def first_story(folder):
     costs = []
     async with staged("flake") as story:
         world, triggers = story.world, Triggers(story.world)
-        for _ in range(LONGEST_STORY):
+        for _ in range(MOST_MINUTES):
             world.clock.advance(1)
-            if not triggers.fired():
-                continue
-            if story.ended:
+            if triggers.fired():
+                cost, _ = await one_pass(world)
+                costs.append(cost)
+                world.clock.advance(cost.seconds / 60)
+            elif story.ended:
                 break
-            cost, _ = await one_pass(world)
-            costs.append(cost)
-            world.clock.advance(cost.seconds / 60)
         assert story.score == ("validated", 0, 1), story.score
         hours = (story.record.ending.at - world.clock.start).total_seconds() / 3600
     seconds = sum(cost.seconds for cost in costs)
