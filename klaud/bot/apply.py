@@ -11,9 +11,11 @@ from klaud.bot.publish import publish
 from klaud.bot.repairing import next_repair
 from klaud.bot.shared import Shared
 from klaud.bot.snapshot import Snapshot
-from klaud.bot.steps import SPENDS_GPUS, WRITES, Step, Verb
+from klaud.bot.steps import SPENDS_GPUS, WRITES, Step, Verb, wait_at_most
 from klaud.errors import ServiceError
+from klaud.github.errors import Refused
 from klaud.github.pulls import PullRequest
+from klaud.messages import say
 from klaud.records.stages import FAULT_OF_BUMP, GROUPS, Outcome
 
 # These give the next version of the record, as a step of their own.
@@ -30,7 +32,6 @@ ONCE = {
     Verb.OPEN_PULL: "pull",
     Verb.DISPATCH: "dispatch",
     Verb.ADD_LABEL: "label",
-    Verb.RERUN: "rerun",
 }
 
 
@@ -66,6 +67,8 @@ async def _perform(step: Step, journal: Journal, seen: Snapshot) -> Step:
         return await _edit(step.verb, journal)
     if step.verb == Verb.EXAMINE and seen.run:
         return await examine(context, record, seen, seen.run)
+    if step.verb == Verb.RERUN:
+        return await _rerun(step, journal)
     if step.verb in ONCE:
         await journal.once(ONCE[step.verb])
     elif step.verb == Verb.NOTIFY:
@@ -74,6 +77,22 @@ async def _perform(step: Step, journal: Journal, seen: Snapshot) -> Step:
         await _finish(journal)
     elif seen.pull and not step.record:
         await _act_on(seen.pull, step, journal)
+    return step
+
+
+async def _rerun(step: Step, journal: Journal) -> Step:
+    """403 means "not yet" as well as "never", so only a refusal that lasts ends the bump."""
+    try:
+        await journal.once("rerun")
+    except Refused as refusal:
+        if refusal.status != 403:
+            raise
+        context, why = (
+            journal.context,
+            say("rerun.refused", run=str(step.subject), why=str(refusal)),
+        )
+        limit = context.settings.waits.start
+        return wait_at_most(journal.record, why, context.now, limit, (Outcome.BLOCKED, why))
     return step
 
 

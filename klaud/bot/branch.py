@@ -65,19 +65,23 @@ async def push(context: Context, candidate: Candidate) -> Step:
     """Safe to repeat. The commit is on record first, so no pass takes it for a person's."""
     git, commit = context.github.git, candidate.commits[-1]
     head = await git.head(candidate.branch)
-    if head is None and not candidate.pr:
-        await git.create_branch(candidate.branch, commit)
-    elif head is None:
+    if head is None and candidate.pr:
         return end(candidate, Outcome.CLOSED, say("end.branch-deleted"), context.now)
-    elif head not in candidate.commits:
+    if head and head not in candidate.commits:
         return end(candidate, Outcome.HANDED_OFF, say("end.pushed", commit=head[:8]), context.now)
-    elif head != commit:
-        try:
+    try:
+        if head is None:
+            await git.create_branch(candidate.branch, commit)
+        elif head != commit:
             await git.fast_forward(candidate.branch, commit)
-        except Refused:
-            if await git.head(candidate.branch) == head:
-                raise
+    except Refused:
+        if await git.head(candidate.branch) != head:
             return note(candidate, say("step.push", commit=commit[:8]))
+        # GitHub may refuse a commit whose workflows the default branch has changed since.
+        await context.refresh_base()
+        if context.base.commit == candidate.base or candidate.steering.adopted:
+            raise
+        return await derive(context, candidate)
     triggered_at = context.now if candidate.pr else None
     pushed = candidate.but(pushed=commit, triggered_at=triggered_at)
     return note(pushed, say("step.push", commit=commit[:8]))

@@ -1,5 +1,6 @@
 """Workflow runs, with their jobs, logs and artifacts."""
 
+import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import IO, Any
@@ -11,6 +12,7 @@ from klaud.github.transport import Transport, unless
 from klaud.values import Value
 
 FAILED = frozenset({"failure", "timed_out", "startup_failure"})
+TEST_MERGE = re.compile(r"Merge ([0-9a-f]{40}) into [0-9a-f]{40}")
 
 
 class Run(Value):
@@ -37,17 +39,21 @@ class Run(Value):
     def parse(cls, raw: dict[str, Any]) -> "Run":
         # A deleted fork leaves no head repository.
         source = raw.get("head_repository") or {}
+        from_fork = source.get("id") != raw.get("repository", {}).get("id")
+        # A server may show a pull request's test merge in place of its head. A fork could fake one.
+        may_be_merge = raw["event"] == "pull_request" and not from_fork
+        merge = may_be_merge and TEST_MERGE.fullmatch((raw["head_commit"] or {}).get("message", ""))
         return cls(
             name=raw.get("name") or "",
             owner=source.get("full_name", "").partition("/")[0],
-            from_fork=source.get("id") != raw.get("repository", {}).get("id"),
+            from_fork=from_fork,
             id=raw["id"],
             attempt=raw.get("run_attempt", 1),
             workflow=raw["path"].partition("@")[0].rpartition("/")[2],
             title=raw["display_title"],
             event=raw["event"],
             branch=raw["head_branch"] or "",
-            head=raw["head_sha"],
+            head=merge[1] if merge else raw["head_sha"],
             completed=raw["status"] == "completed",
             conclusion=raw["conclusion"],
             url=raw["html_url"],

@@ -12,6 +12,11 @@ from klaud.github.transport import Transport, unless
 from klaud.values import Value
 
 LINK = "120000"
+MOST_LISTED = 1000
+NO_COMMIT = "0" * 40
+UPDATE_REFS = (
+    "mutation($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }"
+)
 
 
 class Entry(Value):
@@ -96,14 +101,27 @@ class Git:
         await self._http.write("PATCH", path, {"sha": commit, "force": False})
 
     async def delete_branch(self, branch: str, heads: Sequence[str]) -> None:
-        """Deletes the branch only if it is at one of these commits."""
-        if await self.head(branch) in heads:
-            path = f"{self._repo}/git/refs/heads/{quote(branch)}"
-            await unless(self._http.write("DELETE", path), 404, 422)
+        """Deletes the branch only if it is at one of these commits, at that very moment."""
+        if (head := await self.head(branch)) not in heads:
+            return
+        update = {"name": f"refs/heads/{branch}", "beforeOid": head, "afterOid": NO_COMMIT}
+        repository = (await self._http.get(self._repo))["node_id"]
+        wanted = {"repositoryId": repository, "refUpdates": [update | {"force": True}]}
+        try:
+            await self._http.graphql(UPDATE_REFS, input=wanted)
+        except Refused:
+            # The error does not say whether the guard failed or the server lacks the mutation.
+            if await self.head(branch) == head:
+                path = f"{self._repo}/git/refs/heads/{quote(branch)}"
+                await unless(self._http.write("DELETE", path), 404, 422)
 
-    async def folder(self, path: str, ref: str) -> dict[str, str] | None:
+    async def folder(self, path: str, branch: str) -> dict[str, str] | None:
         """The blob id of each file in a folder, by path. None if there is no such folder."""
-        raw = await unless(self._http.get(f"{self._repo}/contents/{quote(path)}", ref=ref), 404)
+        raw = await unless(self._http.get(f"{self._repo}/contents/{quote(path)}", ref=branch), 404)
+        # GitHub cuts a long listing short without a word.
+        if raw and len(raw) >= MOST_LISTED and (head := await self.head(branch)):
+            files = (await self.entries(head)).items()
+            return {name: one.sha for name, one in files if name.rpartition("/")[0] == path}
         return raw and {one["path"]: one["sha"] for one in raw if one["type"] == "file"}
 
     async def put(

@@ -4,7 +4,7 @@ import io
 import itertools
 import zipfile
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 
@@ -91,13 +91,23 @@ class Run:
     inputs: Mapping[str, str] = field(default_factory=dict)
     attempt: int = 1
     conclusion: str | None = None
+    earlier: dict[int, "Run"] = field(default_factory=dict, repr=False)
+    """As each earlier attempt ended."""
     cancelled: bool = False
     jobs: list[Job] = field(default_factory=list)
     artifacts: list[Artifact] = field(default_factory=list)
 
     @property
     def latest(self) -> list[Job]:
-        return list({job.task.name: job for job in self.jobs}.values())
+        return self.as_of(self.attempt)
+
+    @property
+    def started_at(self) -> datetime:
+        """Of this attempt."""
+        return next((j.created_at for j in self.jobs if j.attempt == self.attempt), self.created_at)
+
+    def as_of(self, attempt: int) -> list[Job]:
+        return list({job.task.name: job for job in self.jobs if job.attempt <= attempt}.values())
 
     @property
     def status(self) -> str:
@@ -148,6 +158,7 @@ class Runs:
             for job in run.latest
             if job.conclusion != "success" or job.task.collector or not failed_only
         ]
+        run.earlier[run.attempt] = replace(run)
         run.attempt += 1
         run.conclusion, run.cancelled, run.updated_at = None, False, self._clock.now
         self._queue(run, tasks)

@@ -16,22 +16,15 @@ from klaud.sandbox.catalogue import Build, Catalogue
 from klaud.sandbox.clock import Clock
 from klaud.sandbox.gitstore import GitStore
 from klaud.sandbox.installation import Installation
+from klaud.sandbox.limits import Limits
 from klaud.sandbox.pulls import MAIN, MAINTAINER, Pulls
+from klaud.sandbox.quirks import Quirks
 from klaud.sandbox.runs import Runs
 from klaud.sandbox.workflows import Workflows
 
 REPOSITORY = "example/benchmarks"
 BOT = "klaud-bot"
 START = datetime(2026, 9, 11, tzinfo=UTC)
-
-
-@dataclass
-class Quirks:
-    """Behaviour that differs between servers, or that GitHub does not promise."""
-
-    dispatch_returns_run: bool = True
-    listing_delay: timedelta = timedelta(seconds=5)
-    page_size: int = 100
 
 
 @dataclass(frozen=True)
@@ -71,6 +64,7 @@ class World:
         self.catalogue = Catalogue()
         self.cluster = Cluster(self.catalogue)
         self.quirks = Quirks()
+        self.limits = Limits()
         self.logins = {
             "sandbox-bot": BOT,
             "sandbox-maintainer": MAINTAINER,
@@ -84,6 +78,8 @@ class World:
         self.mishap: Callable[[Call], Mishap | None] = lambda call: None
         self.meanwhile: Callable[[Call], Awaitable[object]] | None = None
         """Awaited before each request is served, so that something can happen mid-pass."""
+        self.witness: Callable[[Any, Any], Awaitable[object]] | None = None
+        """Shown each request and its reply, as aiohttp has them."""
         self.down: set[str] = set()
         """Services that answer 503: `registry`, `dashboard`, `index`."""
 

@@ -63,6 +63,20 @@ async def test_a_long_primary_limit_stops_all_requests_until_it_resets(story, gi
     assert await github.repository()
 
 
+async def test_writes_keep_under_the_limit_of_a_minute_and_stop_at_that_of_an_hour(story, github):
+    world = story.world
+    world.quirks.secondary_limits = True
+    number = world.pulls.open_issue("A title", "").number
+
+    for _ in range(500):
+        await github.pulls.comment(number, "hello")
+    for _ in range(2):
+        with pytest.raises(RateLimited):
+            await github.pulls.comment(number, "hello")
+
+    assert (len(world.pulls.thread(number)), len(world.calls)) == (500, 501)
+
+
 async def test_another_403_is_not_retried(story, github):
     at_first(story.world, Mishap(403, message="Resource not accessible"))
 

@@ -1,48 +1,88 @@
 """Routes for refs, git objects and contents."""
 
 import base64
+from datetime import UTC, datetime
 from typing import Any
 
 from aiohttp import web
 from dulwich.objects import Tree
 
 from klaud.images.tags import Tag
-from klaud.sandbox.api.http import REPO, found, invalid, login_of, refusal, world_of
+from klaud.sandbox.api import filler, shapes
+from klaud.sandbox.api.http import (
+    REPO,
+    WORKFLOWS,
+    found,
+    invalid,
+    login_of,
+    refusal,
+    stamp,
+    world_of,
+)
 from klaud.sandbox.pulls import MAIN
+from klaud.sandbox.world import World
 
 routes = web.RouteTableDef()
 
-
-def _ref(branch: str, sha: str) -> dict[str, Any]:
-    return {"ref": f"refs/heads/{branch}", "object": {"type": "commit", "sha": sha}}
+MOST_ENTRIES = 1000
+LARGEST_INLINE = 1 << 20
 
 
 def _commit(request: web.Request, sha: str) -> dict[str, Any]:
     commit = found(world_of(request).git.get(sha))
+    name, email = commit.author.decode().removesuffix(">").split(" <")
+    date = stamp(datetime.fromtimestamp(commit.author_time, UTC))
+    person = {"name": name, "email": email, "date": date}
+    links = {"url": filler.LINK, "html_url": filler.LINK}
     return {
         "sha": sha,
         "message": commit.message.decode(),
-        "tree": {"sha": commit.tree.decode()},
-        "parents": [{"sha": parent.decode()} for parent in commit.parents],
+        "tree": {"sha": commit.tree.decode(), "url": filler.LINK},
+        "parents": [{"sha": parent.decode(), **links} for parent in commit.parents],
+        "author": person,
+        "committer": person,
+        **filler.GIT_OBJECT,
+        **filler.COMMIT,
     }
+
+
+def _move(world: World, branch: str, commit: str) -> None:
+    """Without the right to workflows, a push may bring only those that the default branch has."""
+    if world.quirks.refuses_stale_workflows:
+        sources = [
+            world.git.listing(sha) for sha in (world.git.head(branch), world.pulls.main) if sha
+        ]
+        for path, entry in world.git.listing(commit).items():
+            if path.startswith(WORKFLOWS) and all(one.get(path) != entry for one in sources):
+                raise invalid(f"refusing to create or update workflow `{path}` without permission")
+    world.pulls.move_branch(branch, commit)
+
+
+@routes.get(REPO + "/git/matching-refs/heads/{prefix:.*}")
+async def matching_refs(request: web.Request) -> web.Response:
+    git = world_of(request).git
+    names = [name for name in git.branches() if name.startswith(request.match_info["prefix"])]
+    return web.json_response([shapes.ref(name, found(git.head(name))) for name in names])
 
 
 @routes.get(REPO + "/git/ref/heads/{branch:.+}")
 async def get_ref(request: web.Request) -> web.Response:
     branch = request.match_info["branch"]
-    return web.json_response(_ref(branch, found(world_of(request).git.head(branch))))
+    return web.json_response(shapes.ref(branch, found(world_of(request).git.head(branch))))
 
 
 @routes.post(REPO + "/git/refs")
 async def create_ref(request: web.Request) -> web.Response:
     world, data = world_of(request), await request.json()
     branch = data["ref"].removeprefix("refs/heads/")
+    if branch == data["ref"]:
+        raise invalid("The sandbox has only branches")
     if world.git.head(branch):
         raise invalid("Reference already exists")
     if not world.git.get(data["sha"]):
         raise invalid("Object does not exist")
-    world.pulls.move_branch(branch, data["sha"])
-    return web.json_response(_ref(branch, data["sha"]), status=201)
+    _move(world, branch, data["sha"])
+    return web.json_response(shapes.ref(branch, data["sha"]), status=201)
 
 
 @routes.patch(REPO + "/git/refs/heads/{branch:.+}")
@@ -52,8 +92,8 @@ async def update_ref(request: web.Request) -> web.Response:
         raise invalid("Reference does not exist")
     if not data.get("force") and not world.git.contains(data["sha"], head):
         raise invalid("Update is not a fast forward")
-    world.pulls.move_branch(branch, data["sha"])
-    return web.json_response(_ref(branch, data["sha"]))
+    _move(world, branch, data["sha"])
+    return web.json_response(shapes.ref(branch, data["sha"]))
 
 
 @routes.delete(REPO + "/git/refs/heads/{branch:.+}")
@@ -76,8 +116,15 @@ async def compare_upstream(request: web.Request) -> web.Response:
         if engine in name and f"v{Tag.parse(tag).release}" == ref and build.contains is not None
     ]
     is_ahead = any(one.startswith(commit) for one in found(next(iter(known), None)))
-    counts = {"ahead_by": 1, "behind_by": int(not is_ahead), "total_commits": 1, "commits": []}
-    return web.json_response({"status": "ahead" if is_ahead else "diverged", **counts})
+    return web.json_response(shapes.comparison(commit, commit, 1, int(not is_ahead)))
+
+
+@routes.get(REPO + "/compare/{base}...{head}")
+async def compare(request: web.Request) -> web.Response:
+    git = world_of(request).git
+    base, head = (found(git.resolve(request.match_info[side])) for side in ("base", "head"))
+    fork = git.merge_base(base, head)
+    return web.json_response(shapes.comparison(base, fork, int(head != fork), int(base != fork)))
 
 
 @routes.get(REPO + "/git/blobs/{sha}")
@@ -86,7 +133,13 @@ async def get_blob(request: web.Request) -> web.Response:
     data = found(world_of(request).git.get(sha)).data
     content = base64.encodebytes(data).decode()
     return web.json_response(
-        {"sha": sha, "size": len(data), "encoding": "base64", "content": content}
+        {
+            "sha": sha,
+            "size": len(data),
+            "encoding": "base64",
+            "content": content,
+            **filler.GIT_OBJECT,
+        }
     )
 
 
@@ -129,19 +182,27 @@ async def create_commit(request: web.Request) -> web.Response:
 async def get_contents(request: web.Request) -> web.Response:
     git, path = world_of(request).git, request.match_info["path"]
     item = found(git.lookup(found(git.resolve(request.query.get("ref", MAIN))), path))
-    if not isinstance(item, Tree):
-        file = {"type": "file", "path": path, "sha": item.id.decode(), "encoding": "base64"}
-        return web.json_response(file | {"content": base64.encodebytes(item.data).decode()})
-    entries = [
-        {
-            "type": "dir" if entry.mode == 0o40000 else "file",
-            "name": entry.path.decode(),
-            "path": f"{path}/{entry.path.decode()}".lstrip("/"),
-            "sha": entry.sha.decode(),
-        }
-        for entry in item.items()
-    ]
-    return web.json_response(entries[:1000])
+    if isinstance(item, Tree):
+        inside = [(f"{path}/{name.decode()}".lstrip("/"), sha) for name, _, sha in item.iteritems()]
+        entries = [_entry(name, git.get(sha.decode())) for name, sha in inside[:MOST_ENTRIES]]
+        return web.json_response(entries)
+    inline = {"encoding": "base64", "content": base64.encodebytes(item.data).decode()}
+    too_large = {"encoding": "none", "content": ""}
+    return web.json_response(
+        _entry(path, item) | (too_large if len(item.data) > LARGEST_INLINE else inline)
+    )
+
+
+def _entry(path: str, item: Any) -> dict[str, Any]:
+    is_folder = isinstance(item, Tree)
+    return {
+        "type": "dir" if is_folder else "file",
+        "name": path.rpartition("/")[2],
+        "path": path,
+        "sha": item.id.decode(),
+        "size": 0 if is_folder else item.raw_length(),
+        **filler.CONTENT,
+    }
 
 
 @routes.put(REPO + "/contents/{path:.+}")

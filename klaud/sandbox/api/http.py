@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 WORLD = web.AppKey("world", World)
 REPO = f"/repos/{REPOSITORY}"
+WORKFLOWS = ".github/workflows/"
 LONGEST_BODY = 65_536
 
 
@@ -45,7 +46,8 @@ def by_id(request: web.Request, things: Mapping[int, T]) -> T:
 
 
 def checked_body(body: str) -> str:
-    if len(body) > LONGEST_BODY:
+    """Reports disagree on what GitHub counts. Bytes are the strictest."""
+    if len(body.encode()) > LONGEST_BODY:
         raise invalid(f"Body is too long (maximum is {LONGEST_BODY} characters)")
     return body
 

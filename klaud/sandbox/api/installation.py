@@ -7,14 +7,12 @@ from aiohttp import web
 
 from klaud.install.workflows import waking_labels
 from klaud.recipes.yamlread import at, load
-from klaud.sandbox.api import shapes
-from klaud.sandbox.api.http import REPO, found, login_of, paged, refusal, stamp, world_of
+from klaud.sandbox.api import filler, shapes
+from klaud.sandbox.api.http import REPO, WORKFLOWS, found, login_of, paged, refusal, stamp, world_of
 from klaud.sandbox.installation import APP_ID, APP_SLUG
-from klaud.sandbox.world import World
+from klaud.sandbox.world import REPOSITORY, World
 
 routes = web.RouteTableDef()
-
-WORKFLOWS = ".github/workflows/"
 
 
 def _require_app(request: web.Request) -> None:
@@ -31,7 +29,9 @@ def _require_app(request: web.Request) -> None:
 @routes.get("/app")
 async def get_app(request: web.Request) -> web.Response:
     _require_app(request)
-    return web.json_response({"id": int(APP_ID), "slug": APP_SLUG, "name": APP_SLUG})
+    rights = world_of(request).installation.permissions
+    app = {"id": int(APP_ID), "slug": APP_SLUG, "name": APP_SLUG, "permissions": rights}
+    return web.json_response({**app, "owner": shapes.user(shapes.OWNER), **filler.APP})
 
 
 @routes.get("/repos/{owner}/{name}/installation")
@@ -41,7 +41,7 @@ async def get_installation(request: web.Request) -> web.Response:
         raise refusal(web.HTTPNotFound, "Not Found")
     permissions = world_of(request).installation.permissions
     body = {"id": 1, "app_id": int(APP_ID), "app_slug": APP_SLUG, "permissions": permissions}
-    return web.json_response(body)
+    return web.json_response(body | filler.INSTALLATION)
 
 
 @routes.post("/app/installations/1/access_tokens")
@@ -89,19 +89,23 @@ async def get_workflow(request: web.Request) -> web.Response:
 
 
 def _workflows(world: World) -> list[dict[str, Any]]:
+    """Those on the default branch, and any other that has run."""
     paths = [path for path in world.git.listing(world.pulls.main) if path.startswith(WORKFLOWS)]
+    titles = {run.workflow: run.workflow for run in world.runs.all.values()} | {
+        path.removeprefix(WORKFLOWS): at(load(world.read(path), path), ["name"]) or path
+        for path in paths
+    }
     return [
         {
-            "id": number,
-            "node_id": f"W_{number}",
-            "name": at(load(world.read(path), path), ["name"]) or path,
-            "path": path,
-            "state": world.installation.workflow_states.get(path.removeprefix(WORKFLOWS), "active"),
-            "url": f"{world.url}{REPO}/actions/workflows/{number}",
-            "html_url": f"{world.url}{REPO.removeprefix('/repos')}/blob/HEAD/{path}",
-            "badge_url": f"{world.url}/badge.svg",
-            "created_at": stamp(world.clock.start),
-            "updated_at": stamp(world.clock.start),
+            "id": shapes.id_of(file),
+            "node_id": f"W_{file}",
+            "name": title,
+            "path": WORKFLOWS + file,
+            "state": world.installation.workflow_states.get(file, "active"),
+            "url": f"{world.url}{REPO}/actions/workflows/{shapes.id_of(file)}",
+            "html_url": f"{world.url}/{REPOSITORY}/blob/HEAD/{WORKFLOWS}{file}",
+            "badge_url": filler.LINK,
+            **filler.DATES,
         }
-        for number, path in enumerate(sorted(paths), 1)
+        for file, title in sorted(titles.items())
     ]

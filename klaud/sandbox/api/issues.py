@@ -7,7 +7,7 @@ from aiohttp import web
 
 from klaud.sandbox.api import shapes
 from klaud.sandbox.api.http import REPO, by_id, checked_body, login_of, paged, world_of
-from klaud.sandbox.pulls import READER, Issue, Pull
+from klaud.sandbox.pulls import Issue, Pull
 
 routes = web.RouteTableDef()
 
@@ -89,6 +89,6 @@ async def update_comment(request: web.Request) -> web.Response:
 @routes.get(REPO + "/collaborators/{login}/permission")
 async def get_permission(request: web.Request) -> web.Response:
     login = request.match_info["login"]
-    writes = login != READER and login in world_of(request).logins.values()
-    role = "write" if writes else "read"
-    return web.json_response({"permission": role, "role_name": role, "user": shapes.user(login)})
+    role = "write" if shapes.may_write(world_of(request), login) else "read"
+    user = shapes.user(login) | {"role_name": role}
+    return web.json_response({"permission": role, "role_name": role, "user": user})

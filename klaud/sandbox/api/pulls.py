@@ -4,7 +4,7 @@ from functools import partial
 
 from aiohttp import web
 
-from klaud.sandbox.api import shapes
+from klaud.sandbox.api import filler, shapes
 from klaud.sandbox.api.http import (
     REPO,
     by_id,
@@ -20,6 +20,8 @@ from klaud.sandbox.pulls import READER
 
 routes = web.RouteTableDef()
 
+MOST_FILES = 3000
+
 
 def _require_write(request: web.Request) -> None:
     if login_of(request) == READER:
@@ -29,7 +31,8 @@ def _require_write(request: web.Request) -> None:
 @routes.get(REPO)
 async def get_repository(request: web.Request) -> web.Response:
     rights = {"admin": False, "push": login_of(request) != READER, "pull": True}
-    return web.json_response(shapes.repository(world_of(request)) | {"permissions": rights})
+    detail = {"permissions": rights, **filler.REPOSITORY_DETAIL}
+    return web.json_response(shapes.repository(world_of(request)) | detail)
 
 
 @routes.get("/user")
@@ -37,7 +40,7 @@ async def get_user(request: web.Request) -> web.Response:
     login = str(login_of(request))
     if login.endswith("[bot]"):
         raise refusal(web.HTTPForbidden, "Resource not accessible by integration")
-    return web.json_response(shapes.user(login))
+    return web.json_response(shapes.user(login) | filler.PROFILE)
 
 
 @routes.get(REPO + "/pulls")
@@ -56,6 +59,8 @@ async def list_pulls(request: web.Request) -> web.Response:
 @routes.post(REPO + "/pulls")
 async def create_pull(request: web.Request) -> web.Response:
     world, data = world_of(request), await request.json()
+    if world.quirks.refuses_pull_requests:
+        raise refusal(web.HTTPForbidden, "GitHub Actions is not permitted to create pull requests.")
     head = world.git.head(data["head"])
     if not head or not world.git.changed(world.pulls.main, head):
         raise invalid(f"No commits between {data['base']} and {data['head']}")
@@ -63,15 +68,14 @@ async def create_pull(request: web.Request) -> web.Response:
         raise invalid(f"A pull request already exists for {data['head']}.")
     body, author = checked_body(data.get("body", "")), str(login_of(request))
     pull = world.pulls.open(data["head"], data["title"], body, author, data.get("draft", False))
-    return web.json_response(shapes.pull(world, pull), status=201)
+    return web.json_response(shapes.pull_in_full(world, pull), status=201)
 
 
 @routes.get(REPO + "/pulls/{id}")
 async def get_pull(request: web.Request) -> web.Response:
     world = world_of(request)
     pull = by_id(request, world.pulls.all)
-    detail = {"mergeable": world.pulls.mergeable(pull), "merged": pull.merged}
-    return web.json_response(shapes.pull(world, pull) | detail)
+    return web.json_response(shapes.pull_in_full(world, pull, world.pulls.mergeable(pull)))
 
 
 @routes.patch(REPO + "/pulls/{id}")
@@ -81,7 +85,7 @@ async def update_pull(request: web.Request) -> web.Response:
     pull.title, pull.body = data.get("title", pull.title), checked_body(data.get("body", pull.body))
     if data.get("state") == "closed":
         world.pulls.close(pull)
-    return web.json_response(shapes.pull(world, pull))
+    return web.json_response(shapes.pull_in_full(world, pull))
 
 
 @routes.post(REPO + "/issues/{id}/labels")
@@ -90,6 +94,8 @@ async def add_labels(request: web.Request) -> web.Response:
     world, data = world_of(request), await request.json()
     pull = by_id(request, world.pulls.all)
     for name in data if isinstance(data, list) else data["labels"]:
+        if name in pull.labels and world.quirks.relabelling_fires:
+            world.workflows.on_pull("labeled", pull, name)
         world.pulls.label(pull, name)
     return web.json_response([shapes.label(name) for name in pull.labels])
 
@@ -107,38 +113,5 @@ async def remove_label(request: web.Request) -> web.Response:
 async def list_files(request: web.Request) -> web.Response:
     world = world_of(request)
     paths = world.git.changed(world.pulls.main, by_id(request, world.pulls.all).head)
-    return paged(request, paths, lambda path: {"filename": path, "status": "modified"})
-
-
-@routes.get(REPO + "/compare/{base}...{head}")
-async def compare(request: web.Request) -> web.Response:
-    git = world_of(request).git
-    base, head = (found(git.resolve(request.match_info[side])) for side in ("base", "head"))
-    return web.json_response({"merge_base_commit": {"sha": git.merge_base(base, head)}})
-
-
-@routes.get(REPO + "/git/matching-refs/heads/{prefix:.*}")
-async def matching_refs(request: web.Request) -> web.Response:
-    git = world_of(request).git
-    return web.json_response(
-        [
-            {"ref": f"refs/heads/{name}", "object": {"type": "commit", "sha": git.head(name)}}
-            for name in git.branches()
-            if name.startswith(request.match_info["prefix"])
-        ]
-    )
-
-
-@routes.post("/graphql")
-async def graphql(request: web.Request) -> web.Response:
-    world, data = world_of(request), await request.json()
-    if "viewer" in data["query"]:
-        login = str(login_of(request)).removesuffix("[bot]")
-        return web.json_response({"data": {"viewer": {"login": login}}})
-    mutations = {"convertPullRequestToDraft": True, "markPullRequestReadyForReview": False}
-    for name, draft in mutations.items():
-        if name in data["query"]:
-            number = int(data["variables"]["id"].removeprefix("PR_"))
-            world.pulls.set_draft(world.pulls.all[number], draft)
-            return web.json_response({"data": {name: {"pullRequest": {"isDraft": draft}}}})
-    return web.json_response({"errors": [{"message": "The sandbox does not know this query"}]})
+    shape = {"status": "modified", **filler.CHANGED_FILE}
+    return paged(request, paths[:MOST_FILES], lambda path: {"filename": path, **shape})
