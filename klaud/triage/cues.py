@@ -1,26 +1,30 @@
 """The words that a pattern cannot match without.
 
 All the rules together are too much for one automaton, which then runs a hundred times slower.
-Their words are not, so a log is searched for those, and only the lines found meet the rules.
+Their words are not, so a log is searched for those, and a line meets only the rules that it cues.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from string import ascii_letters, digits
 from typing import NamedTuple
 
-# Lines with these are read in any case.
-ALWAYS = ("error", "fail")
-# Stands for a run of digits in a word.
-NUMBER = "\0"
-LONG_ENOUGH = 22
+import hyperscan
+
+# Lines with these are read in any case, since colours often split the phrases that hold them.
+ALARMS = ("error", "fail")
+# Ends a word that no letter or digit may follow: status 500 is not port 50021.
+EDGE = "\b"
+WORD_BYTES = frozenset(f"{ascii_letters}{digits}_".encode())
+DISTINCT, LONG_ENOUGH = 10, 22
 MOST_WORDS = 24
 TOKEN = re.compile(
     r"(?P<open>\((?:\?(?:P?<\w+>|[a-zA-Z-]*:))?(?!\?))|(?P<close>\))|(?P<choice>\|)"
-    r"|(?P<number>\\d\+(?!\?))"
+    r"|(?P<edge>\\b)"
     r"|(?P<optional>[?*]\??|\{0(?:,\d*)?\}\??)|(?P<repeated>\+\??|\{\d+(?:,\d*)?\}\??)"
     r"|(?P<other>\[\^?\]?(?:\\.|\[:\w+:\]|[^]])*\]|\\[pPx]\{\w+\}|\\x..|\\Q.*?(?:\\E|$)|\\[pP]?\w|\(\?[a-zA-Z-]*\)|[.^$])"
-    r"|\\?(?P<letters>[A-Za-z ]+(?![?*+{])|.)",
+    r"|\\?(?P<letters>[\w :=,'/-]+(?![?*+{])|.)",
     re.DOTALL,
 )
 
@@ -39,7 +43,18 @@ class Part(NamedTuple):
 @cache
 def words_of(pattern: str) -> Words:
     """Every match holds one of them. The empty word means that there is no telling."""
-    return _choices(TOKEN.finditer(pattern)).words
+    return frozenset(map(_cue, _choices(TOKEN.finditer(pattern)).words))
+
+
+def _cue(word: str) -> str:
+    letters = word.replace(EDGE, "")
+    for alarm in ALARMS:
+        # One look at a line that says "failed" is cheaper than one for each way to say it.
+        if alarm in letters and len(letters) < DISTINCT:
+            return alarm
+    if len(letters) < LONG_ENOUGH and word.endswith(EDGE) and re.search(r"(?a)\w\Z", letters):
+        return letters + EDGE
+    return letters[:LONG_ENOUGH]
 
 
 def _choices(tokens: Iterator[re.Match[str]]) -> Part:
@@ -53,10 +68,9 @@ def _choices(tokens: Iterator[re.Match[str]]) -> Part:
         elif kind == "open":
             parts.append(_choices(tokens))
         elif kind == "letters":
-            text = token["letters"]
-            parts.append(Part(frozenset([text.lower() if text.isascii() else text]), True))
-        elif kind == "number":
-            parts.append(Part(frozenset([NUMBER]), True))
+            parts.append(Part(frozenset([token["letters"].encode().lower().decode()]), True))
+        elif kind == "edge":
+            parts.append(Part(frozenset([EDGE]), True))
         elif token[0] == "?" and parts and parts[-1].exact:
             parts[-1] = Part(parts[-1].words | NOTHING, True)
         elif kind == "optional" and parts:
@@ -89,26 +103,33 @@ def _best(parts: list[Part]) -> Part:
 
 @cache
 def _rarity(word: str) -> int:
-    """Long words are rare, and so are particular numbers."""
-    return 99 if alarms(word) else len(word.encode()) + sum(map(str.isdigit, word))
+    """Long words are rare, and so are particular numbers. An alarm adds no line to those read."""
+    free = LONG_ENOUGH * any(alarm in word for alarm in ALARMS)
+    return len(word.replace(EDGE, "").encode()) + sum(map(str.isdigit, word)) + free
 
 
-def alarms(text: str) -> bool:
-    """Whether the lower-case text speaks of an error."""
-    return any(always in text for always in ALWAYS)
+class Cues:
+    """Finds any number of words in one pass, without regard to ASCII case."""
 
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = sorted(set(words))
+        self._edged = [word.endswith(EDGE) for word in self._words]
+        self._database = hyperscan.Database()
+        self._database.compile(
+            [word.removesuffix(EDGE).encode() for word in self._words],
+            ids=list(range(len(self._words))),
+            flags=hyperscan.HS_FLAG_CASELESS,
+            literal=True,
+        )
 
-def gate(patterns: Iterable[str]) -> bytes:
-    """An expression for the bytes of a log, to be compiled without regard to case."""
-    words, whole = set(ALWAYS), set()
-    for pattern in patterns:
-        if "" in (found := words_of(pattern)):
-            # In the log a prefix and colours surround the message, so anchors must go.
-            whole.add(re.sub(r"(?<![\[\\])\^|(?<!\\)\$", "", f"(?:{pattern})"))
-        else:
-            words |= {
-                word[:LONG_ENOUGH].strip(NUMBER) or word for word in found if not alarms(word)
-            }
-    # Sorted, words with one beginning share their states.
-    spelled = (re.escape(word).replace(NUMBER, r"\d+") for word in sorted(words))
-    return "|".join([*spelled, *sorted(whole)]).encode()
+    def find(self, text: bytes) -> list[tuple[int, str]]:
+        """Each word found, with where it ends."""
+        found: list[tuple[int, str]] = []
+        words, edged, size = self._words, self._edged, len(text)
+
+        def keep(index: int, _start: int, end: int, _flags: int, _context: object) -> None:
+            if not (edged[index] and end < size and text[end] in WORD_BYTES):
+                found.append((end, words[index]))
+
+        self._database.scan(text, keep)
+        return found

@@ -52,7 +52,7 @@ class Examination:
         """An archive given in place of a log is read like an artifact."""
         empty = True
         for inner, stream in self._files.logs(name, file):
-            scanner = Scanner(inner, self._rules.gate, self.note)
+            scanner = Scanner(inner, self._rules.cues, self.note)
             if inner == printable(name) or inner.endswith("/job.log"):
                 self._log = JobLog(inner, self._rules)
                 self._log.read(self._within_limit(inner, scanner.scan(stream.read)))
@@ -65,7 +65,7 @@ class Examination:
 
     def read_artifact(self, name: str, file: IO[bytes]) -> None:
         for inner, stream in self._files.logs(name, file):
-            scanner = Scanner(inner, self._rules.gate, self.note)
+            scanner = Scanner(inner, self._rules.cues, self.note)
             self._keep(self._passage(inner, scanner, stream.read))
 
     def read_annotations(self, messages: Sequence[str]) -> None:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from klaud.messages import Message, say
+from klaud.triage.cues import Cues
 from klaud.triage.redact import redact
 
 LONGEST_LINE = 4 << 20
@@ -16,7 +16,7 @@ CONTEXT = 6144
 COLOUR = re.compile(r"(?:\x1b|\^\[)\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 # `gh run view --log` puts the job and the step before the runner's time.
 RUNNER_STAMP = re.compile(
-    r"(?:[^\t]{1,300}\t[^\t]{1,300}\t)?\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)\.\d{7}Z ?|\ufeff"
+    r"(?:[^\t]{1,300}+\t[^\t]{1,300}+\t)?\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)\.\d{7}Z ?|\ufeff"
 )
 LOGGER_PREFIX = re.compile(
     r"""(?:\s*(?:
@@ -45,12 +45,13 @@ def shown(raw: str) -> str:
     """The line as a person sees it in the browser."""
     if stamp := RUNNER_STAMP.match(raw):
         raw = raw[stamp.end() :]
-    return COLOUR.sub("", raw).rstrip()
+    return (COLOUR.sub("", raw) if "\x1b" in raw or "^[" in raw else raw).rstrip()
 
 
 def message_of(text: str) -> str:
     """The line without what loggers and launchers put before it."""
-    return LOGGER_PREFIX.sub("", text, count=1)
+    prefix = LOGGER_PREFIX.match(text)
+    return text[prefix.end() :] if prefix else text
 
 
 @dataclass(slots=True, eq=False)
@@ -103,10 +104,10 @@ def _last(raw: bytes) -> str:
 
 
 class Scanner:
-    """The lines of one log that match `gate`, in order."""
+    """The lines of one log that hold a cue, in order."""
 
-    def __init__(self, name: str, gate: Any, note: Callable[[Message], None]) -> None:
-        self._name, self._gate, self._note = name, gate, note
+    def __init__(self, name: str, cues: Cues, note: Callable[[Message], None]) -> None:
+        self._name, self._cues, self._note = name, cues, note
         self.last: Line | None = None
         """The log's last line, once it has been scanned. None if it is empty."""
 
@@ -147,13 +148,18 @@ class Scanner:
         yield b""
 
     def _matches(self, block: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
-        while found := self._gate.search(block, start, end):
-            at = found.start()
-            first = _line_start(block, at, max(start, at - WINDOW))
-            stops = (block.find(stop, at, at + WINDOW) for stop in (b"\n", b"\r"))
-            last = min((stop for stop in stops if stop >= 0), default=min(end, at + WINDOW))
+        """The bounds of each line, or of a window on a long one."""
+        last = -1
+        for found, _ in sorted(self._cues.find(block)):
+            at = found - 1
+            if at <= last or not start <= at < end:
+                continue
+            first = _line_start(block, at, at - WINDOW if at > WINDOW else 0)
+            if (last := block.find(b"\n", at, at + WINDOW)) < 0:
+                last = at + WINDOW
+            if (rewritten := block.find(b"\r", at, last)) >= 0:
+                last = rewritten
             yield first, last
-            start = min(last + 1, end)
 
 
 def _newlines(data: bytes) -> int:
@@ -162,8 +168,8 @@ def _newlines(data: bytes) -> int:
 
 
 def _line_start(block: bytes, at: int, least: int = 0) -> int:
-    newline = max(block.rfind(b"\n", least, at) + 1, least)
-    return max(newline, block.rfind(b"\r", newline, at) + 1)
+    start = block.rfind(b"\n", least, at) + 1 or least
+    return block.rfind(b"\r", start, at) + 1 or start
 
 
 def _line(number: int, block: bytes, start: int, end: int) -> Line | None:

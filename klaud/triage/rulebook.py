@@ -1,6 +1,7 @@
 """The rules, compiled so that a log is passed over once and a line is matched once."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, get_args
@@ -10,10 +11,10 @@ import yaml
 
 from klaud.config.triage import Role, Rule
 from klaud.errors import InputError
-from klaud.triage.cues import alarms, gate, words_of
+from klaud.triage.cues import ALARMS, Cues, words_of
 from klaud.triage.lines import Line, message_of, shown
 
-STRUCTURE = r"##\[group\]Run |##\[endgroup|Post job cleanup|Artifact ID"
+STRUCTURE = ("##[group]Run ", "##[endgroup", "Post job cleanup", "Artifact ID")
 # Rules that are only asked about lines near one that another rule found.
 ON_REQUEST = ("service", "last-words")
 ROLES = get_args(Role)
@@ -33,17 +34,32 @@ def built_in() -> tuple[Rule, ...]:
     )
 
 
-def _options(*, raw: bool = False) -> Any:
+def _options() -> Any:
     options = re2.Options()
-    options.case_sensitive, options.log_errors, options.max_mem = False, False, 48 << 20
-    if raw:
-        options.encoding, options.never_capture = re2.Options.Encoding.LATIN1, True
+    options.case_sensitive, options.log_errors = False, False
     return options
 
 
 @cache
 def _compiled(pattern: str) -> Any:
     return re2.compile(pattern, _options())
+
+
+@cache
+def _together(*patterns: str) -> Any:
+    together = re2.Set.SearchSet(_options())
+    try:
+        for pattern in patterns:
+            together.Add(pattern)
+        together.Compile()
+    except re2.error:
+        raise InputError("triage.rules: the patterns are too large to compile") from None
+    return together
+
+
+def _any_matches(patterns: Sequence[str], text: str) -> bool:
+    """Several times quicker than a search, which also says where."""
+    return bool(patterns and _together(*patterns).Match(text.encode(errors="replace")))
 
 
 def search(rule: Rule, message: str) -> Any:
@@ -57,11 +73,11 @@ def fits(rule: Rule, line: Line) -> bool:
     if not rule.near:
         return True
     near = "\n".join([line.text, *(text for _, text in line.before(NEAR))])
-    return any(_compiled(pattern).search(near) for pattern in rule.near)
+    return _any_matches(rule.near, near)
 
 
 def _holds(rule: Rule, found: Any, message: str) -> bool:
-    if any(_compiled(pattern).search(message) for pattern in rule.unless):
+    if _any_matches(rule.unless, message):
         return False
     if not rule.share:
         return True
@@ -83,52 +99,52 @@ class Rulebook:
         self.own = frozenset(replaced)
         self.services = [rule for rule in rules if rule.role == "service"]
         entries = [(r, p) for r in rules if r.role not in ON_REQUEST for p in r.patterns]
-        sought = [pattern for rule, pattern in entries if rule.role != "harmless"]
-        self.gate = _compiling(lambda: re2.compile(gate([STRUCTURE, *sought]), _options(raw=True)))
-        # Three small automata warm up faster than a large one, and most lines need only the first.
-        self._plain, self._alarming, self._harmless = _Patterns(), _Patterns(), _Patterns()
+        self._rules = [rule for rule, _ in entries]
+        self._cued: defaultdict[str, _Patterns] = defaultdict(_Patterns)
+        """By the word that cues them. Every line holds the empty word."""
         for rank, (rule, pattern) in enumerate(entries):
-            if rule.role == "harmless":
-                group = self._plain if rule.id in replaced else self._harmless
-            else:
-                group = self._alarming if all(map(alarms, words_of(pattern))) else self._plain
-            group.entries.append((rank, rule, pattern))
+            # A line is not sought for being harmless.
+            for word in ("",) if rule.role == "harmless" else words_of(pattern):
+                self._cued[word].by_rank[rank] = pattern
+        sought = {word or "\n" for r, p in entries if r.role != "harmless" for word in words_of(p)}
+        self.cues = Cues([*STRUCTURE, *ALARMS, *sought])
         # Every rank of a server prints the same messages.
         self.matching = lru_cache(REMEMBERED)(self._matching)
 
     def _matching(self, message: str) -> list[Rule]:
         """The rules that match, in order of precedence."""
-        alarming = alarms(message.lower())
-        found = self._plain.matching(message)
-        found += self._alarming.matching(message) if alarming else []
-        found += self._harmless.matching(message) if found or alarming else []
-        rules = {rule.id: rule for _, rule, _ in sorted(found, key=lambda entry: entry[0])}
-        return [r for r in rules.values() if not (r.unless or r.share) or search(r, message)]
+        text = message.encode(errors="replace")
+        found = self._cued[""].matching(text)
+        for word in {word for _, word in self.cues.find(text)}:
+            if word in self._cued:
+                found += self._cued[word].matching(text)
+        if not found:
+            return []
+        rules = {self._rules[rank].id: self._rules[rank] for rank in sorted(found)}
+        return [
+            rule
+            for rule in rules.values()
+            if not _any_matches(rule.unless, message) and (not rule.share or search(rule, message))
+        ]
 
 
 class _Patterns:
-    """Matched together, and compiled when the first line needs them."""
+    """Matched together, and compiled when the first line needs them: most logs cue few."""
 
     def __init__(self) -> None:
-        self.entries: list[tuple[int, Rule, str]] = []
+        self.by_rank: dict[int, str] = {}
 
-    def matching(self, message: str) -> list[tuple[int, Rule, str]]:
-        return [self.entries[index] for index in self._together.Match(message) or ()]
+    def matching(self, text: bytes) -> list[int]:
+        found = self._compiled.Match(text)
+        return [self._ranks[index] for index in found] if found else []
 
     @cached_property
-    def _together(self) -> Any:
-        together = re2.Set.SearchSet(_options())
-        for _, _, pattern in self.entries:
-            together.Add(pattern)
-        _compiling(together.Compile)
-        return together
+    def _ranks(self) -> list[int]:
+        return list(self.by_rank)
 
-
-def _compiling(work: Callable[[], Any]) -> Any:
-    try:
-        return work()
-    except re2.error:
-        raise InputError("triage.rules: the patterns are too large to compile") from None
+    @cached_property
+    def _compiled(self) -> Any:
+        return _together(*self.by_rank.values())
 
 
 def matches_example(rule: Rule, example: str) -> bool:

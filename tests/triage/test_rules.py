@@ -7,7 +7,7 @@ import yaml
 from klaud.config.load import parse_settings
 from klaud.config.triage import Rule
 from klaud.errors import InputError
-from klaud.triage.cues import gate, words_of
+from klaud.triage.cues import Cues, words_of
 from klaud.triage.rulebook import ON_REQUEST, built_in, matches_example, rulebook
 from tests.triage.jobs import DNS, OOM, step, triage
 
@@ -25,7 +25,7 @@ def test_a_rule_matches_its_examples_and_speaks_both_languages(rule):
     assert [line for line in rule.matches if not matches_example(rule, line)] == []
     assert [line for line in rule.ignores if matches_example(rule, line)] == []
     if rule.role not in ("harmless", *ON_REQUEST):
-        assert all(rulebook().gate.search(line.encode()) for line in rule.matches)
+        assert all(rulebook().cues.find(line.encode()) for line in rule.matches)
         # A pattern with no words of its own would slow down every log.
         assert all("" not in words_of(pattern) for pattern in rule.patterns)
     if rule.role not in GIVE_NO_VERDICT:
@@ -52,12 +52,22 @@ def test_the_rule_files_are_valid_and_name_only_each_other():
         (r"ab*c[)|(]de{0,2}", "ac|d"),
         (r"(?i:one|)two\.(?P<n>3|4)", "TWO.4"),
         (r"\x41bc\bd?", "Abc"),
+        (r"\bno\b.?\b(way|how\b)x?", "no wayx"),
+        (r"done:\b|at 1,2/3-4+", "done:now"),
+        (r"Café \[\w+\]", "CAFé [a]"),
     ],
 )
 def test_every_match_holds_one_of_a_patterns_words(pattern, text):
     assert re.search(pattern, text, re.IGNORECASE)
     assert "" not in words_of(pattern)
-    assert re.search(gate([pattern]), text.lower().encode())
+    assert Cues(words_of(pattern)).find(text.encode())
+
+
+def test_a_number_is_no_cue_inside_a_longer_one():
+    cues = Cues(words_of(r"( |:)(429|500|503)\b"))
+
+    assert cues.find(b"10.0.0.1:50021, 4290 tokens") == []
+    assert [end for end, _ in cues.find(b" 503, then:429")] == [4, 14]
 
 
 @pytest.mark.parametrize(
