@@ -15,6 +15,8 @@ from klaud.messages import Message, say
 from klaud.triage.lines import printable
 
 MOST_BYTES = 2 << 30
+# Logs pack about 10 to 50 times. What packs far better is a bomb, or one line in an endless loop.
+MOST_GROWTH, SPARE_BYTES = 200, 256 << 20
 MOST_LAYERS = 8
 MOST_FILES = 20_000
 MOST_NOTES = 10
@@ -68,6 +70,11 @@ class Unpacker:
     def __init__(self) -> None:
         self.notes: list[Message] = []
         self._bytes_left, self._files_left = MOST_BYTES, MOST_FILES
+        self._spare = SPARE_BYTES
+        """What the job's files may still unpack to, beyond the growth that each is allowed."""
+        self._unpacked, self._swollen = 0, False
+        self._packed: Callable[[], int] = int
+        """How far the file in hand has been read."""
 
     def note(self, message: Message) -> None:
         if len(self.notes) < MOST_NOTES and message not in self.notes and not self._spent:
@@ -76,15 +83,22 @@ class Unpacker:
     def logs(self, name: str, file: IO[bytes]) -> Iterator[tuple[str, Stream]]:
         """The file itself, or each log inside it. Read each before asking for the next."""
         name = printable(name)
+        self._unpacked = 0
+        self._packed = file.tell if file.seekable() else lambda: MOST_BYTES
         if file.seekable() and (archive := _indexed_zip(file)):
             with archive:
                 yield from self._indexed(name, archive)
         else:
             yield from self._open(name, self._stream(name, file.read), 0)
+        self._spare, self._swollen = max(0, self._spare - max(0, self._excess)), False
+
+    @property
+    def _excess(self) -> int:
+        return self._unpacked - MOST_GROWTH * self._packed()
 
     @property
     def _spent(self) -> bool:
-        return self._bytes_left < 0 or self._files_left < 0
+        return self._bytes_left < 0 or self._files_left < 0 or self._swollen
 
     def _stream(self, name: str, read: Callable[[int], bytes], *, counted: bool = True) -> Stream:
         def limited(size: int) -> bytes:
@@ -93,6 +107,10 @@ class Unpacker:
                 if len(data) > self._bytes_left:
                     self.notes.append(say("triage.too-large", file=name, gib=MOST_BYTES >> 30))
                 self._bytes_left -= len(data)
+                self._unpacked += len(data)
+                if self._excess > self._spare:
+                    self.note(say("triage.swollen", file=name, limit=MOST_GROWTH))
+                    self._swollen = True
             return data
 
         return Stream(limited, lambda: self.note(say("triage.damaged", file=name)))

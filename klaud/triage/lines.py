@@ -8,7 +8,8 @@ from klaud.messages import Message, say
 from klaud.triage.cues import Cues
 from klaud.triage.redact import redact
 
-LONGEST_LINE = 4 << 20
+LONGEST_LINE = 64 << 20
+MOST_CUES = 4_000_000
 # How much of a long line is read around each match, and how much is kept on each side of a line.
 WINDOW = 2048
 CONTEXT = 6144
@@ -34,6 +35,7 @@ LOGGER_PREFIX = re.compile(
     re.VERBOSE,
 )
 CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+WORD_END = re.compile(rb"[\s,]")
 CLOCK = re.compile(r"(?<![\d:])([012]\d):([0-5]\d):([0-5]\d)(?![\d:])")
 
 
@@ -100,7 +102,13 @@ class Line:
 
 def _last(raw: bytes) -> str:
     """What a terminal keeps of a line that carriage returns rewrote."""
-    return shown(raw.rstrip(b"\r").rpartition(b"\r")[2].decode(errors="replace"))
+    return shown(_decoded(raw.rstrip(b"\r").rpartition(b"\r")[2]))
+
+
+def _decoded(raw: bytes) -> str:
+    """Nothing of a binary, which holds the text of every error that it can print."""
+    text = raw.strip(b"\0").decode(errors="replace")
+    return "" if "\0" in text else text
 
 
 class Scanner:
@@ -110,72 +118,82 @@ class Scanner:
         self._name, self._cues, self._note = name, cues, note
         self.last: Line | None = None
         """The log's last line, once it has been scanned. None if it is empty."""
+        self._binary = False
 
     def scan(self, read: Callable[[], bytes]) -> Iterator[Line]:
-        block, start, number = b"", 0, 1
+        block, number = b"", 1
+        start, seen, cued = 0, -1, 0
         for data in self._blocks(read):
             block += data or b"\n"
             # Stopping short of the block's end leaves each line something to look ahead to.
-            end = _line_start(block, max(0, len(block) - CONTEXT)) if data else len(block)
+            end = len(block) - CONTEXT if data else len(block)
             if end <= start:
                 continue
-            counted = start
-            for first, last in self._matches(block, start, end):
+            counted, words = start, sorted(self._cues.find(block))
+            if (cued := cued + len(words)) > MOST_CUES:
+                self._note(say("triage.wordy", file=self._name, limit=MOST_CUES))
+                return
+            for found, _ in words:
+                if found - 1 <= seen or not start < found <= end:
+                    continue
+                first, seen = _window(block, found - 1)
                 number += _newlines(block[counted:first])
                 counted = first
-                if line := _line(number, block, first, last):
+                if line := self._line(number, block, first, seen):
                     yield line
             number += _newlines(block[counted:end])
             if not data and (last := len(block.rstrip())):
-                first = max(_line_start(block, last), last - WINDOW)
-                self.last = _line(number - block.count(b"\n", last), block, first, last)
-            start = min(end, CONTEXT)
-            block = block[end - start :]
+                first, _ = _window(block, last - 1)
+                self.last = self._line(number - block.count(b"\n", last), block, first, last)
+            start = min(end, 2 * CONTEXT)
+            block, seen = block[end - start :], seen - (end - start)
 
     def _blocks(self, read: Callable[[], bytes]) -> Iterator[bytes]:
         """Ends with an empty block, early if a line has no end."""
-        unbroken, first = 0, True
-        while data := read():
-            if first and b"\0" in data[:512]:
-                self._note(say("triage.binary", file=self._name))
-            first = False
-            broken = _line_start(data, len(data))
+        data, unbroken, has_newlines = read(), 0, False
+        if b"\0" in data[:CONTEXT]:
+            self._binary = True
+            self._note(say("triage.binary", file=self._name))
+        while data:
+            # A carriage return rewrites a line, unless it is all that the log ends lines with.
+            has_newlines = has_newlines or b"\n" in data
+            broken = _line_start(data, 0, len(data))
             unbroken = len(data) - broken if broken else unbroken + len(data)
             if unbroken > LONGEST_LINE:
                 self._note(say("triage.long-line", file=self._name, mib=LONGEST_LINE >> 20))
                 break
-            yield data
+            yield data if has_newlines else data.replace(b"\r", b"\n")
+            data = read()
         yield b""
 
-    def _matches(self, block: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
-        """The bounds of each line, or of a window on a long one."""
-        last = -1
-        for found, _ in sorted(self._cues.find(block)):
-            at = found - 1
-            if at <= last or not start <= at < end:
-                continue
-            first = _line_start(block, at, at - WINDOW if at > WINDOW else 0)
-            if (last := block.find(b"\n", at, at + WINDOW)) < 0:
-                last = at + WINDOW
-            if (rewritten := block.find(b"\r", at, last)) >= 0:
-                last = rewritten
-            yield first, last
+    def _line(self, number: int, block: bytes, start: int, end: int) -> Line | None:
+        raw = _decoded(block[start:end])
+        # Enough random bytes spell any short cue.
+        if not raw or (self._binary and "\ufffd" in raw):
+            return None
+        text = shown(raw)
+        return Line(number, raw, text, message_of(text), block, start, end)
+
+
+def _window(block: bytes, at: int) -> tuple[int, int]:
+    """The bounds of the line around a byte, or of a part of a long one."""
+    least = at - WINDOW if at > WINDOW else 0
+    if (first := _line_start(block, least, at)) == least > 0:
+        # The tail of a token or a signed link would not be recognised as a secret.
+        first = word.end() if (word := WORD_END.search(block, least, at)) else least
+    if (last := block.find(b"\n", at, at + WINDOW)) < 0:
+        last = at + WINDOW
+    rewritten = block.find(b"\r", at, last)
+    return first, last if rewritten < 0 else rewritten
 
 
 def _newlines(data: bytes) -> int:
-    """Twice as fast as `count`, which visits every byte."""
+    """Twice as fast as `count`, which visits every byte, unless the lines are very short."""
+    if data.count(b"\n", 0, 256) > 16:
+        return data.count(b"\n")
     return len(data) - len(data.replace(b"\n", b""))
 
 
-def _line_start(block: bytes, at: int, least: int = 0) -> int:
+def _line_start(block: bytes, least: int, at: int) -> int:
     start = block.rfind(b"\n", least, at) + 1 or least
     return block.rfind(b"\r", start, at) + 1 or start
-
-
-def _line(number: int, block: bytes, start: int, end: int) -> Line | None:
-    raw = block[start:end].strip(b"\0").decode(errors="replace")
-    # A binary holds the text of every error that it can print.
-    if "\0" in raw:
-        return None
-    text = shown(raw)
-    return Line(number, raw, text, message_of(text), block, start, end)

@@ -26,6 +26,9 @@ expired:
 too-large:
   en: "{file} passes the limit of {gib} GiB for one job, and was not read to its end."
   zh: "{file} 超出了单个任务 {gib} GiB 的上限，未能读完。"
+swollen:
+  en: "{file} unpacks to over {limit} times its size, and was not read to its end."
+  zh: "{file} 解压后超过原大小的 {limit} 倍，未能读完。"
 too-deep:
   en: "{file} is nested past the limit of {limit} layers, and was not opened."
   zh: "{file} 的嵌套超过 {limit} 层的上限，未打开。"
@@ -35,6 +38,9 @@ too-many:
 long-line:
   en: Reading {file} stopped at a line past the limit of {mib} MiB.
   zh: "{file} 中有一行超过 {mib} MiB 的上限，读取在该处停止。"
+wordy:
+  en: Reading {file} stopped at the limit of {limit} words that suggest errors.
+  zh: "{file} 中疑似表示错误的词语达到 {limit} 个的上限，读取在该处停止。"
 flood:
   en: Reading {file} stopped at the limit of {limit} lines that look like errors.
   zh: "{file} 中疑似错误的行数达到 {limit} 行的上限，读取在该处停止。"

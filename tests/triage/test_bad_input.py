@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from klaud.triage import archives, job, lines
-from tests.triage.jobs import OOM, notes, step, tarred, triage, zipped
+from tests.triage.jobs import OOM, notes, quoted, step, tarred, triage, zipped
 
 NOISE = random.Random(0).randbytes(30_000).hex("\n", 40)
 LOGS = {"notes.txt": "fine\n", "config.yaml": "KeyError: a", "w0.out": f"start\n{OOM}\n{NOISE}"}
@@ -44,6 +44,7 @@ def test_an_archive_gives_its_cause_whole_or_cut_short(kind):
     "save",
     [
         lambda log: "\ufeff" + log.replace("\n", "\r\n"),
+        lambda log: log.replace("\n", "\r"),
         lambda log: "".join(f"job\tstep\t{line}" for line in log.splitlines(True)),
         lambda log: log.replace("torch.", "\x1b[31mtorch.").replace("Error:", "Error\x1b[0m:"),
         lambda log: log.replace("Z torch.", "Z 10%\r20%\rtorch."),
@@ -64,16 +65,18 @@ def test_a_log_as_people_save_it_reads_the_same(save):
         (b"", "empty"),
         (b"\0\1" + OOM.encode() + b"\0\2", "binary"),
         (step(OOM).encode("utf-16"), "binary"),
+        (b"\x90" * 600 + b"\0\n" + "× ".encode() + b"\x91k\xf3\n", "binary"),
         (b"\x1f\x8b\x08nonsense", "damaged"),
         (b"\x28\xb5\x2f\xfdzstd", "unsupported"),
         (step("working", failed=False), "no-error"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_an_unreadable_log_is_unknown_and_says_why(log, note):
     failure = triage(log)
 
     assert (failure.verdict, notes(failure)) == ("unknown", [note])
+    assert note != "binary" or not failure.evidence
 
 
 def test_each_limit_keeps_what_was_read_and_says_so(monkeypatch):
@@ -81,6 +84,7 @@ def test_each_limit_keeps_what_was_read_and_says_so(monkeypatch):
     monkeypatch.setattr(archives, "MOST_FILES", 20)
     monkeypatch.setattr(lines, "LONGEST_LINE", 100_000)
     monkeypatch.setattr(job, "MOST_LINES", 50)
+    monkeypatch.setattr(lines, "MOST_CUES", 500)
     deep = OOM.encode()
     for _ in range(9):
         deep = gzip.compress(deep)
@@ -88,6 +92,7 @@ def test_each_limit_keeps_what_was_read_and_says_so(monkeypatch):
         "too-large": gzip.compress(b"\n" * 5_000_000),
         "too-many": tarred({f"{n}.log": "" for n in range(30)}),
         "flood": b"error\n" * 99,
+        "wordy": b"error " * 999,
         "too-deep": deep,
         "long-line": b"x" * 300_000,
     }
@@ -96,6 +101,33 @@ def test_each_limit_keeps_what_was_read_and_says_so(monkeypatch):
         failure = triage(step(OOM), {"logs": content})
 
         assert (failure.verdict, notes(failure)) == ("code", [note])
+
+
+@pytest.mark.parametrize(
+    "pack", [gzip.compress, lambda data: zipped({"a": data}), lambda data: tarred({"a": data})]
+)
+def test_a_bomb_is_dropped_and_the_next_file_is_read(monkeypatch, pack):
+    monkeypatch.setattr(archives, "SPARE_BYTES", 100_000)
+    bomb = pack(b"\n" * 9_000_000 + b"KeyError: never read\n")
+
+    failure = triage(step(""), {"bomb": bomb, "logs": PACKED["tar.gz in zip"]})
+
+    assert (quoted(failure), notes(failure)) == (OOM, ["swollen"])
+
+
+def test_a_line_of_megabytes_hides_neither_its_cause_nor_the_next_lines():
+    dump = '{"id": 1}, ' * 500_000
+
+    inside, after = (triage(step(""), {"log": f"a\n{dump}{end}{OOM} {dump}"}) for end in " \n")
+
+    assert (inside.category, inside.evidence[0].line) == ("memory-budget", 2)
+    assert (after.category, after.evidence[0].line, notes(after)) == ("memory-budget", 3, [])
+
+
+def test_a_long_line_is_not_cut_inside_a_secret():
+    line = f"GET https://blob.example.org/a?sig={'Zq7' * 100} {'and so on ' * 190}"
+
+    assert "Zq7" not in triage(line).model_dump_json()
 
 
 @pytest.mark.parametrize("shift", range(-90, 30, 17))
