@@ -18,6 +18,11 @@ SOON = 12
 ABOUT_FETCHING = re.compile(
     r"(?i)fail|unable|not found|no such|missing|install|exit|abort|giv\w+ up"
 )
+GOT_NOTHING = re.compile(
+    r"(?i)(?:failed|unable|could not|couldn't|cannot) (?:to )?(?:get|fetch|retrieve|download|reach)"
+    r"|after \d+ (?:attempts|retries|tries)|retries exceeded"
+)
+TRACEBACK = 60
 DAY = 86_400
 WEIGHTS = {"cause": 4, "hint": 4, "test": 4, "report": 4, "consequence": 3, "exception": 2}
 
@@ -85,11 +90,12 @@ def _cause_of(burst: Burst) -> Finding | None:
     cause = real[0] if real else heads[0] if heads else None
     if cause and cause.is_remote:
         raised = next((hit for hit in real if _weight(hit) == 2), None)
+        raised = None if raised and _gave_up(cause, raised) else raised
         cause = firm or raised or _unrelated(cause, chains) or cause
     elif cause and not cause.is_infra:
         cause = firm or cause
     # Retries that ran out leave only warnings, and then an error that names no reason.
-    if not cause or _weight(cause) in (1, 3):
+    if not cause or _weight(cause) < 4:
         retried = [hit for hit in burst.hits if hit.tentative and _leads_to(hit, cause, burst)]
         if retried:
             cause = replace(retried[-1], tentative=False)
@@ -110,8 +116,16 @@ def _unrelated(request: Hit, chains: list[list[Hit]]) -> Hit | None:
     return None if ABOUT_FETCHING.search(hits[0].line.message) else hits[0]
 
 
+def _gave_up(request: Hit, error: Hit) -> bool:
+    """Whether an exception only says that the request before it brought nothing."""
+    soon = 0 < error.line.number - request.line.number <= TRACEBACK
+    return soon and bool(GOT_NOTHING.search(error.line.message))
+
+
 def _leads_to(warning: Hit, error: Hit | None, burst: Burst) -> bool:
     """Whether a warning was followed at once by the failure that it warned of."""
+    if error and _weight(error) == 2:
+        return warning.is_remote and _gave_up(warning, error)
     if error and error.rule.role == "complaint" and error.chain != warning.chain:
         return False
     if error and _weight(error) == 3:
@@ -158,11 +172,10 @@ def _failed_tests(passage: Passage) -> Finding:
 def across(step: Finding | None, logs: Sequence[Finding], *, disrupted: bool) -> Finding | None:
     """The first real cause among the failed step's and those of the job's other logs.
 
-    `disrupted` says that the step saw something die or hang, so the cause may lie elsewhere.
+    `disrupted` says that the step saw something else end, so the cause may lie elsewhere.
     """
-    if step and weight(step) == 1 and (disrupted or step.cause.rule.role == "complaint"):
-        step = None if disrupted or any(weight(log) > 1 for log in logs) else step
-    logs = [log for log in logs if weight(log) > 1]
+    if step and logs and weight(step) == 1 and (disrupted or step.cause.rule.role == "complaint"):
+        step = None
     if step and not disrupted:
         logs = [log for log in logs if log.is_firm and not step.cause.is_infra]
     # Other logs come first: their names say which worker failed.
@@ -173,9 +186,9 @@ def across(step: Finding | None, logs: Sequence[Finding], *, disrupted: bool) ->
     infra = _first(one for one in found if one.cause.is_infra)
     chosen = code or infra
     if code and infra and not code.is_firm:
-        order = _order(infra.cause, code.cause)
+        lead = order(infra.cause, code.cause)
         follows = weight(code) != 2 or code is step
-        chosen = infra if order < 0 or (order == 0 and follows) else code
+        chosen = infra if lead < 0 or (lead == 0 and follows) else code
     if not chosen:
         return None
     # One for each kind of log, so that eight prefill workers do not hide the decode worker.
@@ -194,13 +207,13 @@ def _first(findings: Iterable[Finding]) -> Finding | None:
     for one in findings:
         if not best or strength(one) > strength(best):
             best = one
-        elif strength(one) == strength(best) and _order(one.cause, best.cause) < 0:
+        elif strength(one) == strength(best) and order(one.cause, best.cause) < 0:
             echoed = one.cause.line.message == best.cause.line.message
             best = best if echoed else one
     return best
 
 
-def _order(one: Hit, other: Hit) -> int:
+def order(one: Hit, other: Hit) -> int:
     """Negative if `one` came first, 0 if unknown. Logs often omit the date."""
     first, second = one.line.second, other.line.second
     if first is None or second is None:

@@ -9,7 +9,7 @@ from typing import IO
 from klaud.config.triage import Rule
 from klaud.messages import Message, say
 from klaud.triage.archives import Unpacker
-from klaud.triage.cause import Finding, across, cause_in, cause_in_server, explained, weight
+from klaud.triage.cause import Finding, across, cause_in, cause_in_server, explained, order, weight
 from klaud.triage.evidence import quotes
 from klaud.triage.failure import Failure
 from klaud.triage.lines import Line, Scanner, message_of, printable
@@ -22,8 +22,9 @@ from klaud.triage.steps import JobLog, Step
 MOST_LINES, MOST_LINES_IN_ALL = 500_000, 2_000_000
 MOST_FINDINGS = 200
 LONGEST_NAME = 300
-LAST_LINES = 12
+LAST_LINES = 16
 MOST_COMPLAINTS = 3
+DEATHS = {"hang", "killed", "peer-lost", "teardown"}
 
 
 class Examination:
@@ -132,7 +133,9 @@ class Examination:
         for hit in _signs(passage):
             self._signs.setdefault(hit.rule.id, hit)
         for hit in _symptoms(passage):
-            self._symptoms.setdefault(hit.rule.id, hit)
+            # The worker that saw it first is the nearest to the cause.
+            if order(hit, self._symptoms.setdefault(hit.rule.id, hit)) < 0:
+                self._symptoms[hit.rule.id] = hit
 
     def _symptoms_with(self, passage: Passage) -> list[Hit]:
         """One of each kind, the most telling first, which is the order of the rules."""
@@ -144,10 +147,14 @@ class Examination:
         if step.relays or (own and own.cause.rule.id == "nothing-to-upload"):
             relayed = (cause_in(earlier) for earlier in step.earlier)
             own = next((finding for finding in relayed if weight(finding) > 1), own)
-        disrupted = any(hit.rule.id != "exit-code" for hit in _symptoms(step.passage))
+        seen = {hit.rule.id for hit in _symptoms(step.passage)} - {"exit-code"}
+        # After something died or hung, vague words are its echo. A script that exits means them.
+        died = bool(seen - {"no-result"}) or bool(seen and self._symptoms.keys() & DEATHS)
+        if died and weight(own) == 1:
+            own = None
         lost = any(one.cause.file == "annotations" for one in self._findings)
-        finding = across(own, self._findings, disrupted=disrupted or lost or not own)
-        if not finding and not disrupted:
+        finding = across(own, self._findings, disrupted=bool(seen) or lost or not own)
+        if not finding and not died:
             finding = self._last_words(step)
         if not finding and symptoms:
             finding = Finding(symptoms[0])

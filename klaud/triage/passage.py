@@ -290,7 +290,7 @@ def _worth(burst: Burst) -> tuple[bool, bool]:
 
 
 def _add_to(report: Report, hit: Hit) -> None:
-    if hit.is_infra:
+    if hit.is_infra and hit.rule.role != "wrapper":
         if not (report.infra or hit.tentative or ASSERTION.search(hit.line.message)):
             report.infra = hit
     elif hit.rule.role in ("symptom", "shutdown"):

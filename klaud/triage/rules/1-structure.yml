@@ -48,17 +48,20 @@
     - 'Unable to register cu(FFT|DNN|BLAS) factory|pynvml package is deprecated'
     - 'NCCL INFO'
     - '^debconf: |^update-alternatives: |invoke-rc\.d: |^dpkg-preconfigure: '
-    - 'failed to (save|restore|reserve)( the)? cache|Unable to reserve cache|Cache not found'
+    - 'failed to (save|restore)( the)? cache|Unable to reserve cache|Cache not found'
     - 'ERROR: failed to configure \w+ cache importer|importing cache manifest'
-    - 'usage.?stats|telemetry|opentelemetry|otlp'
+    - '(fail\w*|error|unable) (to |while )?(send|export|report|upload)\w* .{0,20}(usage.?stats|telemetry|traces|spans|metrics to)'
     - '^(Compiling|Checking|Downloaded|Fresh|Removing|inflating:|creating:) [\w./@-]+( v[\d.]+.*)?$'
     - '^(Get|Hit):\d+ |^go: downloading '
-    - '(server_args|non-default args|Namespace)[=:(] ?[S{a-z]'
+    - 'server_args=ServerArgs\(|non-default args: |(?-i:\bNamespace)\(\w+='
   matches:
     - "ERROR: pip's dependency resolver does not currently take into account all the packages"
     - "Ignore import error when loading sglang.srt.models.x: No module named 'y'"
     - 'make: [Makefile:3: clean] Error 1 (ignored)'
-  ignores: ["ModuleNotFoundError: No module named 'y'"]
+  ignores:
+    - 'ModuleNotFoundError: No module named ''y'''
+    - 'ModuleNotFoundError: No module named ''opentelemetry'''
+    - 'FAILED tests/test_telemetry.py::test_a'
 
 - id: download-succeeded
   role: recovery
@@ -133,7 +136,7 @@
   role: service
   category: package-download
   patterns:
-    - '\b(pip3?|uv|npm|pnpm|yarn|cargo|crates|maven|mvn|gradle|apt|apt-get|apk|dnf|yum|conda|mamba|gem|nuget|rustup|brew|composer)\b'
+    - '\b(pip3?|uv|npm|pnpm|yarn|cargo|crates|maven|mvn|gradle|apt|apt-get|apk|dnf|yum|conda|mamba|gem|nuget|nupkg|choco|pod install|rustup|brew|composer)\b'
     - '/simple/|\.(whl|deb|rpm|jar|pom|crate)\b|repodata|Failed to fetch|^go: |Collecting |transfer (artifact|metadata)|download distribution|UV_HTTP|as a dependency of|download of \S+ failed|service index'
   matches: ['  File "pip/_vendor/urllib3/response.py", line 1']
   ignores: ['Starting the server']
@@ -141,7 +144,7 @@
 - id: ci-service
   role: service
   category: ci-service
-  patterns: ['(https?://|@|host=.)[\w.-]*github(usercontent)?\.com|actions/|buildkit|blob\.core\.windows|\bartifact|\bgit (fetch|clone)|/usr/bin/git|Cloning into|fetch-pack|RPC failed|unable to access|API rate limit|secondary rate limit|Unexpected HTTP response']
+  patterns: ['(https?://|@|host=.)[\w.-]*github(usercontent)?\.com|actions/|buildkit|load metadata for|exporting to|blob\.core\.windows|\bartifact|\bgit (fetch|clone)|/usr/bin/git|Cloning into|fetch-pack|RPC failed|unable to access|API rate limit|secondary rate limit|Unexpected HTTP response']
   matches: ['[command]/usr/bin/git fetch origin']
   ignores: ['Starting the server']
 

@@ -133,9 +133,11 @@
   patterns:
     - 'uncorrectable (ECC|NVLink) error|cudaError(ECCUncorrectable|NvlinkUncorrectable)|CUDA_ERROR_(ECC|NVLINK)_UNCORRECTABLE|hipErrorECCNotCorrectable'
     - 'fallen off the bus|GPU is lost|GPU requires reset|Unable to determine the device handle for GPU'
-    - '\bXid( \([^)]*\):| error:?)? (48|6[234]|7[49]|9[245]|119|120|140|149)\b'
+    - '\bXid( \([^)]*\):| error:?)? (48|6[234]|7[49]|9[245]|119|120|14[03-9]|15[05-8])\b'
     - 'Contained ECC error|Uncontained ECC error|uncorrectable .{0,20}\b(DRAM|SRAM|HBM) error|NVLink: fatal error detected'
     - 'row.?remap\w* fail(ed|ure)\b[^:]*($|: Yes)|amdgpu.*(uncorrectable hardware error|GPU reset\(\d+\) failed)'
+    - 'amdgpu.*(device lost from bus|RAS.*(uncorrectable|poison))|\bSXid\b.*\bFatal|GSP (RPC )?timeout|RmInitAdapter failed|double.bit ECC error (detected|occurred)'
+  unless: ['Non-?fatal']
   explanation: {en: A GPU or its NVLink reported a hardware fault., zh: GPU 或其 NVLink 报告了硬件故障。}
   next-step: &other-node {en: "Rerun on another node, and report this one to its operators.", zh: 换一个节点重新运行，并将该节点报告给运维人员。}
   matches: ['RuntimeError: CUDA error: uncorrectable ECC error encountered', 'NVRM: Xid (PCI:0000:3b:00): 79, pid=1']
@@ -235,15 +237,18 @@
   verdict: infra
   patterns:
     - 'NET/IB ?: Got (completion|async event|CQE)|IBV_WC_RETRY_EXC_ERR|transport retry (counter|count) exceeded'
-    - 'ibv_(modify_qp|create_qp|open_device|query_port)\S* failed.*(timed out|No such device|unreachable)'
+    - '\b(ibv|rdma|mlx5dv)_\w+.* failed.*(timed out|No such device|unreachable|Network is down|No route to host)'
     - 'IBV_EVENT_(PORT_ERR|DEVICE_FATAL)|(mlx5_\d+|InfiniBand|\bIB (port|link)).* (is down|link down|not active|PORT_DOWN)'
     - 'Failed to modify QP to RTR.*timed out|local catastrophic error'
     - 'No (active|available) (RDMA|IB|RNIC)|No (RDMA|IB) devices? (was |were )?found'
     - '(socketStartConnect|socketPollConnect|UCX +ERROR).*(No route to host|Network is unreachable|Destination is unreachable)'
+    - 'UCX +ERROR.*(Endpoint timeout|device .* is not available)|Transport retry count exceeded on|NET/OFI .*(unresponsive|Unreachable remote)'
   unless: ['(status|error)[= ](4|5|10)\b|WR_FLUSH_ERR|LOC_PROT_ERR|REM_ACCESS_ERR|client reregistration|port active|NCCL INFO']
   explanation: {en: The network between the nodes dropped traffic., zh: 节点间的网络通信中断。}
   next-step: {en: "Rerun. If the same nodes fail again, have their links checked.", zh: 重新运行；若相同节点再次失败，请检查其链路。}
-  matches: ['n1:7:9 [0] transport/net_ib.cc:1 NCCL WARN NET/IB: Got completion from peer 192.0.2.1<5> with status=12 opcode=0']
+  matches:
+    - 'n1:7:9 [0] transport/net_ib.cc:1 NCCL WARN NET/IB: Got completion from peer 192.0.2.1<5> with status=12 opcode=0'
+    - 'ib_device.c:1332 UCX  ERROR   ibv_create_ah(dlid=49152) for UD mlx5 connect on mlx5_0 failed: No such device'
   ignores: ['NCCL WARN NET/IB: Got completion from peer 192.0.2.1<5> with status=4 opcode=0']
 
 - id: port-in-use
@@ -293,7 +298,8 @@
 - id: file-system-fault
   category: storage
   verdict: infra
-  patterns: ['Stale (NFS )?file handle|Input/output error|Cannot send after transport endpoint shutdown|Structure needs cleaning|nfs: server \S+ not responding|/\S+: Transport endpoint is not connected|Transport endpoint is not connected: ./']
+  affects: [read-only]
+  patterns: ['Stale (NFS )?file handle|Remounting filesystem read-only|(EXT4-fs|XFS \S+) (error|metadata I/O)|I/O error, dev |LustreError: .*evicted|Remote I/O error|Input/output error|Cannot send after transport endpoint shutdown|Structure needs cleaning|nfs: server \S+ not responding|/\S+: Transport endpoint is not connected|Transport endpoint is not connected: ./']
   unless: ['ibv_|NCCL|/dev/tty']
   explanation: {en: A file system failed to read or write., zh: 文件系统读写失败。}
   next-step: {en: "Rerun. If it recurs, have the mount checked.", zh: 重新运行；若再次出现，请检查挂载点。}
@@ -336,14 +342,64 @@
   category: node-setup
   verdict: infra
   patterns:
-    - 'enroot-(nsenter|mount|switchroot|aufs2ovlfs|mksquashovlfs): failed to .*(not permitted|Permission denied)|failed to create user namespace|/enroot/hooks\.d/\S+ exited with return code'
+    - 'enroot-\w+: failed to .*(not permitted|Permission denied)|failed to create user namespace|/enroot/hooks\.d/\S+ exited with return code'
     - 'Too many open files in system|insufficient memory for the Java Runtime Environment|fork: Cannot allocate memory|fork: (retry: )?Resource temporarily unavailable'
     - 'container name .* is already in use|could not find an available, non-overlapping IPv4'
-  unless: ['98-nvidia']
+  unless: ['98-nvidia|failed to execute']
   explanation: {en: The node could not start a container or a process., zh: 节点无法启动容器或进程。}
   next-step: *other-node
   matches: ['enroot-nsenter: failed to create user namespace: Permission denied']
   ignores: ['pyxis: importing docker image']
+
+- id: launch-failed
+  role: consequence
+  category: node-setup
+  verdict: infra
+  # Nothing of the job's own has run yet. A fault of the image or the request has its own rule.
+  patterns:
+    - 'pyxis: +(seccomp|mkdir|couldn.t (mkdir|get|create|set)|enroot-(nsenter|mount)|nvidia-container-cli)|pyxis: .*(Permission denied|not permitted|\.sqsh$)'
+    - 'task \d+ launch failed|Task launch for .* failed|execve\(\): \S*slurm_script|Unable to create (TMPDIR|job container)|Slurmd could not (connect IO|execve|create|set)'
+    - '(slurmstepd|srun): error: .*(cgroup.*(fail|unable)|(fail|unable).*cgroup|mpi/pmix|_fork_all_tasks|IO setup failed|user not found|No such user|switch_g_|auth_g_)'
+    - 'OCI runtime (create|start) failed: .*(cgroup|timed? ?out|deadline|systemd|running (prestart |createContainer )?hook)|failed to create (pod sandbox|endpoint)|FailedCreatePodSandBox'
+  unless: ['failed to execute|unsatisfied condition|Setting TMPDIR|oom']
+  explanation: {en: The node failed while it was starting the job., zh: 节点在启动任务时出错。}
+  next-step: *other-node
+  matches:
+    - 'slurmstepd: error: pyxis: seccomp filter failed: Function not implemented'
+    - 'srun: error: task 0 launch failed: Plugin initialization failed'
+  ignores: ['slurmstepd: error: pyxis:     enroot-switchroot: failed to execute: /bin/bash: Permission denied']
+
+- id: mount-missing
+  category: node-setup
+  verdict: infra
+  retry: false
+  patterns: ['(failed to mount:|bind source path does not exist:) /(mnt|lustre|gpfs|nfs|shared?|fsx|weka|vast|scratch|raid|data|models)']
+  unless: ['not permitted|Permission denied']
+  explanation: {en: A folder of the cluster that the job mounts is not there., zh: 任务要挂载的集群目录不存在。}
+  next-step: *operators
+  matches: ['enroot-mount: failed to mount: /scratch/models/a at /raid/pyxis_7/model: No such file or directory']
+  ignores: ['enroot-mount: failed to mount: ./recipes at /raid/pyxis_7/recipes: No such file or directory']
+
+- id: node-unhealthy
+  category: node-setup
+  verdict: infra
+  patterns:
+    - '\b(GPU|node|NVLink|RDMA|DCGM|hardware) (health.?check|diagnostics?) (has )?failed|\b(node|GPU) \S+ is (unhealthy|drain(ed|ing))'
+    - '(error|fail|fatal).*(expected \d+ GPUs?\W+(but )?(found|got|saw|only)|only \d+ of \d+ GPUs)'
+  unless: ['\w+Error: ']
+  explanation: {en: The node failed a health check., zh: 节点未通过健康检查。}
+  next-step: *other-node
+  matches: ['ERROR: expected 8 GPUs, found 7']
+  ignores: ['GPU health check passed']
+
+- id: system-busy
+  category: node-setup
+  verdict: infra
+  patterns: ['hdiutil: .*(Resource busy|Device not configured|temporarily unavailable)|Another installation is (already )?in progress|The paging file is too small|Unable to boot (the )?(simulator|device)|Timeout waiting for emulator to boot']
+  explanation: {en: The runner's operating system was not ready for the job., zh: runner 的操作系统未能就绪。}
+  next-step: *rerun
+  matches: ['hdiutil: create failed - Resource busy']
+  ignores: ['hdiutil: create failed - No such file or directory']
 
 - id: package-lock
   category: node-setup

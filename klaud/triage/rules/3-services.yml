@@ -77,6 +77,7 @@
     - '\bE(SOCKET)?TIMEDOUT\b|ERR_SOCKET_TIMEOUT|UND_ERR_\w+_TIMEOUT|(Read|Connect|Socket|HttpConnect)Timeout(Error|Exception)?\b'
     - 'i/o timeout|Client\.Timeout exceeded|"https?://\S+": context deadline exceeded|curl: \(28\)|Timeout was reached|HttpClient\.Timeout|Request timeout: |Net::(Open|Read)Timeout|Timeout awaiting .\w+. for|timeout of \d+ms exceeded|network timeout at|Request timed out|failed to solve: DeadlineExceeded'
     - 'connected party did not properly respond'
+    - 'https?://\S+ timed out|(download|upload) of .* timed out'
   explanation: {en: A request to a remote service timed out., zh: 对远程服务的请求超时。}
   next-step: *rerun
   matches:
@@ -113,6 +114,42 @@
   matches: ['failed to compute cache key: short read: expected 12 bytes but got 3: unexpected EOF']
   ignores: ['Pulling fs layer']
 
+- id: try-later
+  category: network
+  verdict: infra
+  patterns:
+    - '(error|fail).*(try again (later|in a (few|moment))|retry (later|your request)|(service|server|registry|repository) (is )?(temporarily |currently )?(unavailable|overloaded|down for)|undergoing maintenance)'
+    - 'batch response: .*Server error|multiple attempts to download the nupkg|error writing layer blob|code = Unavailable desc|Unavailable: error reading from server|\b(ServiceUnavailable|InternalFailure|RequestTimeout)\) when calling'
+  needs-remote: true
+  unless: ['[ (]40[0134]\b']
+  explanation: {en: A remote service could not serve the request for now., zh: 远程服务暂时无法处理该请求。}
+  next-step: *later
+  matches: ['##[error]Deployment failed, try again later.', 'ERROR: failed to authorize: Unavailable: error reading from server: EOF']
+  ignores: ['Fix the errors and try again.']
+
+- id: mirror-behind
+  category: package-download
+  verdict: infra
+  # apt asks only for files that its index lists, so no pin of the job's is at fault.
+  patterns: ['^E: Failed to fetch \S+\.deb +404|File has unexpected size|Release file .* is not valid yet|Clearsigned file isn.t valid']
+  affects: [dependency-missing]
+  explanation: {en: The package mirror and its index disagree., zh: 软件源与其索引不一致。}
+  next-step: {en: "Rerun. If it recurs, update the index before installing.", zh: 重新运行；若再次出现，请在安装前更新索引。}
+  matches: ['E: Failed to fetch http://mirror.example.org/pool/a.deb  404  Not Found [IP: 192.0.2.1 80]']
+  ignores: ['E: Failed to fetch http://mirror.example.org/dists/old/Release  404  Not Found']
+
+- id: download-failed
+  role: wrapper
+  category: network
+  verdict: infra
+  patterns:
+    - '(failed to|unable to|could not|couldn.t|cannot|error( while)?) (download|fetch (http|some arch))|download(ing)? (\S+ )?failed'
+  unless: ['[ (]4[01]\d\b|not found|no such|not exist|invalid|denied|forbidden|and build|checksum|hash|artifact']
+  explanation: {en: "A download failed, and nothing says that the file is missing.", zh: 下载失败，且没有迹象表明文件不存在。}
+  next-step: {en: "Rerun. If it fails the same way, check the address.", zh: 重新运行；若以同样方式失败，请检查下载地址。}
+  matches: ['ERROR: could not download the data set']
+  ignores: ['Failed to download a.tgz: 404']
+
 - id: certificate-expired
   category: network
   verdict: infra
@@ -127,12 +164,25 @@
   category: credentials
   verdict: infra
   retry: false
+  affects: [unauthorized]
   patterns:
     - '(token|credentials?|password|api.key) .{0,40}(has |is |have |was )expired|Expired(Token|Signature)|expired (access )?(token|credentials)'
     - 'Bad credentials|Invalid (user token|username or (password|token)|credentials in)|Authentication failed for|incorrect username or password|could not read (Username|Password) for .https'
-    - 'GatedRepoError|Cannot access gated repo|401 Client Error|(token|oauth|/v2/).*(401 Unauthorized|error code: 401)|unauthorized: (authentication required|incorrect)'
+    - 'GatedRepoError|Cannot access gated repo|(token|oauth|/v2/).*(401 Unauthorized|error code: 401)|unauthorized: (authentication required|incorrect)'
   unless: ['localhost|127\.0\.0\.1|testserver|assert|expect|Repository Not Found']
-  explanation: {en: A service rejected the job's credentials., zh: 服务拒绝了任务使用的凭据。}
-  next-step: {en: "Renew the secret or its access, then rerun.", zh: 更新密钥或其访问权限后重新运行。}
+  explanation: &rejected {en: A service rejected the job's credentials., zh: 服务拒绝了任务使用的凭据。}
+  next-step: &renew {en: "Renew the secret or its access, then rerun.", zh: 更新密钥或其访问权限后重新运行。}
   matches: ['User Access Token "ci" is expired', 'HttpError: Bad credentials']
   ignores: ['Authentication succeeded']
+
+- id: unauthorized
+  role: consequence
+  category: credentials
+  verdict: infra
+  retry: false
+  patterns: ['401 Client Error|\bE401\b|(status( code)?|HTTP( error)?):? 401\b']
+  unless: ['localhost|127\.0\.0\.1|0\.0\.0\.0|testserver|assert|expect']
+  explanation: *rejected
+  next-step: *renew
+  matches: ['401 Client Error: Unauthorized for url: https://hub.example.org/a']
+  ignores: ['401 Client Error: Unauthorized for url: http://localhost:8000/a']

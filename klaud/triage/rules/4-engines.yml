@@ -20,6 +20,18 @@
   matches: ['[ERROR] Invalid image reference: docker://a/b:v1@sha256:00']
   ignores: ['Using image reference a/b:v1']
 
+- id: no-such-model
+  role: hint
+  affects: [unauthorized, dependency-missing]
+  category: config
+  verdict: code
+  # The hub answers 401 for a repository that does not exist.
+  patterns: ['(Repository|Revision|Entry) Not Found for url|is not a valid (model identifier|git identifier)']
+  explanation: {en: "The hub has no such model, revision or file.", zh: 模型仓库中没有该模型、版本或文件。}
+  next-step: {en: "Check the name. If the model is private, check the token too.", zh: 请检查名称；若为私有模型，还需检查令牌。}
+  matches: ['Repository Not Found for url: https://hub.example.org/api/models/a/b.']
+  ignores: ['Repository found']
+
 - id: bad-argument
   category: cli-args
   verdict: code
@@ -75,6 +87,7 @@
     - 'CUDA driver version is insufficient|NVIDIA driver on your system is too old|unsatisfied condition: cuda|forward compatibility was attempted|unsupported display driver / cuda driver'
     - 'undefined symbol: \w+$|(ImportError|OSError|symbol lookup error).*undefined symbol|version .(GLIBC|GLIBCXX|CXXABI)_[\d.]+. not found|exec format error|Illegal instruction'
     - 'compiled with different CUDA|version \S+ does not match \S+ version|numpy\.dtype size changed'
+    - '(not|n.t) (built|compiled|configured) with (CUDA|ROCm|GPU|NCCL)|is not compatible with the current PyTorch installation'
   unless: ['^(ld|lld|ld\.lld|rust-lld): ']
   explanation: {en: "The image was not built for this GPU, driver or set of libraries.", zh: 该镜像并非针对此 GPU、驱动或依赖库构建。}
   next-step: {en: Use another variant or release of the image., zh: 请改用该镜像的其他变体或版本。}
@@ -115,10 +128,13 @@
     - 'Environment variable \w+ (has been|is|was) (removed|renamed|no longer)|maximum context length is|longer than the model.s context length|is greater than the derived'
     - '\d+ validation errors? for |Extra inputs are not permitted|Transformers does not recognize this architecture|Model architectures .* are not supported'
     - '(Value|Assertion|NotImplemented|Runtime)Error: .*(is not (yet )?(supported|compatible) (with|for|on|when)|(must be|is not) divisible by|cannot be (used|enabled) (together|with)|mutually exclusive|trust_remote_code)'
-    - 'Requested node configuration is not available|Invalid generic resource|invalid partition specified|Requested time limit is invalid|More processors requested than permitted'
+    - 'Requested node configuration is not available|Invalid (generic|Trackable) resource|Invalid feature specification|Memory specification can not be satisfied|Node count specification invalid|(QOS|Assoc)Max\w+PerJob|invalid partition specified|Requested time limit is invalid|More processors requested than permitted'
+    - 'ncclInvalid(Usage|Argument)|NCCL error.*invalid (usage|argument)|Duplicate GPU detected|\bUR[LI] is invalid'
   explanation: {en: A setting is not valid for this version or this machine., zh: 某项设置不适用于此版本或此机器。}
   next-step: {en: Change the setting that the message names., zh: 请修改错误信息中提到的设置。}
-  matches: ['ValueError: Environment variable A_B has been removed. Unset it.']
+  matches:
+    - 'ValueError: Environment variable A_B has been removed. Unset it.'
+    - 'Duplicate GPU detected : rank 1 and rank 0 both on CUDA device 3b000'
   ignores: ['Using max model len 4096']
 
 - id: accuracy

@@ -99,7 +99,7 @@
   patterns:
     - 'ResolutionImpossible|\(from versions: \d|have conflicting dependencies|requirements are unsatisfiable|requires a different Python|\bERESOLVE\b|failed to select a version for|version solving failed'
     - 'UnsatisfiableError|Could not solve for environment specs|missing go\.sum entry|updates to go\.mod needed|Blocked mirror for repositories|The engine "node" is incompatible'
-    - 'lock.?file.* (needs to be updated|would have been modified|is not up to date)|package-lock\.json.* are (not )?in sync|OUTDATED_LOCKFILE|changed significantly since|requires (rustc|go >=) [\d.]+'
+    - 'lock.?file.* (needs to be updated|would have been modified|is (not up to|out of) date)|package-lock\.json.* are (not )?in sync|OUTDATED_LOCKFILE|changed significantly since|requires (rustc|go >=) [\d.]+'
   explanation: {en: The dependencies cannot be satisfied together., zh: 依赖项之间存在冲突，无法同时满足。}
   next-step: &pins {en: Correct the pins or the lock file., zh: 请修正版本约束或锁文件。}
   matches: ['npm error code ERESOLVE', 'ERROR: ResolutionImpossible: for help visit the manual']
@@ -111,7 +111,7 @@
   verdict: code
   patterns:
     - 'No matching distribution found|Could not find a version that satisfies|No solution found when resolving|PackagesNotFoundError|ResolvePackageNotFound'
-    - 'No matching version found|code (E404|ETARGET)|no matching package named|unknown revision|Could not (find artifact|resolve (all )?(dependencies|files|artifacts))|could not be resolved'
+    - 'No matching version found|code (E404|ETARGET)|error NU110[123]|no matching package named|unknown revision|Could not (find artifact|resolve (all )?(dependencies|files|artifacts))|could not be resolved'
     - 'has no installation candidate|Unable to locate package|unmet dependencies|No match for argument|unable to select packages|does not have a Release file'
     - '(error|fail).*\b404\b.{0,20}Not Found|returned error( code)?: 404|HTTP (Error|response:) 404|404 Client Error|version .* was not found'
   unless: ['localhost|127\.0\.0\.1|0\.0\.0\.0']
@@ -139,6 +139,7 @@
   patterns:
     - 'ModuleNotFoundError|No module named|Cannot find (module|package) .|ERR_MODULE_NOT_FOUND|ClassNotFoundException|NoClassDefFoundError|PackageNotFoundError'
     - ': command not found|^\S*sh: (\d+: )?\S+: not found|executable file not found|Unable to locate executable|is not recognized as (an internal|the name|a name)|cannot open shared object file'
+    - 'enroot-switchroot: failed to execute|execve\(\): [\w.-]+: No such file|cannot load such file|not (found )?(on|in) (the |your )?\$?PATH'
   explanation: {en: "A module, library or program is not installed.", zh: 缺少某个模块、库或程序。}
   next-step: {en: "Install it, or use an image that has it.", zh: 请安装该依赖，或改用包含它的镜像。}
   matches: ["ModuleNotFoundError: No module named 'a'", 'sh: 1: pnpm: not found']
@@ -154,6 +155,16 @@
   next-step: {en: "Check the path, and the step that should have made the file.", zh: 请检查路径，以及本应生成该文件的步骤。}
   matches: ["FileNotFoundError: [Errno 2] No such file or directory: 'a.json'"]
   ignores: ['Wrote a.json']
+
+- id: read-only
+  role: consequence
+  category: config
+  verdict: code
+  patterns: ['Read-only file system']
+  explanation: {en: The job wrote to a folder that is mounted read-only., zh: 任务向只读挂载的目录写入了数据。}
+  next-step: {en: "Write elsewhere, or mount the folder writable.", zh: 请改写到其他位置，或以可写方式挂载该目录。}
+  matches: ["OSError: [Errno 30] Read-only file system: '/root/.cache'"]
+  ignores: ['mounted /models read-only']
 
 - id: nothing-to-upload
   role: consequence
@@ -182,13 +193,19 @@
   category: harness
   verdict: code
   patterns:
-    - '^(Exception in thread "[^"]*" |Caused by: |Uncaught |Unhandled exception\. )?([\w$]+\.)*(?-i:[A-Z]\w*Error)( \[\w+\])?(: |$)'
+    - '^(Exception in thread "[^"]*" |Caused by: |Uncaught |Unhandled exception\. )?(([\w$]+(\.|::))*(?-i:[A-Z]\w*Error)|(\w+\.)+(?-i:\w+Error))( \[\w+\])?(: |$)'
     - '^(Exception in thread "[^"]*" |Caused by: |Unhandled exception\. )?([\w$]+\.)*(?-i:\w*Exception)(: |$)'
     - '(\] |^(?-i:ERROR): +)(\w+\.)*(?-i:[A-Z]\w+Error): '
     - '^(?-i:[A-Z]\w+Warning): .*error|^assert \S.* (==|!=|in|is|<|>|<=|>=) '
+    - '^\S+\.rb:\d+:in .* \([\w:]+\)$|^(PHP )?(Fatal|Parse) error: '
   explanation: {en: An error in the program ended it., zh: 程序因自身错误而终止。}
   next-step: *trace
-  matches: ["KeyError: 'a'", 'Exception in thread "main" java.lang.IllegalStateException: no', 'E       assert 1 == 2']
+  matches:
+    - 'KeyError: ''a'''
+    - 'Exception in thread "main" java.lang.IllegalStateException: no'
+    - 'E       assert 1 == 2'
+    - 'a.rb:3:in ''b'': undefined method ''c'' for nil (NoMethodError)'
+    - 'nixl._bindings.nixlInvalidParamError: NIXL_ERR_INVALID_PARAM'
   ignores: ['Handling KeyError gracefully']
 
 - id: build-failed
@@ -207,15 +224,19 @@
   category: harness
   verdict: code
   patterns:
-    - '^(\[|❌ ?|[\w./-]+: )?error(\]|:| -|\[) *\S'
+    - '^(\[|❌ ?|[│|] |\S+ ?: )?error(\]| ?\w* ?:| -|\[| \() *\S'
     - '^(\[|❌ ?)?(fatal|fail(ed|ure)?)(\]|:) *\S'
     - '^(?-i:ERROR|FATAL) +\w|^\w+_test\.go:\d+: '
     - '^(✖|✗|×|⨯) *\S|^npm (ERR!|error) \w'
     - '^\S+: (line \d+: )?.*: (No such file or directory|Permission denied)$'
+    - '\bUCX +ERROR |^(?-i:E\d{4}) \d\d:.*(error|fail)'
   unless: ['^\w+: (true|false),?$']
   explanation: &ended {en: "The step ended with an error message, and nothing points at the infrastructure.", zh: 该步骤报错退出，且没有迹象表明是基础设施问题。}
   next-step: *read
-  matches: ['ERROR: the changelog has no entry for this change']
+  matches:
+    - 'ERROR: the changelog has no entry for this change'
+    - '│ Error: Unsupported argument'
+    - 'jq: error (at a.json:1): Cannot iterate over null'
   ignores: ['0 errors, 0 warnings']
 
 - id: objection
@@ -228,8 +249,15 @@
     - '^Warning, treated as error'
     - '^diff --git |^@@ -\d|uncommitted changes|working (tree|directory) is (dirty|not clean)|^modified: |^(?-i:FAIL|FAILED)\b|[1-9]\d* (errors?|problems?|issues?|vulnerabilit\w+)\b'
     - '^❌|\b(check|validation|lint\w*|tests?|build|verification|compilation)s? (has |have )?failed'
-  unless: ['download|upload|network|connect|time.?out|timed|again later|checksum']
+    - '^\S+\.\w+:\d+(:\d+)?:? \S|\b[1-9]\d* warnings? in strict|too many warnings|\bregress(ed|ion)\b'
+    - '\b(invalid|unsupported|unknown|unexpected|undefined|unused|undocumented|missing|duplicate|outdated|incorrect|malformed|forbidden|broken|illegal)\b'
+    - '\b(needs?|requires?) (to be |re)?\w*(fmt|format|updat|generat|review|label)|following files|\bnot (formatted|sorted|signed|valid|set|defined|supported)|already exists'
+  unless: ['^\W*(warn|info|debug|note|hint)|warning:|\b(0|no) (\w+ )?(errors?|issues?|missing|unused|broken|invalid)|download|upload|network|connect|time.?out|timed|again later|checksum']
   explanation: *ended
   next-step: *read
-  matches: ['Please run make docs and commit the result.', 'Commit titles must start with a verb']
+  matches:
+    - 'Please run make docs and commit the result.'
+    - 'Commit titles must start with a verb'
+    - './a/b.py:12: recieve ==> receive'
+    - 'The following files need gofmt:'
   ignores: ['Build finished', 'Download failed, please run it again later']

@@ -37,7 +37,7 @@
 - id: peer-lost
   role: symptom
   patterns:
-    - 'Connection closed by (remote )?peer|Broken ?pipe|TCPStore|NIXL_ERR_REMOTE_DISCONNECT|remote process exit|nccl(Remote|System|UnhandledCuda|Internal)Error|NCCL (error|communicator was aborted)|Dist(Backend|Network)Error'
+    - 'Connection closed by (remote )?peer|Broken ?pipe|TCPStore|NIXL_ERR_(REMOTE_DISCONNECT|BACKEND)|remote process exit|nccl(Remote|System|UnhandledCuda|Internal)Error|NCCL (error|communicator was aborted)|Dist(Backend|Network)Error'
     - '^([\w.]+\.)?(EOFError|Connect(ion)?\w*Error|Client(Connector|Payload|OS)Error|APIConnectionError|MaxRetryError|CancelledError|KVTransferError|ZMQError)\b'
     - '5\d\d.{0,20}(Internal Server Error|Service Unavailable)'
   explanation: {en: "One process lost contact with another, and no log says why.", zh: 进程之间的连接中断，日志中没有说明原因。}
@@ -51,7 +51,8 @@
     - 'Engine core initialization failed|EngineDeadError|EngineCore (encountered|failed)|WorkerProc (failed|initialization failed)|Executor (failed|worker returned error)|RuntimeError: cancelled|See (root cause|stack trace) above'
     - 'Received sigquit|ChildFailedError|ActorDiedError|Fatal Python error: Aborted|Event loop is closed|cannot schedule new futures|scheduler is dead|terminate called'
     - '(server|process|worker|engine|frontend|proc)\b.{0,60} (died|exited (before|unexpectedly|with)|terminated unexpectedly|(did not|failed to) (become|start|come up))'
-    - '^(srun|slurmstepd|salloc|sbatch): error: |(benchmark|sweep|warmup|run|requests?) failed|Initial test run failed|failure rate|result.* not found|No .*results? (files? )?(were )?found'
+    - '^(srun|slurmstepd|salloc|sbatch): error: |(warmup|requests?) failed|Initial test run failed|failure rate'
+  unless: ['task.*: Exited with exit code']
   explanation: {en: "A server or worker stopped, and no log says why.", zh: 服务或工作进程已停止，日志中没有说明原因。}
   next-step: *once
   matches: ['RuntimeError: Engine core initialization failed. See root cause above.', 'Server process exited before it became healthy']
@@ -60,12 +61,21 @@
 - id: unclear-error
   role: symptom
   patterns:
-    - '(Error|Exception): (failed to|unable to|could not|cannot|error) (download|fetch|pull|clon)'
-    - '^\W{0,3}(error|fatal|failed)\b.*\b(timeout|timed out|deadline|connect|network|unavailable|unreachable|download|upload|fetch|pull|quota|capacity|maintenance|busy|try again|temporar|node|mount|lock)(s|ed|ing|ion|y|ily)?\b'
+    - '(Error|Exception): (failed to|unable to|could not|cannot|error) (fetch|pull|clon)'
+    - '^\W{0,3}(error|fatal|failed)\b.*\b(timeout|timed out|deadline|connect|network|unavailable|unreachable|upload|fetch|pull|quota|capacity|maintenance|busy|try again|temporar|on node|mount|lock)(s|ed|ing|ion|y|ily)?\b'
   explanation: {en: The error could come from the change or from the infrastructure., zh: 该错误既可能源于本次变更，也可能源于基础设施。}
   next-step: *once
-  matches: ['ERROR: could not download the data set']
+  matches: ['ERROR: could not connect']
   ignores: ['ERROR: the changelog has no entry']
+
+- id: no-result
+  role: symptom
+  patterns:
+    - '^srun: error: .*task.*: Exited with exit code|(benchmark|sweep|\brun) failed|result.* not found|No .*results? (files? )?(were )?found'
+  explanation: {en: "The benchmark ended without a result, and no log says why.", zh: 基准测试结束但没有产生结果，日志中没有说明原因。}
+  next-step: *once
+  matches: ['srun: error: n1: task 0: Exited with exit code 1', 'Run failed: result a.json not found.']
+  ignores: ['Wrote the result']
 
 - id: exit-code
   role: symptom
