@@ -26,6 +26,14 @@ QUIET = re2.compile(
     r"|(?i:^\W*(?:warn(?:ing)?|notice|debug)\b|^npm warn|level=(?:warn|info|debug))"
     r"|\w+Warning: |^W: |\bW\d{3,4} \d\d:|\[W\]"
 )
+# NCCL and Kubernetes call their errors warnings.
+MISNAMED = re.compile(r"NCCL WARN|^\s*Warning\s+(?:Failed|Evicted)")
+# What a program says of an error that it has caught.
+HANDLED = re.compile(
+    r"(?i)\b(?:skipping|falling back|retrying|will retry|continuing|trying (?:port|another|next)"
+    r"|(?:failed to|could not|unable to) import|waiting \d)\b|, waiting"
+)
+RAISED = re.compile(r"[\w.]*(?:Error|Exception): ")
 RETRYING = re.compile(
     r"(?i)retrying|will retry|(?:before|then) retry|try(?:ing)? again in|trying again"
     r"|back(?:ing)? off|retry in|(?:tries|retries|attempts) (?:left|remaining)|falling back"
@@ -39,7 +47,7 @@ LOCAL = re.compile(
     r"|gloo|c10d|TCPStore|\bnccl|dynamo_runtime|\bzmq|\betcd|\bnats\b"
     r"|/v1/(?:chat/)?completions|/health"
 )
-ASSERTION = re.compile(r"(?i)assert|expect(?:ed)?\b|mock|simulat|\bwant\b")
+ASSERTION = re.compile(r"(?i)assert|\bexpect(?:ed)?\b|mock|simulat|\bwant\b")
 
 
 @dataclass(slots=True, eq=False)
@@ -187,9 +195,13 @@ class Passage:
             self.hints[rule.id] = self._hit(rule, line)
 
     def _error(self, rule: Rule, line: Line) -> None:
-        quiet = rule.id not in self._rules.own and bool(QUIET.search(line.text[:160]))
+        built_in = rule.id not in self._rules.own
+        quiet = built_in and bool(QUIET.search(line.text[:160])) and not MISNAMED.search(line.text)
         if quiet and rule.verdict != "infra" and rule.role != "shutdown":
             return
+        if built_in and rule.role in ("cause", "consequence") and _handled(rule, line):
+            quiet = rule.verdict == "infra"
+            rule = rule if quiet else self._rules.by_id["error-message"]
         # An indented error goes on from the one above, as in a list of causes.
         if self.bursts and line.number - self.bursts[-1].end <= LEAD_UP:
             self._linked |= line.text.startswith(("  ", "\t"))
@@ -207,8 +219,8 @@ class Passage:
         if hit.is_remote:
             hit = self._placed(hit, quiet)
         else:
-            # NCCL and the kernel report a dead link or device as a warning.
-            hit.tentative = quiet and rule.category not in ("fabric", "gpu-fault")
+            # No program gets over a dead link or device, whatever it calls it.
+            hit.tentative = quiet and rule.id not in ("fabric", "gpu-fault")
         if burst.shutting_down and (hit.is_remote or rule.role in ("exception", "complaint")):
             hit = self._hit(self._rules.by_id["teardown"], line)
         burst.shutting_down |= rule.role == "shutdown"
@@ -299,6 +311,12 @@ def _add_to(report: Report, hit: Hit) -> None:
         report.error.rule.role in ("wrapper", "complaint") and hit.rule.role != "complaint"
     ):
         report.error = hit
+
+
+def _handled(rule: Rule, line: Line) -> bool:
+    """Compilers and linters quote code, which may say anything."""
+    quotes_code = rule.category in ("compile-error", "lint", "test-failure")
+    return not (quotes_code or RAISED.match(line.message)) and bool(HANDLED.search(line.message))
 
 
 def _tolerated(line: Line) -> bool:

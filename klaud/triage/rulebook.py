@@ -93,7 +93,8 @@ class Rulebook:
             _check_examples(rule)
         replaced = {rule.id for rule in own}
         # A compiler that names `ErrConnectionReset` has met no network.
-        ranked = sorted(built_in(), key=lambda r: (ROLES.index(r.role), r.category == "network"))
+        last = ("network", "port-conflict")
+        ranked = sorted(built_in(), key=lambda r: (ROLES.index(r.role), r.category in last))
         rules = [*own, *(rule for rule in ranked if rule.id not in replaced)]
         self.by_id = {rule.id: rule for rule in rules}
         self.own = frozenset(replaced)

@@ -54,6 +54,7 @@
     - '^(Compiling|Checking|Downloaded|Fresh|Removing|inflating:|creating:) [\w./@-]+( v[\d.]+.*)?$'
     - '^(Get|Hit):\d+ |^go: downloading '
     - 'server_args=ServerArgs\(|non-default args: |(?-i:\bNamespace)\(\w+='
+    - 'disconnected from the client side|requests\.ClientDisconnect'
   matches:
     - "ERROR: pip's dependency resolver does not currently take into account all the packages"
     - "Ignore import error when loading sglang.srt.models.x: No module named 'y'"
@@ -84,6 +85,20 @@
     - 'Load weight begin|Starting to load model'
   matches: ['+ python3 -m sglang.launch_server --tp 4']
   ignores: ['Collecting sglang']
+
+- id: weights-loading
+  role: recovery
+  affects: [gpu-stack-down, gpu-absent, gpu-occupied, node-unhealthy]
+  patterns: ['Load weight end|Loading weights took|Model loading took']
+  matches: ['Load weight end. avail mem=28.1 GB']
+  ignores: ['Load weight begin. avail mem=78.1 GB']
+
+- id: job-scheduled
+  role: recovery
+  affects: [scheduler-unavailable]
+  patterns: ['Granted job allocation|^Submitted batch job|Step created for |Successfully assigned ']
+  matches: ['salloc: Granted job allocation 7']
+  ignores: ['salloc: Pending job allocation 7']
 
 - id: server-ready
   role: recovery

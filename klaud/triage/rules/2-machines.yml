@@ -9,6 +9,7 @@
     - 'GitHub Actions has encountered an internal error|received request to deprovision'
     - 'ChannelClosedException|RequestAbortedException|Agent went offline during the build|Backing channel .* is disconnected|AgentOfflineException'
     - 'spot instance (interruption|termination)|instance (was|has been) (preempted|reclaimed)'
+    - 'Agent was removed|Agent \S+ was deleted|Cannot contact \S+: (java|hudson)|Remote call on \S+ failed|channel is already closed|Unexpected termination of the channel'
   explanation: {en: The runner went away while the job was running., zh: 任务运行期间 runner 失联。}
   next-step: {en: "Rerun. If it recurs, check that machine's memory and network.", zh: 重新运行；若再次出现，请检查该机器的内存和网络。}
   matches: ['The self-hosted runner: b200_3 lost communication with the server.', '##[error]The runner has received a shutdown signal.']
@@ -81,7 +82,9 @@
   category: ci-service
   verdict: infra
   retry: false
-  patterns: ['Artifact storage quota has been hit|account payments have failed|spending limit needs to be increased|exceeded its LFS budget|over its data quota']
+  patterns:
+    - 'Artifact storage quota has been hit|account payments have failed|spending limit needs to be increased|exceeded its LFS budget|over its data quota'
+    - 'will exceed the configured upper limit|denied: .*quota (exceeded|has been)'
   explanation: {en: The account has run out of a quota., zh: 账户的配额已用尽。}
   next-step: {en: "Ask an owner to free or raise it, then rerun.", zh: 请所有者释放或提高配额，然后重新运行。}
   matches: ['Failed to CreateArtifact: Artifact storage quota has been hit.']
@@ -121,6 +124,7 @@
     - 'Unable to allocate resources: (Connection timed out|Resource temporarily|Job/step already|Immediate)'
     - 'Unable to create step for job \d+: (Job/step already|Requested nodes are busy|Socket|Communication)|Batch job submission failed: (Resource temporarily|Unexpected message|I/O error)|slurm_(load_\w+|receive_msg\w*)( error)?: .*(timed out|Connection refused)'
     - '0/\d+ nodes are available|InsufficientInstanceCapacity|ZONE_RESOURCE_POOL_EXHAUSTED'
+    - 'is forbidden: exceeded quota|Timed out waiting for .* for \[Pod\]|Pod \S+ is unhealthy with phase status Pending|pod failed to come online'
   explanation: {en: The scheduler did not answer or had no nodes to give., zh: 调度器无响应，或没有可分配的节点。}
   next-step: &later {en: Rerun later., zh: 稍后重新运行。}
   matches: ['sbatch: error: Batch job submission failed: Socket timed out on send/recv operation', '0/12 nodes are available: 12 Insufficient nvidia.com/gpu.']
@@ -159,7 +163,8 @@
   verdict: infra
   patterns:
     - 'GPUs may be occupied by other processes|CUDA-capable device.* busy or unavailable|cudaErrorDevicesUnavailable'
-    - 'GPUs? .*(still (busy|in use|occupied)|did not (drain|become (idle|free)))'
+    - 'GPUs? .*(still (busy|dirty|in use|occupied)|did not (drain|become (idle|free)))'
+    - '^(error: )?(orphaned|leaked|zombie) (CUDA|GPU) (contexts|processes)|other processes sharing the same container release GPU memory|(error|fatal).*GPUs? .*(in use|held|occupied) by (an)?other'
   explanation: &occupied {en: Another process held the GPU's memory before this job started., zh: 任务启动前，GPU 显存已被其他进程占用。}
   next-step: &clear-gpu {en: "Rerun. If it recurs, have the leftover processes on that node ended.", zh: 重新运行；若再次出现，请清理该节点上的残留进程。}
   matches: ['ValueError: The memory capacity is unbalanced. Some GPUs may be occupied by other processes.']
@@ -185,6 +190,20 @@
   next-step: *clear-gpu
   matches: ['GPU 0 has a total capacity of 80 GiB of which 1 MiB is free. Process 7 has 60 GiB memory in use. Including non-PyTorch memory, this process has 19 GiB']
   ignores: ['GPU 0 has a total capacity of 80 GiB of which 1 MiB is free. Process 7 has 79 GiB memory in use.']
+
+- id: gpu-shared-unseen
+  category: gpu-occupied
+  verdict: infra
+  # The GPU is full and the job holds little of it. Processes of other containers are not listed.
+  patterns:
+    - 'total capacity of (?P<whole>[\d.]+) GiB of which (\d\.\d+ GiB|[\d.]+ (MiB|bytes)) is free\. Including non-PyTorch memory, this process has (?P<part>[\d.]+) GiB'
+    - 'total capacity of (?P<whole>[\d.]+) GiB of which [\d.]+ (MiB|bytes) is free\. Of the allocated memory (?P<part>[\d.]+) GiB is allocated by PyTorch, and [\d.]+ MiB'
+  unless: ['Process \d+ has']
+  share: [0, 0.3]
+  explanation: *occupied
+  next-step: *clear-gpu
+  matches: ['GPU 0 has a total capacity of 80 GiB of which 1 MiB is free. Including non-PyTorch memory, this process has 9 GiB']
+  ignores: ['GPU 0 has a total capacity of 80 GiB of which 1 MiB is free. Including non-PyTorch memory, this process has 79 GiB']
 
 - id: gpu-busy-at-start
   role: hint
@@ -226,7 +245,7 @@
 - id: gpu-absent
   category: node-setup
   verdict: infra
-  patterns: ['No (CUDA|HIP) GPUs are available|no (CUDA|ROCm)-capable device is detected|hipErrorNoDevice']
+  patterns: ['No (CUDA|HIP) GPUs are available|no (CUDA|ROCm)-capable device is detected|hipErrorNoDevice|^No devices were found']
   explanation: {en: The job saw no GPU on its node., zh: 任务在节点上未检测到 GPU。}
   next-step: {en: "Rerun. If other nodes show the same, check the job's GPU request.", zh: 重新运行；若其他节点也是如此，请检查任务申请的 GPU 资源。}
   matches: ['RuntimeError: No CUDA GPUs are available']
@@ -240,7 +259,6 @@
     - '\b(ibv|rdma|mlx5dv)_\w+.* failed.*(timed out|No such device|unreachable|Network is down|No route to host)'
     - 'IBV_EVENT_(PORT_ERR|DEVICE_FATAL)|(mlx5_\d+|InfiniBand|\bIB (port|link)).* (is down|link down|not active|PORT_DOWN)'
     - 'Failed to modify QP to RTR.*timed out|local catastrophic error'
-    - 'No (active|available) (RDMA|IB|RNIC)|No (RDMA|IB) devices? (was |were )?found'
     - '(socketStartConnect|socketPollConnect|UCX +ERROR).*(No route to host|Network is unreachable|Destination is unreachable)'
     - 'UCX +ERROR.*(Endpoint timeout|device .* is not available)|Transport retry count exceeded on|NET/OFI .*(unresponsive|Unreachable remote)'
   unless: ['(status|error)[= ](4|5|10)\b|WR_FLUSH_ERR|LOC_PROT_ERR|REM_ACCESS_ERR|client reregistration|port active|NCCL INFO']
@@ -251,10 +269,21 @@
     - 'ib_device.c:1332 UCX  ERROR   ibv_create_ah(dlid=49152) for UD mlx5 connect on mlx5_0 failed: No such device'
   ignores: ['NCCL WARN NET/IB: Got completion from peer 192.0.2.1<5> with status=4 opcode=0']
 
+- id: fabric-absent
+  category: fabric
+  verdict: infra
+  patterns: ['No (active|available) (RDMA|IB|RNIC)|No (RDMA|IB) devices? (was |were )?found']
+  explanation: {en: The node has no working RDMA device., zh: 节点上没有可用的 RDMA 设备。}
+  next-step: *other-node
+  matches: ['RuntimeError: No RDMA devices found']
+  ignores: ['Found 8 RDMA devices']
+
 - id: port-in-use
   category: port-conflict
   verdict: infra
-  patterns: ['Address already in use|EADDRINUSE|port is already allocated|port\b.{0,20} is (already in use|not available)|Only one usage of each socket address']
+  patterns: ['Address already in use|EADDRINUSE|port is already allocated|port(_\w+)?\b.{0,20} is (already in use|not available|used by)|Only one usage of each socket address']
+  unless:
+    - 'NCCL WARN'
   explanation: {en: A port that the job needs was taken., zh: 任务所需的端口已被占用。}
   next-step: {en: "Rerun. If it recurs, look for a leftover server, or two that share a port.", zh: 重新运行；若再次出现，请检查是否有残留服务，或两个服务使用了同一端口。}
   matches: ['OSError: [Errno 98] Address already in use']
@@ -266,7 +295,7 @@
   retry: false
   affects: &half-written [compile-error, harness, engine-bug, image-contents, model-files, dependency-resolution]
   patterns: ['No space left on device|\bENOSPC\b']
-  near: ['(^|[\s''"=:])/(mnt|lustre|gpfs|nfs|shared?|fsx|weka|vast|cephfs|beegfs)\w*/']
+  near: ['(^|[\s''"=:])/(mnt|lustre|gpfs|nfs|shared?|fsx|weka|vast|cephfs|beegfs|scratch)\w*/|huggingface_hub|CAS service']
   unless: ['/mnt/(local|nvme|tmp|ephemeral|docker|resource)|/tmp/|/var/lib/|/dev/shm|shared memory|file watchers']
   explanation: &shared-full {en: A shared file system is full or over its quota., zh: 共享文件系统已满或超出配额。}
   next-step: &free-space {en: "Free space there, then rerun.", zh: 清理空间后重新运行。}
@@ -421,6 +450,7 @@
     - 'No such file or directory.*\.(safetensors|gguf)\b|Error while deserializing header: .*(Incomplete|HeaderTooSmall|HeaderTooLarge|header too|not fully covered)'
     - 'No such file or directory: ./\S*/(models?|snapshots|checkpoints)/\S*(config|tokenizer|index)\.json|error.* not (pre-?)?staged'
     - 'Cannot find (an appropriate cached snapshot|the requested files in the disk cache)|outgoing traffic has been disabled'
+    - '(weight|shard|checkpoint|safetensors) files? (is|are) missing|(ls|stat|du|cp|cd): .*/(models?|weights|checkpoints)/\S+ No such file'
   explanation: &unstaged {en: The model's files are missing or incomplete on this cluster., zh: 该集群上的模型文件缺失或不完整。}
   next-step: &stage {en: "Have the weights staged, then rerun.", zh: 请先部署好模型权重，再重新运行。}
   matches: ['ERROR: model path /models/a does not exist', "HFValidationError: Repo id must be in the form 'repo_name' or 'namespace/repo_name': '/models/a/b'."]

@@ -41,6 +41,7 @@
     - '(HTTP(/[\d.]+)?( error| status| response)?|status( ?code)?|error( code)?|response( code)?|returned|return code is|responded with).{0,2}( |=|:)(500|502|503|504|520|522|524|408)\b'
     - 'too many 5\d\d error responses|\b5\d\d Server Error|code E50[0234]\b|HTTP status server error|Server returned HTTP response code: 5|, got 50[0234]\b|ERR_PNPM_FETCH_5'
     - 'remote: Internal Server Error|No server is currently available|ReasonPhrase: ?(Service Unavailable|Bad Gateway|Gateway)'
+    - '<title>Unicorn!|^(\w*Error: )?(Internal )?Server Error$|^(\w*Error: )?(Service Unavailable|Bad Gateway|Gateway Time-?out)$'
   explanation: {en: A remote service answered with a server error., zh: 远程服务返回了服务端错误。}
   next-step: &later {en: Rerun once the service is back., zh: 待服务恢复后重新运行。}
   matches:
@@ -60,6 +61,7 @@
     - 'TLS handshake timeout|due to network timeout|spurious network error|CondaHTTPError: HTTP 000|Download error \(\d+\)|npm (ERR!|error) network'
     - 'Hash Sum mismatch|Mirror sync in progress|Premature end of Content-Length|kex_exchange_identification|trouble with your network connection'
     - 'We couldn.t connect to .https?://|CAS service error|Consistency check failed: file should be|error happened while trying to locate the files? on the Hub|error occurred while downloading using .hf_transfer|Could not connect to the endpoint URL|Operation too slow|Read error \(.*\) in headers|temporary error \(try again later\)|Cannot download repomd\.xml.*(Curl error|All mirrors)|Curl error \((6|7|28|35|56)\)|Download failure, code=1|Not enough bytes (were )?received'
+    - 'Something went wrong while executing your query|update not yet available, sorry|cannot lock ref .*: is at \w+ but expected'
   explanation: &broken {en: A connection to a remote service broke off., zh: 与远程服务的连接中断。}
   next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的任务。}
   matches:

@@ -49,7 +49,7 @@
   verdict: code
   patterns:
     - '(CUDA|HIP)( error:| failure \d*)? .?out of memory|torch\.(cuda\.)?OutOfMemoryError|(cuda|hip)Error(MemoryAllocation|OutOfMemory)|CUDA_ERROR_OUT_OF_MEMORY'
-    - 'CUBLAS_STATUS_ALLOC_FAILED|HSA_STATUS_ERROR_OUT_OF_RESOURCES|CUDA runtime error in .*: out of memory|(Prefill|Decode) out of memory'
+    - 'CUBLAS_STATUS_ALLOC_FAILED|HSA_STATUS_ERROR_OUT_OF_RESOURCES|CUDA runtime error in .*: out of memory|(Cuda|HIP) failure.*out of memory|Failed to CUDA calloc|(Prefill|Decode) out of memory'
   explanation: {en: The recipe needs more GPU memory than there is., zh: 该配方所需的显存超出了 GPU 容量。}
   next-step: {en: Lower the memory fraction or the largest batch or graph size., zh: 请降低显存占比，或减小最大批大小、CUDA graph 大小。}
   matches: ['torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB']
@@ -130,6 +130,7 @@
     - '(Value|Assertion|NotImplemented|Runtime)Error: .*(is not (yet )?(supported|compatible) (with|for|on|when)|(must be|is not) divisible by|cannot be (used|enabled) (together|with)|mutually exclusive|trust_remote_code)'
     - 'Requested node configuration is not available|Invalid (generic|Trackable) resource|Invalid feature specification|Memory specification can not be satisfied|Node count specification invalid|(QOS|Assoc)Max\w+PerJob|invalid partition specified|Requested time limit is invalid|More processors requested than permitted'
     - 'ncclInvalid(Usage|Argument)|NCCL error.*invalid (usage|argument)|Duplicate GPU detected|\bUR[LI] is invalid'
+    - '(hip|cuda)IpcGetMemHandle failed|local protection error|Initial test run failed.*(Bad Request|Not Found|Unprocessable)'
   explanation: {en: A setting is not valid for this version or this machine., zh: 某项设置不适用于此版本或此机器。}
   next-step: {en: Change the setting that the message names., zh: 请修改错误信息中提到的设置。}
   matches:
@@ -143,6 +144,7 @@
   patterns:
     - '(fail|error).*(accuracy|exact_match|gsm8k|mmlu|gpqa|score).*(<|below|lower than|less than) '
     - '(accuracy|exact_match|score)\b.* (is |fell )?below (the )?(threshold|minimum|baseline)'
+    - '(gsm8k|mmlu|gpqa|accuracy)\b.*\b(expected at least|not greater than|did not (meet|reach))'
   explanation: {en: An eval scored below its threshold., zh: 评测得分低于阈值。}
   next-step: {en: Compare the model's answers with those of the last good image., zh: 请将模型输出与上一个正常镜像的结果进行对比。}
   matches: ['FAIL: mmlu accuracy 0.41 < 0.80']
@@ -152,7 +154,7 @@
   role: consequence
   category: time-budget
   verdict: code
-  patterns: ['DUE TO TIME LIMIT|Timed out waiting for engine core processes to start']
+  patterns: ['DUE TO TIME LIMIT|Timed out waiting for (engine core processes to start|engines to send initial)']
   explanation: {en: The work did not fit the time that the recipe allows., zh: 任务未能在配方允许的时间内完成。}
   next-step: {en: "Raise the limit, or find what became slower.", zh: 请放宽时限，或排查变慢的原因。}
   matches: ['slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-09-12T03:36:10 DUE TO TIME LIMIT ***']

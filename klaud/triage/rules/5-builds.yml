@@ -72,6 +72,7 @@
     - '\.{5}Failed$|files were modified by this hook|[1-9]\d* offenses? detected|You have \d+ Checkstyle violation|had format violations|Too many files with unapproved license|(\^--|-\^) SC\d{4}'
     - '(please|you need to|try|must) (re-?)?run(ning)? .{0,30}(prettier|fmt|format|lint|spotless|tidy|generate|codegen)'
     - '(error|fail).*\b(is|are) (not up.to.date|out.of.(date|sync)|not (properly |correctly )?formatted)'
+    - '^error\[(vulnerability|unmaintained|banned|rejected|unlicensed)\]'
   unless: ['lock.?file']
   explanation: {en: "A linter, formatter or type checker objected.", zh: 代码未通过风格、格式或类型检查。}
   next-step: {en: Run the same check locally and commit its fixes., zh: 请在本地运行同一检查，并提交修复。}
@@ -87,7 +88,7 @@
     - '^(vet: )?\S+\.go:\d+:\d+: |\berror (?-i:TS|CS|C|LNK)\d{4}\b'
     - 'undefined reference to|Undefined symbols for architecture|lld: error: |multiple definition of|ld: cannot find -l'
     - '^(Syntax|Indentation|Tab)Error: |^CMake Error|^configure: error: |meson\.build:\d+:\d+: ERROR|Module not found: (Error: )?Can.t resolve|NVCC compilation failed|nvcc fatal'
-  unless: ['https?://\S+.*(dial tcp|timeout|EOF|reset|stream error)|: reading https?://', 'JSON', 'download']
+  unless: ['https?://\S+.*(dial tcp|timeout|EOF|reset|stream error)|: reading https?://', 'SyntaxError: .*JSON', '(failed to|error|could not) download|^CMake Error.*(download|clone|FetchContent)|: error (NU\d+|MSB\d+|):']
   explanation: {en: The code does not compile., zh: 代码编译失败。}
   next-step: {en: Fix the first error; later ones often follow from it., zh: 请先修复第一个错误，后续错误往往由它引起。}
   matches: ['error[E0063]: missing field `a` in initializer of `B`', 'a.cc:3:5: error: expected ;', "src/a.ts(3,1): error TS2304: Cannot find name 'x'."]
@@ -100,6 +101,7 @@
     - 'ResolutionImpossible|\(from versions: \d|have conflicting dependencies|requirements are unsatisfiable|requires a different Python|\bERESOLVE\b|failed to select a version for|version solving failed'
     - 'UnsatisfiableError|Could not solve for environment specs|missing go\.sum entry|updates to go\.mod needed|Blocked mirror for repositories|The engine "node" is incompatible'
     - 'lock.?file.* (needs to be updated|would have been modified|is (not up to|out of) date)|package-lock\.json.* are (not )?in sync|OUTDATED_LOCKFILE|changed significantly since|requires (rustc|go >=) [\d.]+'
+    - 'verifying \S+: checksum mismatch'
   explanation: {en: The dependencies cannot be satisfied together., zh: 依赖项之间存在冲突，无法同时满足。}
   next-step: &pins {en: Correct the pins or the lock file., zh: 请修正版本约束或锁文件。}
   matches: ['npm error code ERESOLVE', 'ERROR: ResolutionImpossible: for help visit the manual']
@@ -198,6 +200,7 @@
     - '(\] |^(?-i:ERROR): +)(\w+\.)*(?-i:[A-Z]\w+Error): '
     - '^(?-i:[A-Z]\w+Warning): .*error|^assert \S.* (==|!=|in|is|<|>|<=|>=) '
     - '^\S+\.rb:\d+:in .* \([\w:]+\)$|^(PHP )?(Fatal|Parse) error: '
+    - '^Failure/Error: '
   explanation: {en: An error in the program ended it., zh: 程序因自身错误而终止。}
   next-step: *trace
   matches:
@@ -247,7 +250,7 @@
     - '\b(make sure|please|you (must|should|need to)|did you forget) .{0,40}\b(run|updat|add|fix|commit|regenerat|remov|sign|rebas)'
     - '\b(must|should) (not |only )?(be|have|contain|match|start|end|include)\b|\b(is|are) not allowed|does not (match|conform|meet|pass)|\bmismatch|violations?\b|\bdiffers?\b'
     - '^Warning, treated as error'
-    - '^diff --git |^@@ -\d|uncommitted changes|working (tree|directory) is (dirty|not clean)|^modified: |^(?-i:FAIL|FAILED)\b|[1-9]\d* (errors?|problems?|issues?|vulnerabilit\w+)\b'
+    - '^diff --git |^@@ -\d|uncommitted changes|working (tree|directory) is (dirty|not clean)|^modified: |^(?-i:FAIL|FAILED)\b|(?-i:\bFAILURES?\b)|[1-9]\d* (errors?|problems?|issues?|vulnerabilit\w+)\b'
     - '^❌|\b(check|validation|lint\w*|tests?|build|verification|compilation)s? (has |have )?failed'
     - '^\S+\.\w+:\d+(:\d+)?:? \S|\b[1-9]\d* warnings? in strict|too many warnings|\bregress(ed|ion)\b'
     - '\b(invalid|unsupported|unknown|unexpected|undefined|unused|undocumented|missing|duplicate|outdated|incorrect|malformed|forbidden|broken|illegal)\b'

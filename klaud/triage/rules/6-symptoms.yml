@@ -40,6 +40,7 @@
     - 'Connection closed by (remote )?peer|Broken ?pipe|TCPStore|NIXL_ERR_(REMOTE_DISCONNECT|BACKEND)|remote process exit|nccl(Remote|System|UnhandledCuda|Internal)Error|NCCL (error|communicator was aborted)|Dist(Backend|Network)Error'
     - '^([\w.]+\.)?(EOFError|Connect(ion)?\w*Error|Client(Connector|Payload|OS)Error|APIConnectionError|MaxRetryError|CancelledError|KVTransferError|ZMQError)\b'
     - '5\d\d.{0,20}(Internal Server Error|Service Unavailable)'
+    - 'NCCL WARN'
   explanation: {en: "One process lost contact with another, and no log says why.", zh: 进程之间的连接中断，日志中没有说明原因。}
   next-step: *once
   matches: ['RuntimeError: [gloo/transport/tcp/pair.cc:547] Connection closed by peer']
