@@ -41,4 +41,5 @@ class Quirks:
     # Registries
     tag_links: Literal["relative", "absolute", "none"] = "relative"
     blobs_redirect: bool = False
+    stale_tokens_mislead: bool = False
     pulls_used_up: bool = False

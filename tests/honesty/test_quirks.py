@@ -17,7 +17,7 @@ from klaud.sandbox.job import fresh_job
 from klaud.sandbox.quirks import Quirks
 from klaud.sandbox.runs import Result, Task
 from klaud.sandbox.scenarios import NEW_IMAGE
-from tests.steering.people import SWEEP, Person
+from tests.steering.people import DAY, SWEEP, Person
 from tests.tools import ROOT
 
 WORKFLOW = ".github/workflows/e2e-tests.yml"
@@ -127,9 +127,9 @@ async def unguarded_deletes(story):
     return statuses(story, "DELETE .*/git/refs/")
 
 
-async def log_has_a_mark(story):
+async def log_has_bad_bytes(story):
     await validated(story)
-    return replies(story, "/_blobs/logs/")[0].body.startswith("\N{BOM}".encode())
+    return b"\xff" in replies(story, "/_blobs/logs/")[0].body
 
 
 async def lost_log(story):
@@ -244,6 +244,15 @@ async def blob_statuses(story):
     return statuses(story, "/blobs/|/_layers/")
 
 
+async def realms(story):
+    async with fresh_job(story.world) as services:
+        for _ in range(2):
+            assert await services.registry.digest(Image.parse(NEW_IMAGE))
+            story.world.clock.advance(DAY)
+    challenges = [reply.headers.get("www-authenticate", "") for _, reply in story.seen]
+    return set(re.findall(r'/v2/(\w+)"', "".join(challenges)))
+
+
 async def opens_at_once(story):
     await story.tick()
     opened, story.world.quirks.pulls_used_up = bool(story.world.pulls.all), False
@@ -264,7 +273,7 @@ TABLE = [
     ("latest_omits_passed_jobs", True, missing_jobs, False, True),
     ("refuses_reruns", True, rerun_ends, ("validated", 1), ("blocked", 0)),
     ("cancel_needs_force", True, cancels, [202], [409, 202]),
-    ("logs_are_dirty", True, log_has_a_mark, False, True),
+    ("logs_are_dirty", True, log_has_bad_bytes, False, True),
     ("lost_log_status", 410, lost_log, [404], [410]),
     ("hides_annotations", True, cancelled_by_a_person, "handed-off", "validated"),
     ("reruns_replace_artifacts", True, namesakes, True, False),
@@ -285,6 +294,7 @@ TABLE = [
     ("tag_links", "absolute", tag_links, "</v2/", "<http"),
     ("tag_links", "none", tag_links, "</v2/", ""),
     ("blobs_redirect", True, blob_statuses, [200], [307, 200]),
+    ("stale_tokens_mislead", True, realms, {"token"}, {"token", "login"}),
     ("pulls_used_up", True, opens_at_once, True, False),
 ]
 

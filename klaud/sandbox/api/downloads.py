@@ -77,5 +77,6 @@ async def get_blob(request: web.Request) -> web.Response:
 def _log(world: World, job: Job) -> bytes:
     log = ((job.result and job.result.log) or "").encode()
     if world.quirks.logs_are_dirty:
-        return BOM_UTF8 + log.replace(b"\n", b"\n\xff\xfe\n", 1).replace(b"\n", b"\r\n")
+        log = BOM_UTF8 + log.removeprefix(BOM_UTF8)
+        return log.replace(b"\n", b"\n\xff\xfe\n", 1).replace(b"\n", b"\r\n")
     return log

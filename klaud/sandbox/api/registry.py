@@ -10,21 +10,26 @@ from klaud.sandbox.catalogue import INDEX
 routes = web.RouteTableDef()
 
 
+def _token(request: web.Request, scope: str) -> str:
+    """Good until the day ends."""
+    return f"{scope}@{world_of(request).clock.now:%F}"
+
+
 def _repository(request: web.Request) -> str:
     """The name asked for, once the request bears a token for it."""
     require_up(request, "registry")
-    name = request.match_info["name"]
-    scope = f"repository:{name}:pull"
-    if request.headers.get("authorization") != f"Bearer {scope}":
-        realm = f"{world_of(request).url}/v2/token"
-        challenge = f'Bearer realm="{realm}",service=sandbox,scope="{scope}"'
+    world, name = world_of(request), request.match_info["name"]
+    scope, given = f"repository:{name}:pull", request.headers.get("authorization")
+    if given != f"Bearer {_token(request, scope)}":
+        realm = "login" if given and world.quirks.stale_tokens_mislead else "token"
+        challenge = f'Bearer realm="{world.url}/v2/{realm}",service=sandbox,scope="{scope}"'
         raise web.HTTPUnauthorized(headers={"www-authenticate": challenge})
     return name
 
 
 @routes.get("/v2/token")
 async def get_token(request: web.Request) -> web.Response:
-    return web.json_response({"token": request.query["scope"]})
+    return web.json_response({"token": _token(request, request.query["scope"])})
 
 
 @routes.get("/v2/{name:.+}/tags/list")

@@ -155,8 +155,10 @@ def head_sha(world: World, one: Run) -> str:
     return one.head[::-1] if _shows_test_merge(world, one) else one.head
 
 
-def _head_commit(world: World, one: Run) -> Json:
-    commit, merge = world.git.get(one.head), f"Merge {one.head} into {world.pulls.main}"
+def _head_commit(world: World, one: Run) -> Json | None:
+    if not (commit := world.git.get(one.head)):
+        return None
+    merge = f"Merge {one.head} into {world.pulls.main}"
     return {
         "id": head_sha(world, one),
         "tree_id": commit.tree.decode(),
