@@ -44,7 +44,9 @@ def triage(
     if paths and (comment or rerun):
         raise InputError("--comment and --rerun need --run ID.")
     if not repo.is_dir():
-        raise InputError(f"{repo}: no such folder")
+        raise InputError(
+            f"{repo}: no such folder. --repo is a checkout; GITHUB_REPOSITORY is the owner/name."
+        )
     facts: dict[str, Any] = {}
     if run is None:
         failures = _from_disk(paths or [], repo)

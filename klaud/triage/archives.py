@@ -162,6 +162,9 @@ class Unpacker:
             try:
                 with cast(zipfile.ZipExtFile, archive.open(entry)) as member:
                     yield from self._open(path, self._stream(path, member.read1), 1)
+            except RuntimeError:
+                # How zipfile refuses a password or a method that it lacks.
+                self.note(say("triage.unsupported", file=path))
             except BROKEN:
                 self.note(say("triage.damaged", file=path))
 

@@ -1,5 +1,6 @@
 """Triage of a job that is saved on disk."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import IO
@@ -26,12 +27,15 @@ def triage_path(path: Path, rules: Rulebook) -> Failure:
     """`path` is a log, or a folder with `job.log` and `artifacts/`."""
     job = Examination(rules)
 
+    def unreadable(name: str, error: OSError) -> None:
+        job.note(say("triage.unreadable", file=printable(name), why=str(error.strerror)))
+
     def read(file: Path, name: str, reader: Callable[[str, IO[bytes]], None]) -> None:
         try:
             with file.open("rb") as opened:
                 reader(name, opened)
         except OSError as error:
-            job.note(say("triage.unreadable", file=printable(name), why=str(error.strerror)))
+            unreadable(name, error)
 
     if not path.is_dir():
         read(path, path.name, job.read_log)
@@ -40,7 +44,11 @@ def triage_path(path: Path, rules: Rulebook) -> Failure:
         read(path / name, name, job.read_log)
     else:
         job.note(say("triage.no-log"))
-    for file in sorted((path / "artifacts").rglob("*")):
+    found: list[Path] = []
+    if (artifacts := path / "artifacts").exists():
+        for folder, _, names in os.walk(artifacts, onerror=lambda e: unreadable(e.filename, e)):
+            found += [Path(folder, one) for one in names]
+    for file in sorted(found):
         # A link in an unpacked artifact could lead anywhere on this machine.
         if file.is_file() and not file.is_symlink() and not NO_LOG.search(file.name):
             read(file, file.relative_to(path).as_posix(), job.read_artifact)

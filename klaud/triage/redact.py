@@ -1,36 +1,52 @@
 """Removes credentials from text that came out of a log."""
 
+import re
 from functools import cache
 from typing import Any
 
 import re2
 
 MASK = "***"
-SECRET_NAME = (
-    r"token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|account|private)[_-]?key"
-)
-# The group `keep` is what stays of a match.
+PASSWORD = r"secret|passw(?:or)?d|passphrase|(?:api|access|account|private|secret)[_-]?key"
+SECRET_NAME = rf"token|credentials?|{PASSWORD}"
+# What may come between a name and its value: in shell, YAML, JSON inside JSON, or a Python list.
+QUOTE = r"""(?:\\*["'])"""
+GIVEN = rf"{QUOTE}?(?:\s*[:=,]\s*|\s+)(?:b?{QUOTE})?"
+# Of a match, the groups `keep` and `after` stay. So does all of it, if `value` looks like words,
+# or `digest` or `unset` shows that it is no secret.
 SECRETS = (
     r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$)",
-    r"(?P<keep>://)[^\s/@:]*:[^\s/]+(?P<after>@)",
+    # A key's body is quoted line by line, without its header.
+    r"(?m)^(?P<keep>\s*)[A-Za-z0-9+/]{64,76}={0,2}$",
+    r"(?P<keep>://)[^\s/@:]*:[^\s/]+(?P<after>@(?P<digest>sha256:)?)",
     r"(?P<keep>https?://)[\w.-]{20,}(?P<after>@)",
     # The whole query of a signed link: its other parameters name the key and the account.
-    r"(?i)(?P<keep>\?)(?:[^\s\"'<>?]*(?:&|\\u0026|&amp;))?"
-    rf"[\w-]*(?:sig|signature|jwt|auth|key|hmac|{SECRET_NAME})=[^\s\"'<>)]*",
-    r"(?i)(?P<keep>(?:authorization|cookie)[\"']?\s*[:=]\s*[\"']?"
-    r"(?:(?:bearer|basic|token) )?)[^\s\"']{6,}",
+    r"(?i)(?P<keep>\?|%3F)(?:[^\s\"'<>?]*(?:&|\\u0026|&amp;|%26))?"
+    rf"[\w-]*(?:sig|signature|jwt|auth|key|hmac|verify|{SECRET_NAME})(?:=|%3D)[^\s\"'<>)]*",
+    rf"(?i)(?P<keep>authorization{QUOTE}?\s*[:=]\s*{QUOTE}?(?:(?:bearer|basic|token) )?)"
+    r"[^\s\"']{8,}",
+    rf"(?i)(?P<keep>cookie{QUOTE}?\s*[:=]\s*{QUOTE}?)[\w.-]+=[^\"'\n]+",
     r"(?i)(?P<keep>\bbearer )[\w.~+/=-]{16,}",
+    r"(?P<keep>\bcurl\b.* (?:-u ?|--user[ =])[\"']?[^\s:]+:|\blogin\b.* -p |::add-mask::)\S+",
     # `max_tokens=8192` and `eos_token: <|end|>` are no secrets, so a token must look like one.
-    r"(?i)(?P<keep>token[\"']?\s*[:=]\s*[\"']?|--[\w-]*token )[\w.~+/-]{16,}=*",
-    r"(?i)(?P<keep>(?:secret|passw(?:or)?d|passphrase|(?:api|access|account|private|secret)[_-]?key)"
-    r"(?:[\"']\s*[:=]\s*[\"']?|=[\"']?|: [\"']))[^\s\"',;)]{4,}",
+    rf"(?P<keep>(?i:token(?:{QUOTE}\s*[:=]|\s*=)|--[\w-]*token )\s*{QUOTE}?|TOKEN: )"
+    r"[\w.~+/-]{16,}=*",
+    # Names and places that only sometimes hold one.
+    rf"(?i)(?P<keep>(?:{SECRET_NAME}|auth|signature|\bsig|[_-](?:key|pass|pwd|pat)|key provided)"
+    rf"(?:_[a-z]+)?{GIVEN})(?P<value>[\w.~+/%-]{{16,}}=*)",
+    # A password can look like anything.
+    rf"(?i)(?P<keep>(?:{PASSWORD})(?:{QUOTE}\s*[:=]\s*{QUOTE}?|={QUOTE}?|(?::| =) {QUOTE}))"
+    r"(?:(?P<unset>None|null|false|true)\b|[^\s\"',;)]{4,})",
     r"(?i)(?P<keep>(?:[_-]secret|[_-]password|(?:api|access|secret)[_-]?key): "
     r"|--(?:password|api-key) )\S{6,}",
     r"\b(?:gh[pousr]_|github_pat_|glpat-|nvapi-|xox[abprs]-|pypi-AgE|dckr_pat_)[\w.-]{16,}",
+    r"\b(?:[sr]k_live_|ya29\.)[\w.-]{16,}",
     r"\b(?:hf|npm)_[A-Za-z0-9]{30,}|\bsk-[\w-]{24,}|\bAIza[\w-]{35}|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
     r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
     r"(?P<keep>hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]+",
 )
+# Such as `some_long_identifier`, `/run/secrets/hf_token` or `Qwen/Qwen3-235B-A22B`.
+WORDS = re.compile(r"[~./_-]*+(?>(?:[A-Z]?[a-z]{2,14}+|[A-Z]{1,10}+|\d{1,4}+){1,3}(?:[./_-]+|$))+")
 
 
 @cache
@@ -40,6 +56,8 @@ def _patterns() -> list[Any]:
 
 def _masked(found: Any) -> str:
     parts = found.groupdict("")
+    if parts.get("digest") or parts.get("unset") or WORDS.fullmatch(parts.get("value", "")):
+        return str(found[0])
     return f"{parts.get('keep', '')}{MASK}{parts.get('after', '')}"
 
 

@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import os
 import random
 import zipfile
 
@@ -9,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from klaud.triage import archives, job, lines
+from klaud.triage.paths import triage_path
+from klaud.triage.rulebook import rulebook
 from tests.triage.jobs import OOM, notes, quoted, step, tarred, triage, zipped
 
 NOISE = random.Random(0).randbytes(30_000).hex("\n", 40)
@@ -77,6 +80,28 @@ def test_an_unreadable_log_is_unknown_and_says_why(log, note):
 
     assert (failure.verdict, notes(failure)) == ("unknown", [note])
     assert note != "binary" or not failure.evidence
+
+
+def test_an_encrypted_zip_is_not_called_damaged():
+    packed = bytearray(zipped({"a.log": OOM}))
+    packed[packed.index(b"PK\x01\x02") + 8] |= 1
+
+    assert notes(triage(step(""), {"logs": bytes(packed)})) == ["unsupported"]
+
+
+def test_a_folder_that_cannot_be_listed_is_noted(tmp_path, monkeypatch):
+    (tmp_path / "artifacts/locked").mkdir(parents=True)
+    (tmp_path / "artifacts/server.log").write_text(OOM)
+
+    def scandir(path, listing=os.scandir):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", path)
+        return listing(path)
+
+    monkeypatch.setattr(os, "scandir", scandir)
+    failure = triage_path(tmp_path, rulebook())
+
+    assert (failure.verdict, notes(failure)) == ("code", ["no-log", "unreadable"])
 
 
 def test_each_limit_keeps_what_was_read_and_says_so(monkeypatch):
