@@ -9,6 +9,11 @@ JOB_LOG = """\
 2026-09-11T06:28:00.0000000Z Server process exited before it became healthy
 2026-09-11T06:28:00.0000000Z ##[error]Process completed with exit code 1.
 """
+START_UP = (
+    b"Load weight begin. avail mem=178.1 GB\n" * 8
+    + b"Load weight end. avail mem=98.4 GB\n" * 8
+    + b"The server is fired up and ready to roll!\n"
+)
 # Each {} becomes a number.
 ORDINARY = (
     "Decode batch, #running-req: {}, #token: {}, token usage: 0.{}, cuda graph: True, "
@@ -21,7 +26,6 @@ ORDINARY = (
     "Capturing batches (bs={} avail_mem={}.{} GB):  62%|██████▏   | {}/{}",
     "Requirement already satisfied: package{} in /usr/lib/python3.12/site-packages (1.{}.0)",
     "\x1b[32m INFO\x1b[0m router::scheduler: Selected worker: {}, logit: {}.{}, cached blocks: {}",
-    "Load weight end. type=HeronForCausalLM, dtype=torch.bfloat16, avail mem={}.{} GB",
 )
 HARMLESS = (
     "WARNING Failed to send heartbeat {} to the router, retrying in {} ms",
@@ -37,6 +41,7 @@ def write_job(folder, megabytes, harmless=0.0):
     (folder / "job.log").write_text(JOB_LOG)
     half = [_megabyte(harmless)] * (megabytes // 2)
     with log.open("wb") as file:
+        file.write(START_UP)
         file.writelines([*half, f"[rank0]: torch.OutOfMemoryError: {CAUSE}\n".encode(), *half])
         file.write(b"[rank1]: Connection reset by peer\n")
     return log
