@@ -13,7 +13,14 @@ from typing import NamedTuple
 import hyperscan
 
 # Lines with these are read in any case, since colours often split the phrases that hold them.
-ALARMS = ("error", "fail")
+ALARMS = ("error", "fail", "fatal")
+# Healthy logs are full of these, so a pattern is cued by something else if it can be.
+EVERYDAY = re.compile(
+    r"\W*(?:(?:up|down)?load|install|connect(?:ion)?|request|response|warn|backend|server|service"
+    r"|process|worker|engine|model|token|memory|device|cache|package|file|status|time ?out|batch"
+    r"|start|running|complete|expect|found|only|test|build|cuda|nccl|gpu|node|rank|https?)"
+    r"(?:s|e?d|ing)?\W*"
+)
 # Ends a word that no letter or digit may follow: status 500 is not port 50021.
 EDGE = "\b"
 WORD_BYTES = frozenset(f"{ascii_letters}{digits}_".encode())
@@ -24,7 +31,7 @@ TOKEN = re.compile(
     r"|(?P<edge>\\b)"
     r"|(?P<optional>[?*]\??|\{0(?:,\d*)?\}\??)|(?P<repeated>\+\??|\{\d+(?:,\d*)?\}\??)"
     r"|(?P<other>\[\^?\]?(?:\\.|\[:\w+:\]|[^]])*\]|\\[pPx]\{\w+\}|\\x..|\\Q.*?(?:\\E|$)|\\[pP]?\w|\(\?[a-zA-Z-]*\)|[.^$])"
-    r"|\\?(?P<letters>[\w :=,'/-]+(?![?*+{])|.)",
+    r"|\\?(?P<letters>[A-Za-z0-9_ :=,'/-]+(?![?*+{])|.)",
     re.DOTALL,
 )
 
@@ -68,7 +75,10 @@ def _choices(tokens: Iterator[re.Match[str]]) -> Part:
         elif kind == "open":
             parts.append(_choices(tokens))
         elif kind == "letters":
-            parts.append(Part(frozenset([token["letters"].encode().lower().decode()]), True))
+            text = token["letters"]
+            # Only ASCII is sought without regard to case.
+            cases = [text.lower()] if text.isascii() else [text, text.lower(), text.upper()]
+            parts.append(Part(frozenset(cases), True))
         elif kind == "edge":
             parts.append(Part(frozenset([EDGE]), True))
         elif token[0] == "?" and parts and parts[-1].exact:
@@ -103,7 +113,9 @@ def _best(parts: list[Part]) -> Part:
 
 @cache
 def _rarity(word: str) -> int:
-    """Long words are rare, and so are particular numbers. An alarm adds no line to those read."""
+    """Long words and particular numbers are rare. An alarm adds no line to those read."""
+    if EVERYDAY.fullmatch(word):
+        return min(len(word), 5)
     free = LONG_ENOUGH * any(alarm in word for alarm in ALARMS)
     return len(word.replace(EDGE, "").encode()) + sum(map(str.isdigit, word)) + free
 

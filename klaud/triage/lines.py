@@ -45,9 +45,9 @@ def printable(text: str) -> str:
 
 def shown(raw: str) -> str:
     """The line as a person sees it in the browser."""
-    if stamp := RUNNER_STAMP.match(raw):
-        raw = raw[stamp.end() :]
-    return (COLOUR.sub("", raw) if "\x1b" in raw or "^[" in raw else raw).rstrip()
+    text = COLOUR.sub("", raw) if "\x1b" in raw or "^[" in raw else raw
+    stamp = RUNNER_STAMP.match(text)
+    return (text[stamp.end() :] if stamp else text).rstrip()
 
 
 def message_of(text: str) -> str:

@@ -53,6 +53,7 @@ def test_an_archive_gives_its_cause_whole_or_cut_short(kind):
         lambda log: log.replace("Z torch.", "Z 10%\r20%\rtorch."),
         lambda log: log.replace("start", "st\udcffrt").encode(errors="surrogateescape"),
         lambda log: bz2.compress(log.encode()),
+        lambda log: "".join(f"\x1b[32m{line}\x1b[0m\n" for line in log.splitlines()),
         str.rstrip,
     ],
 )

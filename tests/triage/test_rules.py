@@ -54,7 +54,8 @@ def test_the_rule_files_are_valid_and_name_only_each_other():
         (r"\x41bc\bd?", "Abc"),
         (r"\bno\b.?\b(way|how\b)x?", "no wayx"),
         (r"done:\b|at 1,2/3-4+", "done:now"),
-        (r"Café \[\w+\]", "CAFé [a]"),
+        (r"Café \[\w+\]", "CAFÉ [a]"),
+        ("сбой питания", "Сбой Питания"),
     ],
 )
 def test_every_match_holds_one_of_a_patterns_words(pattern, text):
