@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from klaud.triage.passage import Burst, Hit, Passage
+from klaud.triage.passage import BURST_GAP, Burst, Hit, Passage
 from klaud.triage.signature import normalised
 
 # A failed request that the log outlived by this many lines did not end it.
@@ -20,9 +20,16 @@ ABOUT_FETCHING = re.compile(
 )
 GOT_NOTHING = re.compile(
     r"(?i)(?:failed|unable|could not|couldn't|cannot) (?:to )?(?:get|fetch|retrieve|download|reach)"
-    r"|after \d+ (?:attempts|retries|tries)|retries exceeded"
+    r"|after \d+ (?:attempts|retries|tries)|retries exceeded|Invalid repository ID"
 )
 TRACEBACK = 60
+# No bug brings these about, as a dead worker does its peers' link errors.
+INDEPENDENT = ("network", "storage", "gpu-fault", "runner-lost", "scheduler", "ci-service")
+# No fault of a machine brings these about, as a full disk does a compiler's errors.
+MISTAKES = ("cli-args", "config", "api-mismatch", "accuracy", "lint")
+# This many lines of ordinary output after an error show that it ended nothing.
+WENT_ON = 5
+TRACE = re.compile(r'^\s*$|^\s+(?:at |\.\.\. \d|from )|^ {4}|File "|Traceback|\^\^|frame #')
 DAY = 86_400
 WEIGHTS = {"cause": 4, "hint": 4, "test": 4, "report": 4, "consequence": 3, "exception": 2}
 
@@ -85,15 +92,18 @@ def cause_in_server(passage: Passage) -> Finding | None:
 def _cause_of(burst: Burst) -> Finding | None:
     chains = [list(hits) for _, hits in groupby(burst.hits, lambda hit: hit.chain)]
     heads = [head for chain in chains if _weight(head := _innermost(chain))]
-    real = [head for head in heads if _weight(head) > 1]
+    real = _still_standing([head for head in heads if _weight(head) > 1], burst)
     firm = next((hit for hit in real if _weight(hit) == 4 and not hit.is_infra), None)
     cause = real[0] if real else heads[0] if heads else None
     if cause and cause.is_remote:
         raised = next((hit for hit in real if _weight(hit) == 2), None)
         raised = None if raised and _gave_up(cause, raised) else raised
         cause = firm or raised or _unrelated(cause, chains) or cause
-    elif cause and not cause.is_infra:
+    elif cause and (not cause.is_infra or cause.category == "port-conflict"):
         cause = firm or cause
+    elif cause:
+        mistakes = (hit for hit in real if _weight(hit) == 4 and hit.category in MISTAKES)
+        cause = next(mistakes, cause)
     # Retries that ran out leave only warnings, and then an error that names no reason.
     if not cause or _weight(cause) < 4:
         retried = [hit for hit in burst.hits if hit.tentative and _leads_to(hit, cause, burst)]
@@ -108,6 +118,23 @@ def _cause_of(burst: Burst) -> Finding | None:
     return Finding(cause, [hit for hit in others if _weight(hit)], error=error)
 
 
+def _still_standing(errors: list[Hit], burst: Burst) -> list[Hit]:
+    """Drops lesser errors that the work went on from, only to end in an outage."""
+    outage = next((hit for hit in errors if hit.is_infra), None)
+    if not outage or outage is errors[0] or outage.rule.category not in INDEPENDENT:
+        return errors
+    at = errors.index(outage)
+    first, last, end = errors[0].line, errors[at - 1].line, outage.line.number
+    if any(_weight(hit) == 4 and not hit.is_infra for hit in errors) or any(
+        hit.rule.role in ("symptom", "shutdown") and hit.chain != outage.chain
+        for hit in burst.hits
+        if first.number < hit.line.number < end
+    ):
+        return errors
+    between = [text for number, text in last.after(BURST_GAP) if number < end]
+    return errors[at:] if sum(not TRACE.search(text) for text in between) >= WENT_ON else errors
+
+
 def _unrelated(request: Hit, chains: list[list[Hit]]) -> Hit | None:
     """The step's own complaint, if it took no notice of a failed request and went on."""
     hits = [hit for chain in chains for hit in chain if hit.line.number > request.line.number]
@@ -119,7 +146,8 @@ def _unrelated(request: Hit, chains: list[list[Hit]]) -> Hit | None:
 def _gave_up(request: Hit, error: Hit) -> bool:
     """Whether an exception only says that the request before it brought nothing."""
     soon = 0 < error.line.number - request.line.number <= TRACEBACK
-    return soon and bool(GOT_NOTHING.search(error.line.message))
+    said = [error.line.message, *(text for _, text in error.line.after(1))]
+    return soon and any(map(GOT_NOTHING.search, said))
 
 
 def _leads_to(warning: Hit, error: Hit | None, burst: Burst) -> bool:
@@ -150,7 +178,7 @@ def _failed_tests(passage: Passage) -> Finding:
     tests = list(passage.tests.values()) or [report.title for report in reports]
     if reports and len(reports) >= len(passage.tests) and all(report.infra for report in reports):
         first, *rest = [report.infra for report in reports if report.infra]
-        return Finding(first, rest, tests)
+        return Finding(first, [*(hit for hit in passage.hits if hit.is_infra), *rest], tests)
     errors = [report.error for report in reports if report.error and not report.infra]
     kinds = Counter(normalised(hit.line.message) for hit in errors)
     examples = {normalised(hit.line.message): hit for hit in reversed(errors)}
@@ -164,9 +192,12 @@ def _failed_tests(passage: Passage) -> Finding:
     unbuilt = [hit for hit in causes if hit.category == "compile-error"]
     if unbuilt and not errors:
         return Finding(unbuilt[0], unbuilt[1:], tests)
-    return Finding(
-        tests[0], [*related, *(r.title for r in reports[:2]), *causes[-1:]], tests, error
-    )
+    if passage.tests or not error:
+        return Finding(tests[0], [*related, *causes[-1:]], tests, error)
+    # Only titles name these tests. Each goes with its own error, or it would claim the next.
+    titles = {report.error: report.title for report in reports}
+    pairs = [hit for one in related for hit in (one, titles[one])]
+    return Finding(titles[error], [*causes[-1:], *pairs], tests, error)
 
 
 def across(step: Finding | None, logs: Sequence[Finding], *, disrupted: bool) -> Finding | None:

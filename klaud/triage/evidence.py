@@ -44,14 +44,14 @@ def _candidates(finding: Finding | None, symptoms: Sequence[Hit], step: Step) ->
         for hit in (*lead, finding.cause):
             yield _quote(hit)
             yield from _around(hit)
-        yield from map(_quote, finding.related[:3])
-        yield from map(_quote, finding.tests[:3])
+        yield from map(_quote, finding.related[:4])
+        yield from (_quote(hit) for hit in finding.tests[:3] if hit.rule.role == "test")
         for hit in finding.related[:8]:
             yield _quote(hit)
             if hit.rule is finding.cause.rule and hit.file == finding.cause.file:
                 yield from (one for one in _around(hit) if FRAME.match(one.text))
     if weight(finding) < 2:
-        yield from map(_quote, symptoms[:6])
+        yield from map(_quote, symptoms[:8])
     last, file = step.passage.last, step.passage.file
     if last and (weight(finding) < 2 or (finding and finding.cause.category == "lint")):
         words = [
@@ -65,6 +65,8 @@ def _candidates(finding: Finding | None, symptoms: Sequence[Hit], step: Step) ->
 
 def _around(hit: Hit) -> Iterator[Evidence]:
     """The rest of a message that goes on, and the place in the code that it came from."""
+    if hit.line.message.startswith("--> "):
+        yield from (_evidence(hit.file, *above) for above in hit.line.before(1))
     following = [(n, text) for n, text in hit.line.after(5) if text.strip()]
     opens = hit.line.message.endswith(":") or hit.rule.role in ("wrapper", "report")
     for number, text in following[:3]:

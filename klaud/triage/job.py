@@ -138,9 +138,15 @@ class Examination:
                 self._symptoms[hit.rule.id] = hit
 
     def _symptoms_with(self, passage: Passage) -> list[Hit]:
-        """One of each kind, the most telling first, which is the order of the rules."""
-        found = self._symptoms | {hit.rule.id: hit for hit in reversed(_symptoms(passage))}
-        return [found[name] for name in self._rules.by_id if name in found]
+        """The step's and the other logs' first of each kind, in the order of the rules."""
+        own = {hit.rule.id: hit for hit in reversed(_symptoms(passage))}
+        ranks = list(self._rules.by_id)
+        # A launcher stops the other workers once one has died.
+        stopped = [hit for hit in self._symptoms.values() if hit.rule.role == "shutdown"]
+        found = [*own.values(), *(hit for hit in self._symptoms.values() if hit not in stopped)]
+        if not {hit.rule.id for hit in found} & DEATHS:
+            found, stopped = found + stopped, []
+        return sorted(found, key=lambda hit: ranks.index(hit.rule.id)) + stopped
 
     def _cause(self, step: Step, symptoms: list[Hit]) -> Finding | None:
         own = cause_in(step.passage)

@@ -4,11 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-import re2
-
 from klaud.config.triage import Rule
 from klaud.triage.lines import Line, message_of
-from klaud.triage.rulebook import Rulebook, fits, search
+from klaud.triage.rulebook import Rulebook, any_matches, fits, search
 
 # Errors this many lines apart are separate events; this close, they are one message.
 BURST_GAP = 80
@@ -21,17 +19,18 @@ FIRST_BURSTS, LAST_BURSTS = 4, 12
 MOST_TESTS = 1000
 FLOOD = 30
 
-QUIET = re2.compile(
-    r"^(?:[^a-z]|\([^)]*\)|\[[^]]*\]|\S+:\d+ )*\b(?:WARN(?:ING)?|INFO|DEBUG|NOTICE)\b"
+QUIET = (
+    r"(?-i:^(?:[^a-z]|\([^)]*\)|\[[^]]*\]|\S+:\d+ )*\b(?:WARN(?:ING)?|INFO|DEBUG|NOTICE)\b"
     r"|(?i:^\W*(?:warn(?:ing)?|notice|debug)\b|^npm warn|level=(?:warn|info|debug))"
-    r"|\w+Warning: |^W: |\bW\d{3,4} \d\d:|\[W\]"
+    r"|\w+Warning: |^W: |\bW\d{3,4} \d\d:|\[W\])",
 )
 # NCCL and Kubernetes call their errors warnings.
 MISNAMED = re.compile(r"NCCL WARN|^\s*Warning\s+(?:Failed|Evicted)")
-# What a program says of an error that it has caught.
+# What a program says of an error that it has caught, and commands that only poll or tidy.
 HANDLED = re.compile(
     r"(?i)\b(?:skipping|falling back|retrying|will retry|continuing|trying (?:port|another|next)"
     r"|(?:failed to|could not|unable to) import|waiting \d)\b|, waiting"
+    r"|^(?:slurm_load_jobs|scancel:|squeue:|sacct:|rm: cannot)"
 )
 RAISED = re.compile(r"[\w.]*(?:Error|Exception): ")
 RETRYING = re.compile(
@@ -40,7 +39,7 @@ RETRYING = re.compile(
 )
 TOLERATED = re.compile(
     r"WARN|(?i:\bwarning\b|ignor(?:ed?|ing)|fall(?:ing|s)? ?back|optional|non-?fatal"
-    r"|skipping|retrying)"
+    r"|skipping|retrying|report_usage)"
 )
 LOCAL = re.compile(
     r"(?i)localhost|\b127\.0\.\d|\b0\.0\.0\.0|\[::1?\]|::1:|testserver|\.(?:invalid|test)[:/'\"]"
@@ -179,6 +178,10 @@ class Passage:
     def _recover(self, rule: Rule, line: Line) -> None:
         self.recovered_at = line.number
         self.launched |= rule.id in ("server-launched", "server-ready")
+        for name in self.hints.keys() & rule.affects:
+            # A later look at the GPUs says nothing of how the server found them.
+            if not (self.launched and self.hints[name].category == "gpu-occupied"):
+                del self.hints[name]
         if self._kinds.isdisjoint(rule.affects):
             return
         self._kinds.difference_update(rule.affects)
@@ -196,7 +199,7 @@ class Passage:
 
     def _error(self, rule: Rule, line: Line) -> None:
         built_in = rule.id not in self._rules.own
-        quiet = built_in and bool(QUIET.search(line.text[:160])) and not MISNAMED.search(line.text)
+        quiet = built_in and any_matches(QUIET, line.text[:160]) and not MISNAMED.search(line.text)
         if quiet and rule.verdict != "infra" and rule.role != "shutdown":
             return
         if built_in and rule.role in ("cause", "consequence") and _handled(rule, line):

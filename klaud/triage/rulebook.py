@@ -57,7 +57,7 @@ def _together(*patterns: str) -> Any:
     return together
 
 
-def _any_matches(patterns: Sequence[str], text: str) -> bool:
+def any_matches(patterns: Sequence[str], text: str) -> bool:
     """Several times quicker than a search, which also says where."""
     return bool(patterns and _together(*patterns).Match(text.encode(errors="replace")))
 
@@ -73,11 +73,11 @@ def fits(rule: Rule, line: Line) -> bool:
     if not rule.near:
         return True
     near = "\n".join([line.text, *(text for _, text in line.before(NEAR))])
-    return _any_matches(rule.near, near)
+    return any_matches(rule.near, near)
 
 
 def _holds(rule: Rule, found: Any, message: str) -> bool:
-    if _any_matches(rule.unless, message):
+    if any_matches(rule.unless, message):
         return False
     if not rule.share:
         return True
@@ -125,7 +125,7 @@ class Rulebook:
         return [
             rule
             for rule in rules.values()
-            if not _any_matches(rule.unless, message) and (not rule.share or search(rule, message))
+            if not any_matches(rule.unless, message) and (not rule.share or search(rule, message))
         ]
 
 

@@ -22,6 +22,13 @@
     - '#9 [build 2/4] RUN curl --fail example.org || echo "Could not resolve host"'
   ignores: ['ConnectionError: Connection reset by peer', 'Import of torch failed']
 
+- id: diff
+  role: harmless
+  patterns: ['^[-+]']
+  near: ['(?m)^ ?(@@ -\d|Diff in )']
+  matches: ["@@ -1 +1 @@\n-No space left on device"]
+  ignores: ['- No space left on device']
+
 - id: passing-test
   role: harmless
   patterns:
@@ -93,10 +100,17 @@
   matches: ['Load weight end. avail mem=28.1 GB']
   ignores: ['Load weight begin. avail mem=78.1 GB']
 
+- id: gpus-checked-again
+  role: recovery
+  affects: [gpu-busy-at-start]
+  patterns: ['NVIDIA-SMI \d+\.\d|^(all )?GPUs are (now )?(free|idle|clean)']
+  matches: ['| NVIDIA-SMI 580.126.09 Driver Version: 580.126.09 |']
+  ignores: ['NVIDIA-SMI has failed']
+
 - id: job-scheduled
   role: recovery
-  affects: [scheduler-unavailable]
-  patterns: ['Granted job allocation|^Submitted batch job|Step created for |Successfully assigned ']
+  affects: [scheduler-unavailable, still-queued]
+  patterns: ['Granted job allocation|has been allocated resources|^Submitted batch job|Step created for |Successfully assigned ']
   matches: ['salloc: Granted job allocation 7']
   ignores: ['salloc: Pending job allocation 7']
 

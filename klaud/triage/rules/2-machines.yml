@@ -125,10 +125,22 @@
     - 'Unable to create step for job \d+: (Job/step already|Requested nodes are busy|Socket|Communication)|Batch job submission failed: (Resource temporarily|Unexpected message|I/O error)|slurm_(load_\w+|receive_msg\w*)( error)?: .*(timed out|Connection refused)'
     - '0/\d+ nodes are available|InsufficientInstanceCapacity|ZONE_RESOURCE_POOL_EXHAUSTED'
     - 'is forbidden: exceeded quota|Timed out waiting for .* for \[Pod\]|Pod \S+ is unhealthy with phase status Pending|pod failed to come online'
+    - 'Slurm job \d+ has expired|Requested partition configuration not available now|Job credential replayed'
   explanation: {en: The scheduler did not answer or had no nodes to give., zh: 调度器无响应，或没有可分配的节点。}
   next-step: &later {en: Rerun later., zh: 稍后重新运行。}
   matches: ['sbatch: error: Batch job submission failed: Socket timed out on send/recv operation', '0/12 nodes are available: 12 Insufficient nvidia.com/gpu.']
   ignores: ['salloc: Nodes n1 are ready for job', 'salloc: Required node not available (down, drained or reserved)']
+
+- id: still-queued
+  role: hint
+  affects: [job-time-limit, cancelled]
+  category: scheduler
+  verdict: infra
+  patterns: ['queued and waiting for resources']
+  explanation: {en: The job was still waiting for nodes when it was stopped., zh: 任务被终止时仍在排队等待节点。}
+  next-step: *later
+  matches: ['salloc: job 7 queued and waiting for resources']
+  ignores: ['salloc: Granted job allocation 7']
 
 - id: gpu-fault
   category: gpu-fault
@@ -152,10 +164,14 @@
   affects: [kernel-crash, hang, killed, peer-lost, teardown]
   category: gpu-fault
   verdict: infra
-  patterns: ['^\|.* (?-i:ERR!) .*\|$']
-  explanation: {en: nvidia-smi could not read one of the node's GPUs., zh: nvidia-smi 无法读取节点上某块 GPU 的状态。}
+  patterns:
+    - '^\|.* (?-i:ERR!) .*\|$'
+    - '^[DS]RAM Uncorrectable[\w -]*: [1-9]|^Reset Required +: Yes'
+  explanation: {en: nvidia-smi shows a fault in one of the node's GPUs., zh: nvidia-smi 显示节点上某块 GPU 存在故障。}
   next-step: *other-node
-  matches: ['| N/A  ERR!  ERR!  ERR! / ERR! | 0MiB / 81559MiB |']
+  matches:
+    - '| N/A  ERR!  ERR!  ERR! / ERR! | 0MiB / 81559MiB |'
+    - '    DRAM Uncorrectable : 4'
   ignores: ['npm ERR! code 1']
 
 - id: gpu-occupied
@@ -217,15 +233,32 @@
   matches: ['| N/A 36C P0 120W / 700W | 61000MiB / 81559MiB | 0% Default |']
   ignores: ['| N/A 36C P0 120W / 700W | 4MiB / 81559MiB | 0% Default |']
 
+- id: gpu-listed-busy
+  role: hint
+  affects: [gpu-out-of-memory, no-room-for-cache]
+  category: gpu-occupied
+  verdict: infra
+  patterns: ['(?P<part>\d+) MiB, (?P<whole>\d+) MiB']
+  near: ['memory\.used[^,]*, ?memory\.total']
+  share: [0.2, 1]
+  explanation: *occupied
+  next-step: *clear-gpu
+  matches: ["memory.used [MiB], memory.total [MiB]\n61000 MiB, 81559 MiB"]
+  ignores: ["memory.free [MiB], memory.total [MiB]\n81000 MiB, 81559 MiB"]
+
 - id: amd-gpu-busy-at-start
   role: hint
   affects: [gpu-out-of-memory, no-room-for-cache]
   category: gpu-occupied
   verdict: infra
-  patterns: ['Memory Allocated \(VRAM%\): ([2-9]\d|100)\b']
+  patterns:
+    - 'Memory Allocated \(VRAM%\): ([2-9]\d|100)\b'
+    - '%  +auto +[\d.]+W +([2-9]\d|100)% +\d+%'
   explanation: *occupied
   next-step: *clear-gpu
-  matches: ['GPU[0] : GPU Memory Allocated (VRAM%): 85']
+  matches:
+    - 'GPU[0] : GPU Memory Allocated (VRAM%): 85'
+    - '0  45.0°C  245.0W  2400Mhz  0%   auto  1400.0W  91%    0%'
   ignores: ['GPU[0] : GPU Memory Allocated (VRAM%): 0']
 
 - id: gpu-stack-down
@@ -237,6 +270,7 @@
     - 'nvidia-container-cli: (initialization|device|detection|ldcache|mount|driver rpc) error|could not select device driver'
     - 'CUDA (driver initialization failed|unknown error)|ROCk module is NOT loaded|Unable to open /dev/kfd|/dev/(kfd|nvidia\w*).*no such (file|device)'
     - 'IMEX.* (not (running|available|configured)|is down)|MNNVL.* is available but not (working|supported)'
+    - 'Unexpected error from cudaGetDeviceCount.* Error (3|101|304|999):'
   explanation: {en: The node's GPU driver or fabric manager is not working., zh: 节点上的 GPU 驱动或 Fabric Manager 工作异常。}
   next-step: *other-node
   matches: ['RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 802: system not yet initialized']
@@ -257,7 +291,7 @@
   patterns:
     - 'NET/IB ?: Got (completion|async event|CQE)|IBV_WC_RETRY_EXC_ERR|transport retry (counter|count) exceeded'
     - '\b(ibv|rdma|mlx5dv)_\w+.* failed.*(timed out|No such device|unreachable|Network is down|No route to host)'
-    - 'IBV_EVENT_(PORT_ERR|DEVICE_FATAL)|(mlx5_\d+|InfiniBand|\bIB (port|link)).* (is down|link down|not active|PORT_DOWN)'
+    - 'IBV_EVENT_(PORT_ERR|DEVICE_FATAL)'
     - 'Failed to modify QP to RTR.*timed out|local catastrophic error'
     - '(socketStartConnect|socketPollConnect|UCX +ERROR).*(No route to host|Network is unreachable|Destination is unreachable)'
     - 'UCX +ERROR.*(Endpoint timeout|device .* is not available)|Transport retry count exceeded on|NET/OFI .*(unresponsive|Unreachable remote)'
@@ -272,8 +306,12 @@
 - id: fabric-absent
   category: fabric
   verdict: infra
-  patterns: ['No (active|available) (RDMA|IB|RNIC)|No (RDMA|IB) devices? (was |were )?found']
-  explanation: {en: The node has no working RDMA device., zh: 节点上没有可用的 RDMA 设备。}
+  patterns:
+    - 'No (active|available) (RDMA|IB|RNIC)|No (RDMA|IB) devices? (was |were )?found'
+    - '(mlx5_\d+|InfiniBand|\bIB (port|link)).* (is down|link down|not active|PORT_DOWN)'
+  unless:
+    - 'NCCL INFO'
+  explanation: {en: An RDMA device of the node is missing or down., zh: 节点的 RDMA 设备缺失或未启用。}
   next-step: *other-node
   matches: ['RuntimeError: No RDMA devices found']
   ignores: ['Found 8 RDMA devices']
@@ -327,7 +365,7 @@
 - id: file-system-fault
   category: storage
   verdict: infra
-  affects: [read-only]
+  affects: [read-only, killed]
   patterns: ['Stale (NFS )?file handle|Remounting filesystem read-only|(EXT4-fs|XFS \S+) (error|metadata I/O)|I/O error, dev |LustreError: .*evicted|Remote I/O error|Input/output error|Cannot send after transport endpoint shutdown|Structure needs cleaning|nfs: server \S+ not responding|/\S+: Transport endpoint is not connected|Transport endpoint is not connected: ./']
   unless: ['ibv_|NCCL|/dev/tty']
   explanation: {en: A file system failed to read or write., zh: 文件系统读写失败。}
@@ -386,10 +424,12 @@
   verdict: infra
   # Nothing of the job's own has run yet. A fault of the image or the request has its own rule.
   patterns:
-    - 'pyxis: +(seccomp|mkdir|couldn.t (mkdir|get|create|set)|enroot-(nsenter|mount)|nvidia-container-cli)|pyxis: .*(Permission denied|not permitted|\.sqsh$)'
+    - 'pyxis: +(seccomp|mkdir|couldn.t (mkdir|create|set)|enroot-(nsenter|mount)|nvidia-container-cli)|pyxis: .*(Permission denied|not permitted|\.sqsh$)'
     - 'task \d+ launch failed|Task launch for .* failed|execve\(\): \S*slurm_script|Unable to create (TMPDIR|job container)|Slurmd could not (connect IO|execve|create|set)'
-    - '(slurmstepd|srun): error: .*(cgroup.*(fail|unable)|(fail|unable).*cgroup|mpi/pmix|_fork_all_tasks|IO setup failed|user not found|No such user|switch_g_|auth_g_)'
+    - '(slurmstepd|srun): error: .*(cgroup.*(fail|unable)|(fail|unable).*cgroup|_fork_all_tasks|IO setup failed|user not found|No such user|switch_g_|auth_g_)'
     - 'OCI runtime (create|start) failed: .*(cgroup|timed? ?out|deadline|systemd|running (prestart |createContainer )?hook)|failed to create (pod sandbox|endpoint)|FailedCreatePodSandBox'
+    - 'Command not found: (squashfuse|fuse-overlayfs|nvidia-container-cli|unsquashfs|mksquashfs)'
+    - 'stat /__e/node\d+/bin/node: no such file'
   unless: ['failed to execute|unsatisfied condition|Setting TMPDIR|oom']
   explanation: {en: The node failed while it was starting the job., zh: 节点在启动任务时出错。}
   next-step: *other-node
@@ -451,6 +491,7 @@
     - 'No such file or directory: ./\S*/(models?|snapshots|checkpoints)/\S*(config|tokenizer|index)\.json|error.* not (pre-?)?staged'
     - 'Cannot find (an appropriate cached snapshot|the requested files in the disk cache)|outgoing traffic has been disabled'
     - '(weight|shard|checkpoint|safetensors) files? (is|are) missing|(ls|stat|du|cp|cd): .*/(models?|weights|checkpoints)/\S+ No such file'
+    - 'config file at ./\S*/(models?|snapshots|checkpoints)/\S+ is not a valid JSON'
   explanation: &unstaged {en: The model's files are missing or incomplete on this cluster., zh: 该集群上的模型文件缺失或不完整。}
   next-step: &stage {en: "Have the weights staged, then rerun.", zh: 请先部署好模型权重，再重新运行。}
   matches: ['ERROR: model path /models/a does not exist', "HFValidationError: Repo id must be in the form 'repo_name' or 'namespace/repo_name': '/models/a/b'."]

@@ -62,6 +62,8 @@
     - 'Hash Sum mismatch|Mirror sync in progress|Premature end of Content-Length|kex_exchange_identification|trouble with your network connection'
     - 'We couldn.t connect to .https?://|CAS service error|Consistency check failed: file should be|error happened while trying to locate the files? on the Hub|error occurred while downloading using .hf_transfer|Could not connect to the endpoint URL|Operation too slow|Read error \(.*\) in headers|temporary error \(try again later\)|Cannot download repomd\.xml.*(Curl error|All mirrors)|Curl error \((6|7|28|35|56)\)|Download failure, code=1|Not enough bytes (were )?received'
     - 'Something went wrong while executing your query|update not yet available, sorry|cannot lock ref .*: is at \w+ but expected'
+    - 'keyserver receive failed: (Server indicated|No route|Connection|End of file|No keyserver|Cannot assign)|failed to download or load vocab file'
+    - 'Tried to reconnect at offset|Bytes read \d+ but wanted \d+'
   explanation: &broken {en: A connection to a remote service broke off., zh: 与远程服务的连接中断。}
   next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的任务。}
   matches:
@@ -129,6 +131,16 @@
   matches: ['##[error]Deployment failed, try again later.', 'ERROR: failed to authorize: Unavailable: error reading from server: EOF']
   ignores: ['Fix the errors and try again.']
 
+- id: checkout-timeout
+  category: ci-service
+  verdict: infra
+  patterns: ['Error (cloning|fetching) remote repo']
+  near: ['Timeout after \d+ minutes']
+  explanation: {en: Fetching the repository timed out., zh: 拉取仓库超时。}
+  next-step: *rerun
+  matches: ["ERROR: Timeout after 10 minutes\nERROR: Error cloning remote repo 'origin'"]
+  ignores: ["ERROR: Error cloning remote repo 'origin'"]
+
 - id: mirror-behind
   category: package-download
   verdict: infra
@@ -145,7 +157,8 @@
   category: network
   verdict: infra
   patterns:
-    - '(failed to|unable to|could not|couldn.t|cannot|error( while)?) (download|fetch (http|some arch))|download(ing)? (\S+ )?failed'
+    - '(failed to|unable to|could not|couldn.t|cannot|error( while)?) (download|fetch (http|some arch))|download(ing)? (\S+ )?failed|could not be downloaded'
+    - 'Unexpected EOF in archive|gzip: stdin: unexpected end of file'
   unless: ['[ (]4[01]\d\b|not found|no such|not exist|invalid|denied|forbidden|and build|checksum|hash|artifact']
   explanation: {en: "A download failed, and nothing says that the file is missing.", zh: 下载失败，且没有迹象表明文件不存在。}
   next-step: {en: "Rerun. If it fails the same way, check the address.", zh: 重新运行；若以同样方式失败，请检查下载地址。}
@@ -182,7 +195,7 @@
   category: credentials
   verdict: infra
   retry: false
-  patterns: ['401 Client Error|\bE401\b|(status( code)?|HTTP( error)?):? 401\b']
+  patterns: ['401 Client Error|\bE401\b|returned error( code)?: 401|(status( code)?|HTTP( error)?):? 401\b']
   unless: ['localhost|127\.0\.0\.1|0\.0\.0\.0|testserver|assert|expect']
   explanation: *rejected
   next-step: *renew

@@ -83,7 +83,7 @@
   category: image-contents
   verdict: code
   patterns:
-    - 'no kernel image is available|invalid device function|hipErrorNoBinaryForGpu|is not defined for option .gpu-name|Unsupported gpu architecture|PTX was compiled with an unsupported toolchain'
+    - 'no kernel image is available|invalid device function|hipErrorNoBinaryForGpu|No compatible code objects|is not defined for option .gpu-name|Unsupported gpu architecture|PTX was compiled with an unsupported toolchain'
     - 'CUDA driver version is insufficient|NVIDIA driver on your system is too old|unsatisfied condition: cuda|forward compatibility was attempted|unsupported display driver / cuda driver'
     - 'undefined symbol: \w+$|(ImportError|OSError|symbol lookup error).*undefined symbol|version .(GLIBC|GLIBCXX|CXXABI)_[\d.]+. not found|exec format error|Illegal instruction'
     - 'compiled with different CUDA|version \S+ does not match \S+ version|numpy\.dtype size changed'
@@ -126,7 +126,7 @@
   verdict: code
   patterns:
     - 'Environment variable \w+ (has been|is|was) (removed|renamed|no longer)|maximum context length is|longer than the model.s context length|is greater than the derived'
-    - '\d+ validation errors? for |Extra inputs are not permitted|Transformers does not recognize this architecture|Model architectures .* are not supported'
+    - 'Extra inputs are not permitted|Transformers does not recognize this architecture|Model architectures .* are not supported'
     - '(Value|Assertion|NotImplemented|Runtime)Error: .*(is not (yet )?(supported|compatible) (with|for|on|when)|(must be|is not) divisible by|cannot be (used|enabled) (together|with)|mutually exclusive|trust_remote_code)'
     - 'Requested node configuration is not available|Invalid (generic|Trackable) resource|Invalid feature specification|Memory specification can not be satisfied|Node count specification invalid|(QOS|Assoc)Max\w+PerJob|invalid partition specified|Requested time limit is invalid|More processors requested than permitted'
     - 'ncclInvalid(Usage|Argument)|NCCL error.*invalid (usage|argument)|Duplicate GPU detected|\bUR[LI] is invalid'
@@ -137,6 +137,18 @@
     - 'ValueError: Environment variable A_B has been removed. Unset it.'
     - 'Duplicate GPU detected : rank 1 and rank 0 both on CUDA device 3b000'
   ignores: ['Using max model len 4096']
+
+- id: rejected
+  role: consequence
+  category: config
+  verdict: code
+  patterns:
+    - '^\[?(error|fatal)\b.*\b(unknown (variant|field|key|model|backend)|missing field|unsupported|is not supported|requires --|invalid (value|type|config))'
+    - ': (integer expression expected|unary operator expected|bad substitution|parameter null or not set)|^Hunk #\d+ FAILED|patch does not apply'
+  explanation: {en: A program or script rejected its input., zh: 程序或脚本不接受其输入。}
+  next-step: {en: Change what the message names., zh: 请修改错误信息所指之处。}
+  matches: ['Error: Failed to load the card: unknown variant `a`', 'Hunk #1 FAILED at 31.']
+  ignores: ['Using an unsupported layout']
 
 - id: accuracy
   category: accuracy

@@ -73,6 +73,7 @@
     - '(please|you need to|try|must) (re-?)?run(ning)? .{0,30}(prettier|fmt|format|lint|spotless|tidy|generate|codegen)'
     - '(error|fail).*\b(is|are) (not up.to.date|out.of.(date|sync)|not (properly |correctly )?formatted)'
     - '^error\[(vulnerability|unmaintained|banned|rejected|unlicensed)\]'
+    - '^--> \S+\.pyi?:\d+:\d+$'
   unless: ['lock.?file']
   explanation: {en: "A linter, formatter or type checker objected.", zh: 代码未通过风格、格式或类型检查。}
   next-step: {en: Run the same check locally and commit its fixes., zh: 请在本地运行同一检查，并提交修复。}
@@ -88,6 +89,7 @@
     - '^(vet: )?\S+\.go:\d+:\d+: |\berror (?-i:TS|CS|C|LNK)\d{4}\b'
     - 'undefined reference to|Undefined symbols for architecture|lld: error: |multiple definition of|ld: cannot find -l'
     - '^(Syntax|Indentation|Tab)Error: |^CMake Error|^configure: error: |meson\.build:\d+:\d+: ERROR|Module not found: (Error: )?Can.t resolve|NVCC compilation failed|nvcc fatal'
+    - 'failed to resolve import|\[ERROR\] Could not resolve "|^Failed to compile\.|^Type error: '
   unless: ['https?://\S+.*(dial tcp|timeout|EOF|reset|stream error)|: reading https?://', 'SyntaxError: .*JSON', '(failed to|error|could not) download|^CMake Error.*(download|clone|FetchContent)|: error (NU\d+|MSB\d+|):']
   explanation: {en: The code does not compile., zh: 代码编译失败。}
   next-step: {en: Fix the first error; later ones often follow from it., zh: 请先修复第一个错误，后续错误往往由它引起。}
@@ -151,7 +153,9 @@
   role: consequence
   category: harness
   verdict: code
-  patterns: ['FileNotFoundError|ENOENT: no such file|FileNotFoundException|NoSuchFileException|can.t open file|failed to (compute cache key|calculate checksum).*not found']
+  patterns:
+    - 'FileNotFoundError|ENOENT: no such file|FileNotFoundException|NoSuchFileException|can.t open file|failed to (compute cache key|calculate checksum).*not found'
+    - 'Cannot find path .* because it does not exist'
   unless: ['/dev/shm|/psm_']
   explanation: {en: A file that the job needs is not there., zh: 任务所需的文件不存在。}
   next-step: {en: "Check the path, and the step that should have made the file.", zh: 请检查路径，以及本应生成该文件的步骤。}
@@ -183,7 +187,7 @@
   category: engine-bug
   verdict: code
   patterns:
-    - 'Segmentation fault|Fatal Python error: (Bus error|Floating)|signal:? (11|SIGSEGV)\b|ERROR: \w+Sanitizer|double free or corruption|WARNING: DATA RACE'
+    - 'Segmentation fault|Fatal Python error: Floating|signal:? (11|SIGSEGV)\b|ERROR: \w+Sanitizer|double free or corruption|WARNING: DATA RACE'
     - '^(?-i:panic): |^fatal error: |thread .* panicked at|Assertion (.* )?failed|Check failed: |^what\(\): '
   explanation: {en: A process crashed., zh: 进程崩溃。}
   next-step: &trace {en: Follow the trace to the code that raised it., zh: 请根据调用栈定位出错的代码。}
@@ -201,6 +205,8 @@
     - '^(?-i:[A-Z]\w+Warning): .*error|^assert \S.* (==|!=|in|is|<|>|<=|>=) '
     - '^\S+\.rb:\d+:in .* \([\w:]+\)$|^(PHP )?(Fatal|Parse) error: '
     - '^Failure/Error: '
+    - '^(\w+\.)+(exc|errors|exceptions)\.(?-i:[A-Z])\w+(: |$)|^(\w+\.)+\w+(?-i:Failed|Failure): |^Stop(Async)?Iteration$'
+    - '^\d+ validation errors? for '
   explanation: {en: An error in the program ended it., zh: 程序因自身错误而终止。}
   next-step: *trace
   matches:
@@ -209,6 +215,7 @@
     - 'E       assert 1 == 2'
     - 'a.rb:3:in ''b'': undefined method ''c'' for nil (NoMethodError)'
     - 'nixl._bindings.nixlInvalidParamError: NIXL_ERR_INVALID_PARAM'
+    - 'torch._dynamo.exc.Unsupported: Attempted to call a skipped function'
   ignores: ['Handling KeyError gracefully']
 
 - id: build-failed

@@ -13,6 +13,9 @@
   patterns:
     - 'Watchdog (caught collective|timeout)|watchdog got stuck|RPC call to \w+ timed out|No available shared memory broadcast block|Hang detected'
     - '^([\w.]+\.)?(Timeout(Error|Expired|Exception)|socket\.timeout|DistStoreError)(:|$)|(timed out|timeout) (after|waiting|while waiting)|(not|never) .{0,30}(ready (in|within|after) |healthy (in|within|after) )\d'
+    - '^RuntimeError: .*(timed out|: timeout\b)|DeepEP.* timeout'
+  unless:
+    - '^(Value|Type|Key|Index|Attribute|Name)Error: '
   explanation: {en: "Something stopped answering, and no log says why.", zh: 某个进程停止响应，日志中没有说明原因。}
   next-step: *once
   matches: ['[Rank 5] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=11)']
@@ -20,7 +23,7 @@
 
 - id: killed
   role: symptom
-  patterns: ['(?-i:\bKilled\b)|exit(ed with)? (code|status):? (137|-9)\b|signal:? (9\b|killed|SIGKILL)|Killed signal terminated program']
+  patterns: ['(?-i:\bKilled\b)|exit(ed with)? (code|status):? (137|-9)\b|signal:? (9\b|killed|SIGKILL)|Fatal Python error: Bus error|Bus error +\(core|Killed signal terminated program']
   explanation: {en: "A process was killed, and no log says by what.", zh: 进程被强制终止，日志中没有说明原因。}
   next-step: *once
   matches: ['srun: error: n1: task 0: Killed', '##[error]Process completed with exit code 137.']
@@ -41,6 +44,8 @@
     - '^([\w.]+\.)?(EOFError|Connect(ion)?\w*Error|Client(Connector|Payload|OS)Error|APIConnectionError|MaxRetryError|CancelledError|KVTransferError|ZMQError)\b'
     - '5\d\d.{0,20}(Internal Server Error|Service Unavailable)'
     - 'NCCL WARN'
+  unless:
+    - '^(Type|Key|Index|Attribute|Name)Error: '
   explanation: {en: "One process lost contact with another, and no log says why.", zh: 进程之间的连接中断，日志中没有说明原因。}
   next-step: *once
   matches: ['RuntimeError: [gloo/transport/tcp/pair.cc:547] Connection closed by peer']
@@ -53,7 +58,9 @@
     - 'Received sigquit|ChildFailedError|ActorDiedError|Fatal Python error: Aborted|Event loop is closed|cannot schedule new futures|scheduler is dead|terminate called'
     - '(server|process|worker|engine|frontend|proc)\b.{0,60} (died|exited (before|unexpectedly|with)|terminated unexpectedly|(did not|failed to) (become|start|come up))'
     - '^(srun|slurmstepd|salloc|sbatch): error: |(warmup|requests?) failed|Initial test run failed|failure rate'
-  unless: ['task.*: Exited with exit code']
+  unless:
+    - 'task.*: Exited with exit code'
+    - '^(Type|Key|Index|Attribute|Name)Error: '
   explanation: {en: "A server or worker stopped, and no log says why.", zh: 服务或工作进程已停止，日志中没有说明原因。}
   next-step: *once
   matches: ['RuntimeError: Engine core initialization failed. See root cause above.', 'Server process exited before it became healthy']
@@ -64,6 +71,8 @@
   patterns:
     - '(Error|Exception): (failed to|unable to|could not|cannot|error) (fetch|pull|clon)'
     - '^\W{0,3}(error|fatal|failed)\b.*\b(timeout|timed out|deadline|connect|network|unavailable|unreachable|upload|fetch|pull|quota|capacity|maintenance|busy|try again|temporar|on node|mount|lock)(s|ed|ing|ion|y|ily)?\b'
+  unless:
+    - '[ (]4[01]\d\b|error downloading|(not|to) (be )?download'
   explanation: {en: The error could come from the change or from the infrastructure., zh: 该错误既可能源于本次变更，也可能源于基础设施。}
   next-step: *once
   matches: ['ERROR: could not connect']
