@@ -196,7 +196,7 @@ def _failed_tests(passage: Passage) -> Finding:
         return Finding(tests[0], [*related, *causes[-1:]], tests, error)
     # Only titles name these tests. Each goes with its own error, or it would claim the next.
     titles = {report.error: report.title for report in reports}
-    pairs = [hit for one in related for hit in (one, titles[one])]
+    pairs = [hit for one in related for hit in (titles[one], one)]
     return Finding(titles[error], [*causes[-1:], *pairs], tests, error)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from klaud.triage.cause import Finding, weight
 from klaud.triage.failure import Evidence
-from klaud.triage.lines import message_of, printable
+from klaud.triage.lines import Line, message_of, printable
 from klaud.triage.passage import Hit
 from klaud.triage.rulebook import search
 from klaud.triage.signature import normalised
@@ -14,6 +14,7 @@ from klaud.triage.steps import Step
 MOST_LINES = 12
 LONGEST_QUOTE = 500
 FRAME = re.compile(r'File "[^"]+", line \d+|--> \S+:\d+|at .*:\d+')
+HEADING = re.compile(r":$|validation errors? for \w+$")
 PACKAGE = re.compile(r"-packages/(\w+)")
 FILLER = re.compile(
     r"[\W_]*$|##\[(?:end)?group\]|\+ |Traceback |During handling|The above exc|.*\ufffd.*\ufffd"
@@ -31,10 +32,21 @@ def quotes(finding: Finding | None, symptoms: Sequence[Hit], step: Step) -> tupl
     return tuple(chosen.values())
 
 
+def whole_message(line: Line) -> str:
+    """A heading with what it introduces, and a bare exception with the code that raised it."""
+    if HEADING.search(line.message):
+        rest = [message_of(text) for _, text in line.after(2)]
+    elif re.fullmatch(r"[\w.]+", line.message):
+        rest = [message_of(text) for _, text in line.before(2)]
+    else:
+        return line.message
+    return " ".join([line.message, *[text for text in rest if not FILLER.match(text)][:1]])
+
+
 def _gist(text: str) -> str:
-    """Equal for one message from several ranks, not for one error at two places."""
+    """Equal for one message from several ranks, not for two tests or two places in the code."""
     message = message_of(text)
-    return message if re.search(r"\.\w+[:(]\[?\d", message[:200]) else normalised(message)
+    return message if re.search(r"^__|\.\w+[:(]\[?\d", message[:200]) else normalised(message)
 
 
 def _candidates(finding: Finding | None, symptoms: Sequence[Hit], step: Step) -> Iterator[Evidence]:
@@ -68,9 +80,11 @@ def _around(hit: Hit) -> Iterator[Evidence]:
     if hit.line.message.startswith("--> "):
         yield from (_evidence(hit.file, *above) for above in hit.line.before(1))
     following = [(n, text) for n, text in hit.line.after(5) if text.strip()]
-    opens = hit.line.message.endswith(":") or hit.rule.role in ("wrapper", "report")
+    opens = HEADING.search(hit.line.message) or hit.rule.role in ("wrapper", "report")
     for number, text in following[:3]:
-        indented = text.startswith((" ", "\t", ">", "E  ")) and not re.match(r"\s*\d* *\|", text)
+        prefix = text.removesuffix(message_of(text))
+        indented = text.startswith((" ", "\t", ">", "E  ")) or prefix.endswith("  ")
+        indented &= not re.match(r"\s*\d* *\|", text)
         if not (opens or indented or text.endswith("first):")) or text.startswith("##["):
             break
         yield _evidence(hit.file, number, text)

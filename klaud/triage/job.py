@@ -10,7 +10,7 @@ from klaud.config.triage import Rule
 from klaud.messages import Message, say
 from klaud.triage.archives import Unpacker
 from klaud.triage.cause import Finding, across, cause_in, cause_in_server, explained, order, weight
-from klaud.triage.evidence import quotes
+from klaud.triage.evidence import quotes, whole_message
 from klaud.triage.failure import Failure
 from klaud.triage.lines import Line, Scanner, message_of, printable
 from klaud.triage.passage import Hit, Passage
@@ -200,11 +200,12 @@ def _test_name(hit: Hit) -> str:
 
 def _gist(rule: Rule, finding: Finding | None, tests: Sequence[str], step: Step) -> str:
     """What tells this cause from others of its category."""
-    if rule.verdict == "infra" and rule.retry:
+    # Which file met a full disk is chance. Which model or secret is missing is not.
+    if rule.verdict == "infra" and (rule.retry or rule.category in ("storage", "node-setup")):
         return rule.id
     if not finding or rule.role in ("symptom", "shutdown"):
         return f"{rule.id} in {normalised(printable(step.name))}" if step.name else rule.id
     if finding.cause.category == "test-failure":
         error = normalised(printable(finding.error.line.message)) if finding.error else ""
         return f"{error} (tests {digest(tests)})".lstrip() if tests else error or rule.id
-    return normalised(printable(finding.cause.line.message))
+    return normalised(printable(whole_message(finding.cause.line)))

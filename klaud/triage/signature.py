@@ -9,6 +9,7 @@ LONGEST = 160
 VARYING = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
+        (r"^[EFWI]\d{4} [\d:.]+ +\d+ \S+\] |^\S+:\d+:\d+ \[\d+\] \S+ ", ""),  # glog, NCCL
         (r"\b[a-z][a-z0-9+]{1,12}://[^\s'\")>]+", "URL"),
         (r"\[[^\]]{0,80}(?:(?i:rank|pid)|\d\d:\d\d)[^\]]{0,80}\]:?", ""),
         (r"(?:\b[A-Z]:)?[\\/](?:tmp|temp)[\\/][^\s'\":,)]+", "TMP"),
@@ -29,6 +30,7 @@ MEANT = re.compile(
     r"--[\w-]+|[A-Z]{1,4}\d{3,5}|(?:sm_|gfx)\w+|[a-z]{1,6}(?:8|16|32|64)|\w+\.[a-z]{1,4}"
 )
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
+NAME = re.compile(r"[A-Za-z_][\w.]*")
 PLACE = re.compile(r"(?i)(?:node|host|gpu|cn|rank|worker|cuda|[tdep]p)_?\d")
 
 
@@ -37,6 +39,10 @@ def _word(found: re.Match[str]) -> str:
     end = found[0][len(word) :]
     if not any(map(str.isdigit, word)) or (MEANT.fullmatch(word) and not PLACE.search(word)):
         return found[0]
+    # A name in quotes is a key or a choice. Only its layer and expert numbers vary.
+    quoted = found.string[found.start() - 1 : found.start()] in ("'", '"', "`")
+    if quoted and NAME.fullmatch(word) and not PLACE.search(word):
+        return re.sub(r"\b\d+\b|\d{3,}", "N", word) + end
     if IDENTIFIER.fullmatch(word) and "_" in word:
         return re.sub(r"\d+", "N", word) + end
     return "N" + end

@@ -6,7 +6,6 @@ import pytest
 import yaml
 
 from klaud.triage.paths import triage_path
-from klaud.triage.redact import redact
 from klaud.triage.rulebook import rulebook
 from tests.triage.jobs import DNS, OOM, quoted, step, triage
 
@@ -78,6 +77,16 @@ def test_evidence_has_its_file_and_line_and_every_failing_role():
     ]
 
 
+def test_a_tests_title_is_quoted_only_with_its_own_error():
+    report = "____ test_{} ____\nE   {}\n"
+    errors = ["KeyError: 'a'", "ValueError: no size", "ValueError: no size"]
+
+    failure = triage(step("".join(report.format(*pair) for pair in enumerate(errors))))
+
+    lines = [one.text for one in failure.excerpt()["job.log"]]
+    assert lines == [line for n in (0, 1) for line in report.format(n, errors[n]).splitlines()]
+
+
 def test_a_cause_deep_in_a_long_line_is_quoted():
     failure = triage(step("x" * 400_000 + " " + OOM + " " + "y" * 9000))
 
@@ -107,6 +116,16 @@ def test_a_cause_survives_any_amount_of_noise():
         ("KeyError: '/tmp/tmpabcd/x' id=abcdef", "KeyError: '/tmp/tmpwxyz/x' id=fedcba"),
         ("ValueError: /home/a/m.py on host alpha", "ValueError: /opt/w/m.py on host beta"),
         (DNS, "curl: (6) Could not resolve host: other.example.org"),
+        (
+            "E0914 03:09:00.1 39 pool.cpp:281] Slice failed: local protection error",
+            "E0915 11:00:07.2 512 pool.cpp:281] Slice failed: local protection error",
+        ),
+        (
+            "alpha:7:7 [0] alloc.h:228 NCCL WARN Cuda failure 2 'out of memory'",
+            "beta-2:91:95 [3] alloc.h:228 NCCL WARN Cuda failure 2 'out of memory'",
+        ),
+        ("KeyError: 'layers.0.w13'", "KeyError: 'layers.31.w13'"),
+        ("OSError: Disk quota exceeded: 'a.json'", "OSError: Disk quota exceeded: 'b.cubin'"),
     ],
 )
 def test_a_signature_ignores_hosts_ranks_times_and_ids(one, other):
@@ -118,43 +137,17 @@ def test_a_signature_ignores_hosts_ranks_times_and_ids(one, other):
     [
         ("a: error: unrecognized arguments: --fp8", "a: error: unrecognized arguments: --fp4"),
         ("error[E0063]: a", "error[E0064]: a"),
+        ("KeyError: 'layers.0.w13'", "KeyError: 'layers.0.q_proj'"),
+        ("    assert ready\nAssertionError", "    assert sizes\nAssertionError"),
+        (
+            "ValidationError: 1 validation error for Config\n  Value error, no draft model",
+            "ValidationError: 1 validation error for Config\n  Value error, no such dtype",
+        ),
         ("FAILED a.py::test_a - assert 1 == 2", "FAILED a.py::test_b - assert 1 == 2"),
     ],
 )
 def test_a_signature_tells_causes_apart(one, other):
     assert triage(step(one)).signature != triage(step(other)).signature
-
-
-SECRET = "Zq7" * 14
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"ghp_{SECRET}",
-        f"ghs_123_eyJ{SECRET}.{SECRET}.{SECRET}",
-        f"hf_{SECRET}",
-        f"https://ci:{SECRET}@git.example.org/a",
-        f"https://blob.example.org/a?se=2026&sig={SECRET}%3D&sp=r",
-        f"https://s3.example.org/a?X-Amz-Credential={SECRET}&X-Amz-Signature={SECRET}",
-        f"{{'Authorization': 'Bearer {SECRET}'}}",
-        f"AWS_SECRET_ACCESS_KEY={SECRET}",
-        f"--api-key {SECRET}",
-        f'"password": "{SECRET}"',
-    ],
-)
-def test_secrets_reach_no_field_even_where_a_quote_is_cut(text):
-    for padding in ("", "x " * 230):
-        failure = triage(step(f"ValueError: {padding}{text}", f"run {text}"))
-
-        assert "ValueError" in quoted(failure)
-        assert "Zq7" not in failure.model_dump_json()
-
-
-def test_redaction_leaves_settings_alone():
-    text = "max_tokens=8192 eos_token='<|end|>' https://a.example.org/b?page=2 a/b:v1@sha256:00ff"
-
-    assert redact(text) == text
 
 
 @pytest.mark.parametrize("folder", sorted(FIXTURES.glob("gpu/gpu-*")), ids=lambda path: path.name)

@@ -71,7 +71,7 @@
   verdict: code
   patterns:
     - 'Detected \d+ oom.kill event|task \d+: Out Of Memory|(?-i:\bOOMKilled\b)|Out of memory: Killed process|DefaultCPUAllocator: (can.t allocate|not enough)'
-    - 'java\.lang\.OutOfMemoryError: (Java heap|GC overhead|Metaspace)|JavaScript heap out of memory|runtime: out of memory|^MemoryError'
+    - 'java\.lang\.OutOfMemoryError: (Java heap|GC overhead|Metaspace)|JavaScript heap out of memory|runtime: out of memory|^MemoryError|killed due to the node running low on memory'
     - '(/dev/shm|shared memory).*(No space left|insufficient)|insufficient shared memory'
   unless: ['OOMKilled\W+false']
   explanation: {en: The job used more host memory than it may., zh: 任务使用的主机内存超出了限额。}

@@ -17,9 +17,20 @@
     - '^\(fail\) (?P<name>.+?)( \[[\d.]+ms\])?$'  # Bun
     - '^(?P<name>//\S+) +(?-i:FAILED) in '  # Bazel
     - '^(?-i:Failed) (?P<name>[\w.]+)(\(.*\))? \[[\d <]+ ?m?s\]'  # dotnet
+    - '^Test Case ''(?P<name>.+)'' failed \('  # XCTest
+    - '^\d+/\d+ (?P<name>\S.*?) +(?-i:FAIL) +[\d.]+s'  # Meson
+    - '^\d+\) test (?P<name>.+ \([\w.]+\))$'  # ExUnit
+    - '^(?P<name>[\w:]+#test_\w+)( \[\S+\])?:$'  # Minitest
   explanation: &tests {en: Tests failed., zh: 测试未通过。}
   next-step: &fix-tests {en: "Run them locally, and fix the code or the tests.", zh: 请在本地运行这些测试，并修复代码或测试。}
-  matches: ['FAILED tests/test_a.py::test_b[x y] - ValueError: no', 'test a::b ... FAILED', 'ATest > adds() FAILED']
+  matches:
+    - 'FAILED tests/test_a.py::test_b[x y] - ValueError: no'
+    - 'test a::b ... FAILED'
+    - 'ATest > adds() FAILED'
+    - 'Test Case ''-[ATests testAdds]'' failed (0.1 seconds).'
+    - '3/9 a:suite / adds   FAIL   0.12s   exit status 1'
+    - '1) test adds (A.BTest)'
+    - 'ATest#test_adds [test/a_test.rb:3]:'
   ignores: ['FAILED: build/a.o', 'not ok 3 - later # TODO']
 
 - id: test-report
@@ -224,6 +235,7 @@
   verdict: code
   patterns:
     - 'Execution failed for task|^> Task \S+ FAILED|Failed to execute goal|error: could not compile|Failed (building|to build) (wheel|editable|installable)|metadata-generation-failed|(Error|Exception): .{0,40}(install(ation)?|command|build|setup) failed|Error building extension'
+    - '^\* What went wrong:'
   explanation: {en: A build task failed., zh: 构建任务失败。}
   next-step: &read {en: Read the quoted lines and the output just above them., zh: 请查看引用的日志及其上方的输出。}
   matches: ["Execution failed for task ':app:check'."]
