@@ -22,9 +22,12 @@ GOT_NOTHING = re.compile(
     r"(?i)(?:failed|unable|could not|couldn't|cannot) (?:to )?(?:get|fetch|retrieve|download|reach)"
     r"|after \d+ (?:attempts|retries|tries)|retries exceeded|Invalid repository ID"
 )
+REFUSED = re.compile(r"\b4\d\d:? \(?(?:Bad Request|Forbidden|Not Found|Conflict)")
 TRACEBACK = 60
 # No bug brings these about, as a dead worker does its peers' link errors.
 INDEPENDENT = ("network", "storage", "gpu-fault", "runner-lost", "scheduler", "ci-service")
+# Programs often do without these, so they excuse no firm error.
+CONTENDED = ["port-conflict", "package-lock"]
 # No fault of a machine brings these about, as a full disk does a compiler's errors.
 MISTAKES = ("cli-args", "config", "api-mismatch", "accuracy", "lint")
 # This many lines of ordinary output after an error show that it ended nothing.
@@ -99,7 +102,7 @@ def _cause_of(burst: Burst) -> Finding | None:
         raised = next((hit for hit in real if _weight(hit) == 2), None)
         raised = None if raised and _gave_up(cause, raised) else raised
         cause = firm or raised or _unrelated(cause, chains) or cause
-    elif cause and (not cause.is_infra or cause.category == "port-conflict"):
+    elif cause and (not cause.is_infra or cause.named_in(CONTENDED)):
         cause = firm or cause
     elif cause:
         mistakes = (hit for hit in real if _weight(hit) == 4 and hit.category in MISTAKES)
@@ -152,6 +155,8 @@ def _gave_up(request: Hit, error: Hit) -> bool:
 
 def _leads_to(warning: Hit, error: Hit | None, burst: Burst) -> bool:
     """Whether a warning was followed at once by the failure that it warned of."""
+    if error and REFUSED.search(error.line.message):
+        return False
     if error and _weight(error) == 2:
         return warning.is_remote and _gave_up(warning, error)
     if error and error.rule.role == "complaint" and error.chain != warning.chain:
@@ -166,7 +171,7 @@ def _leads_to(warning: Hit, error: Hit | None, burst: Burst) -> bool:
 
 def _innermost(chain: list[Hit]) -> Hit:
     """The most telling of the errors that wrap one another."""
-    best = max(chain, key=lambda hit: (_weight(hit), not hit.is_remote))
+    best = max(chain, key=lambda hit: (_weight(hit), not hit.named_in(["network", *CONTENDED])))
     lost_peer = chain[0].rule.id == "peer-lost" and "Error" in chain[0].line.message
     wraps = best.line.number - chain[0].line.number > 4
     return chain[0] if lost_peer and wraps and _weight(best) <= 2 else best

@@ -85,7 +85,7 @@ def _around(hit: Hit) -> Iterator[Evidence]:
         prefix = text.removesuffix(message_of(text))
         indented = text.startswith((" ", "\t", ">", "E  ")) or prefix.endswith("  ")
         indented &= not re.match(r"\s*\d* *\|", text)
-        if not (opens or indented or text.endswith("first):")) or text.startswith("##["):
+        if not (opens or indented or text.endswith("first):")) or text.startswith(("##[", "__")):
             break
         yield _evidence(hit.file, number, text)
         if FRAME.match(message_of(text)):

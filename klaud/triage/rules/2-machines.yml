@@ -126,6 +126,7 @@
     - '0/\d+ nodes are available|InsufficientInstanceCapacity|ZONE_RESOURCE_POOL_EXHAUSTED'
     - 'is forbidden: exceeded quota|Timed out waiting for .* for \[Pod\]|Pod \S+ is unhealthy with phase status Pending|pod failed to come online'
     - 'Slurm job \d+ has expired|Requested partition configuration not available now|Job credential replayed'
+    - 'launch failed requeued held'
   explanation: {en: The scheduler did not answer or had no nodes to give., zh: 调度器无响应，或没有可分配的节点。}
   next-step: &later {en: Rerun later., zh: 稍后重新运行。}
   matches: ['sbatch: error: Batch job submission failed: Socket timed out on send/recv operation', '0/12 nodes are available: 12 Insufficient nvidia.com/gpu.']
@@ -253,7 +254,7 @@
   verdict: infra
   patterns:
     - 'Memory Allocated \(VRAM%\): ([2-9]\d|100)\b'
-    - '%  +auto +[\d.]+W +([2-9]\d|100)% +\d+%'
+    - 'Mhz +[\d.]+% +\w+ +[\d.]+W +([2-9]\d|100)% +\d+%'
   explanation: *occupied
   next-step: *clear-gpu
   matches:
@@ -271,6 +272,7 @@
     - 'CUDA (driver initialization failed|unknown error)|ROCk module is NOT loaded|Unable to open /dev/kfd|/dev/(kfd|nvidia\w*).*no such (file|device)'
     - 'IMEX.* (not (running|available|configured)|is down)|MNNVL.* is available but not (working|supported)'
     - 'Unexpected error from cudaGetDeviceCount.* Error (3|101|304|999):'
+    - 'unresolvable CDI devices'
   explanation: {en: The node's GPU driver or fabric manager is not working., zh: 节点上的 GPU 驱动或 Fabric Manager 工作异常。}
   next-step: *other-node
   matches: ['RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 802: system not yet initialized']
@@ -293,7 +295,7 @@
     - '\b(ibv|rdma|mlx5dv)_\w+.* failed.*(timed out|No such device|unreachable|Network is down|No route to host)'
     - 'IBV_EVENT_(PORT_ERR|DEVICE_FATAL)'
     - 'Failed to modify QP to RTR.*timed out|local catastrophic error'
-    - '(socketStartConnect|socketPollConnect|UCX +ERROR).*(No route to host|Network is unreachable|Destination is unreachable)'
+    - '(connectFullMesh|socketStartConnect|socketPollConnect|UCX +ERROR).*(No route to host|Network is unreachable|Destination is unreachable)'
     - 'UCX +ERROR.*(Endpoint timeout|device .* is not available)|Transport retry count exceeded on|NET/OFI .*(unresponsive|Unreachable remote)'
   unless: ['(status|error)[= ](4|5|10)\b|WR_FLUSH_ERR|LOC_PROT_ERR|REM_ACCESS_ERR|client reregistration|port active|NCCL INFO']
   explanation: {en: The network between the nodes dropped traffic., zh: 节点间的网络通信中断。}
@@ -473,7 +475,9 @@
 - id: package-lock
   category: node-setup
   verdict: infra
-  patterns: ['Could not get lock /var/|Timeout waiting to lock |Timeout .* waiting for lock|(timed out|failed) .{0,20}(acquir\w+|waiting for) .{0,30}lock']
+  patterns:
+    - 'Could not get lock /var/|Timeout waiting to lock |Timeout .* waiting for lock|(timed out|failed) .{0,20}(acquir\w+|waiting for) .{0,30}lock'
+    - 'because it is being used by another process'
   explanation: {en: Another process on the machine held a lock., zh: 锁被机器上的其他进程占用。}
   next-step: *rerun
   matches: ['E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 7']

@@ -22,6 +22,7 @@
     - 'Temporary failure (in name resolution|resolving)|\bEAI_AGAIN\b|server misbehaving|NameResolutionError'
     - 'getaddrinfo (ENOTFOUND|failed)|UnknownHostException|Unknown host \S+\.|dial tcp: lookup \S+.*(no such host|i/o timeout)'
     - 'Name or service not known|nodename nor servname provided|failed to lookup address information|No such host is known|remote name could not be resolved|DNS lookup error'
+    - 'no such name \(https?://'
   unless: ['^sudo: ']
   explanation: {en: A host name could not be resolved., zh: 域名解析失败。}
   next-step: {en: "Rerun. If it recurs, check the name and the runner's DNS.", zh: 重新运行；若再次出现，请检查域名及 runner 的 DNS。}
@@ -82,6 +83,7 @@
     - 'i/o timeout|Client\.Timeout exceeded|"https?://\S+": context deadline exceeded|curl: \(28\)|Timeout was reached|HttpClient\.Timeout|Request timeout: |Net::(Open|Read)Timeout|Timeout awaiting .\w+. for|timeout of \d+ms exceeded|network timeout at|Request timed out|failed to solve: DeadlineExceeded'
     - 'connected party did not properly respond'
     - 'https?://\S+ timed out|(download|upload) of .* timed out'
+    - 'timed out \(https?://'
   explanation: {en: A request to a remote service timed out., zh: 对远程服务的请求超时。}
   next-step: *rerun
   matches:
@@ -112,7 +114,9 @@
 - id: registry-transfer
   category: registry
   verdict: infra
-  patterns: ['error pulling image configuration|short read: expected \d+ bytes|filesystem layer verification failed|unexpected commit digest|blob upload (unknown|invalid)|\[ERROR\] Checksum mismatch|could not fetch content descriptor|blob unknown to registry|unknown blob|failed to (extract|register) layer.*(EOF|checksum|digest)']
+  patterns:
+    - 'error pulling image configuration|short read: expected \d+ bytes|filesystem layer verification failed|unexpected commit digest|blob upload (unknown|invalid)|\[ERROR\] Checksum mismatch|could not fetch content descriptor|blob unknown to registry|unknown blob|failed to (extract|register) layer.*(EOF|checksum|digest)'
+    - 'cannot reuse body, request must be retried|failed to copy: io: read/write on closed pipe'
   explanation: {en: An image layer arrived incomplete., zh: 镜像层传输不完整。}
   next-step: *rerun
   matches: ['failed to compute cache key: short read: expected 12 bytes but got 3: unexpected EOF']

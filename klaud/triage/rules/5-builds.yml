@@ -101,6 +101,7 @@
     - 'undefined reference to|Undefined symbols for architecture|lld: error: |multiple definition of|ld: cannot find -l'
     - '^(Syntax|Indentation|Tab)Error: |^CMake Error|^configure: error: |meson\.build:\d+:\d+: ERROR|Module not found: (Error: )?Can.t resolve|NVCC compilation failed|nvcc fatal'
     - 'failed to resolve import|\[ERROR\] Could not resolve "|^Failed to compile\.|^Type error: '
+    - ' \S+\.\w+:\d+:\d+: (fatal )?error:'
   unless: ['https?://\S+.*(dial tcp|timeout|EOF|reset|stream error)|: reading https?://', 'SyntaxError: .*JSON', '(failed to|error|could not) download|^CMake Error.*(download|clone|FetchContent)|: error (NU\d+|MSB\d+|):']
   explanation: {en: The code does not compile., zh: 代码编译失败。}
   next-step: {en: Fix the first error; later ones often follow from it., zh: 请先修复第一个错误，后续错误往往由它引起。}
@@ -142,6 +143,7 @@
     - 'Input required and not supplied|Resource not accessible by|Username and password required|\bENEEDAUTH\b|Unable to resolve action|Can.t find .action\.ya?ml|The (workflow|template) is not valid'
     - 'automatically failed because it uses a deprecated|an artifact with this name already exists|artifact name is not valid|Permission to \S+ denied to|refusing to allow .* to create or update|protected branch hook declined|detected dubious ownership|: unbound variable|syntax error near unexpected token'
     - 'Payload Too Large|Request Entity Too Large|Request too large|dockerfile parse error|Missing script: |No rule to make target|CONFLICT \(content\)|yaml\.\w+\.\w+Error'
+    - 'denied: (permission_denied|installation not allowed|requested access to the resource)'
   explanation: {en: "The workflow, a script or its configuration is wrong.", zh: 工作流、脚本或其配置有误。}
   next-step: &change {en: Change what the message names; a rerun will fail the same way., zh: 请修改错误信息所指之处；直接重跑仍会失败。}
   matches: ['##[error]Input required and not supplied: token', 'run.sh: line 3: A: unbound variable']
@@ -210,9 +212,9 @@
   category: harness
   verdict: code
   patterns:
-    - '^(Exception in thread "[^"]*" |Caused by: |Uncaught |Unhandled exception\. )?(([\w$]+(\.|::))*(?-i:[A-Z]\w*Error)|(\w+\.)+(?-i:\w+Error))( \[\w+\])?(: |$)'
-    - '^(Exception in thread "[^"]*" |Caused by: |Unhandled exception\. )?([\w$]+\.)*(?-i:\w*Exception)(: |$)'
-    - '(\] |^(?-i:ERROR): +)(\w+\.)*(?-i:[A-Z]\w+Error): '
+    - '^(Exception in thread "[^"]*" |Caused by: |Uncaught |Unhandled exception\. )?(([\w$]+(\.|::))*(?-i:[A-Z]\w*Error)|(\w+\.)+(?-i:\w+Error))( \[\w+\])?(: |:?$)'
+    - '^(Exception in thread "[^"]*" |Caused by: |Unhandled exception\. )?([\w$]+\.)*(?-i:\w*Exception)(: |:?$)'
+    - '(\] |^(?-i:ERROR): +|^[\w@/-]+:[\w:-]+: )(\w+\.)*(?-i:[A-Z]\w+Error): '
     - '^(?-i:[A-Z]\w+Warning): .*error|^assert \S.* (==|!=|in|is|<|>|<=|>=) '
     - '^\S+\.rb:\d+:in .* \([\w:]+\)$|^(PHP )?(Fatal|Parse) error: '
     - '^Failure/Error: '
@@ -227,6 +229,8 @@
     - 'a.rb:3:in ''b'': undefined method ''c'' for nil (NoMethodError)'
     - 'nixl._bindings.nixlInvalidParamError: NIXL_ERR_INVALID_PARAM'
     - 'torch._dynamo.exc.Unsupported: Attempted to call a skipped function'
+    - 'RuntimeError:'
+    - 'web:build: TypeError: a is not a function'
   ignores: ['Handling KeyError gracefully']
 
 - id: build-failed
