@@ -156,7 +156,9 @@ class Examination:
         seen = {hit.rule.id for hit in _symptoms(step.passage)} - {"exit-code"}
         # After something died or hung, vague words are its echo. A script that exits means them.
         died = bool(seen - {"no-result"}) or bool(seen and self._symptoms.keys() & DEATHS)
-        if died and weight(own) == 1:
+        # A tool that says what failed is not outweighed by a line that could mean either.
+        told = own and own.cause.rule.role == "wrapper" and not seen - {"unclear-error"}
+        if died and weight(own) == 1 and not told:
             own = None
         lost = any(one.cause.file == "annotations" for one in self._findings)
         finding = across(own, self._findings, disrupted=bool(seen) or lost or not own)

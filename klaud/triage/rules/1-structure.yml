@@ -109,7 +109,7 @@
 
 - id: job-scheduled
   role: recovery
-  affects: [scheduler-unavailable, still-queued]
+  affects: [scheduler-unavailable, not-scheduled, still-queued]
   patterns: ['Granted job allocation|has been allocated resources|^Submitted batch job|Step created for |Successfully assigned ']
   matches: ['salloc: Granted job allocation 7']
   ignores: ['salloc: Pending job allocation 7']

@@ -127,6 +127,7 @@
     - 'is forbidden: exceeded quota|Timed out waiting for .* for \[Pod\]|Pod \S+ is unhealthy with phase status Pending|pod failed to come online'
     - 'Slurm job \d+ has expired|Requested partition configuration not available now|Job credential replayed'
     - 'launch failed requeued held'
+    - 'timeout waiting for task launch|aborted before step completely launched|srun: error: Nodes? \S+ not responding'
   explanation: {en: The scheduler did not answer or had no nodes to give., zh: 调度器无响应，或没有可分配的节点。}
   next-step: &later {en: Rerun later., zh: 稍后重新运行。}
   matches: ['sbatch: error: Batch job submission failed: Socket timed out on send/recv operation', '0/12 nodes are available: 12 Insufficient nvidia.com/gpu.']
@@ -142,6 +143,17 @@
   next-step: *later
   matches: ['salloc: job 7 queued and waiting for resources']
   ignores: ['salloc: Granted job allocation 7']
+
+- id: not-scheduled
+  role: consequence
+  category: scheduler
+  verdict: infra
+  patterns: ['error: (Job submit/allocate failed|Batch job submission failed|Unable to allocate resources): ']
+  unless: ['invalid|violates|exceed|limit|specifi|requested|denied|must|required']
+  explanation: {en: "Slurm refused the job, and names no fault in the request.", zh: Slurm 拒绝了该任务，但未指出请求本身有误。}
+  next-step: *later
+  matches: ['sbatch: error: Batch job submission failed: System submissions disabled']
+  ignores: ['sbatch: error: Batch job submission failed: Job violates accounting/QOS policy']
 
 - id: gpu-fault
   category: gpu-fault
@@ -273,6 +285,7 @@
     - 'IMEX.* (not (running|available|configured)|is down)|MNNVL.* is available but not (working|supported)'
     - 'Unexpected error from cudaGetDeviceCount.* Error (3|101|304|999):'
     - 'unresolvable CDI devices'
+    - 'nvls\.cc:\d+ NCCL WARN Cuda failure (1 |999 |401 |.invalid argument)|Failed to find reverse path from remNode'
   explanation: {en: The node's GPU driver or fabric manager is not working., zh: 节点上的 GPU 驱动或 Fabric Manager 工作异常。}
   next-step: *other-node
   matches: ['RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 802: system not yet initialized']
@@ -335,7 +348,7 @@
   retry: false
   affects: &half-written [compile-error, harness, engine-bug, image-contents, model-files, dependency-resolution]
   patterns: ['No space left on device|\bENOSPC\b']
-  near: ['(^|[\s''"=:])/(mnt|lustre|gpfs|nfs|shared?|fsx|weka|vast|cephfs|beegfs|scratch)\w*/|huggingface_hub|CAS service']
+  near: ['(^|[\s''"=:])/(mnt|lustre|gpfs|nfs|shared?|fsx|weka|vast|cephfs|beegfs|scratch)\w*/|huggingface_hub|/models--|CAS service']
   unless: ['/mnt/(local|nvme|tmp|ephemeral|docker|resource)|/tmp/|/var/lib/|/dev/shm|shared memory|file watchers']
   explanation: &shared-full {en: A shared file system is full or over its quota., zh: 共享文件系统已满或超出配额。}
   next-step: &free-space {en: "Free space there, then rerun.", zh: 清理空间后重新运行。}
@@ -414,6 +427,7 @@
     - 'enroot-\w+: failed to .*(not permitted|Permission denied)|failed to create user namespace|/enroot/hooks\.d/\S+ exited with return code'
     - 'Too many open files in system|insufficient memory for the Java Runtime Environment|fork: Cannot allocate memory|fork: (retry: )?Resource temporarily unavailable'
     - 'container name .* is already in use|could not find an available, non-overlapping IPv4'
+    - 'did not receive an exit event|removal of container .* is already in progress|layer does not exist'
   unless: ['98-nvidia|failed to execute']
   explanation: {en: The node could not start a container or a process., zh: 节点无法启动容器或进程。}
   next-step: *other-node
@@ -496,6 +510,8 @@
     - 'Cannot find (an appropriate cached snapshot|the requested files in the disk cache)|outgoing traffic has been disabled'
     - '(weight|shard|checkpoint|safetensors) files? (is|are) missing|(ls|stat|du|cp|cd): .*/(models?|weights|checkpoints)/\S+ No such file'
     - 'config file at ./\S*/(models?|snapshots|checkpoints)/\S+ is not a valid JSON'
+  unless:
+    - '\balias\b'
   explanation: &unstaged {en: The model's files are missing or incomplete on this cluster., zh: 该集群上的模型文件缺失或不完整。}
   next-step: &stage {en: "Have the weights staged, then rerun.", zh: 请先部署好模型权重，再重新运行。}
   matches: ['ERROR: model path /models/a does not exist', "HFValidationError: Repo id must be in the form 'repo_name' or 'namespace/repo_name': '/models/a/b'."]

@@ -188,6 +188,7 @@
     - '(token|credentials?|password|api.key) .{0,40}(has |is |have |was )expired|Expired(Token|Signature)|expired (access )?(token|credentials)'
     - 'Bad credentials|Invalid (user token|username or (password|token)|credentials in)|Authentication failed for|incorrect username or password|could not read (Username|Password) for .https'
     - 'GatedRepoError|Cannot access gated repo|(token|oauth|/v2/).*(401 Unauthorized|error code: 401)|unauthorized: (authentication required|incorrect)'
+    - 'HfHubHTTPError: 403 |Permission denied \(publickey'
   unless: ['localhost|127\.0\.0\.1|testserver|assert|expect|Repository Not Found']
   explanation: &rejected {en: A service rejected the job's credentials., zh: 服务拒绝了任务使用的凭据。}
   next-step: &renew {en: "Renew the secret or its access, then rerun.", zh: 更新密钥或其访问权限后重新运行。}

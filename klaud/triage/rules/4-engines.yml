@@ -131,6 +131,7 @@
     - 'Requested node configuration is not available|Invalid (generic|Trackable) resource|Invalid feature specification|Memory specification can not be satisfied|Node count specification invalid|(QOS|Assoc)Max\w+PerJob|invalid partition specified|Requested time limit is invalid|More processors requested than permitted'
     - 'ncclInvalid(Usage|Argument)|NCCL error.*invalid (usage|argument)|Duplicate GPU detected|\bUR[LI] is invalid'
     - '(hip|cuda)IpcGetMemHandle failed|local protection error|Initial test run failed.*(Bad Request|Not Found|Unprocessable)'
+    - 'Mismatched collective detected|(submit/allocate failed|submission failed|Unable to allocate resources): Invalid '
   explanation: {en: A setting is not valid for this version or this machine., zh: 某项设置不适用于此版本或此机器。}
   next-step: {en: Change the setting that the message names., zh: 请修改错误信息中提到的设置。}
   matches:

@@ -254,7 +254,7 @@
     - '^(\[|❌ ?)?(fatal|fail(ed|ure)?)(\]|:) *\S'
     - '^(?-i:ERROR|FATAL) +\w|^\w+_test\.go:\d+: '
     - '^(✖|✗|×|⨯) *\S|^npm (ERR!|error) \w'
-    - '^\S+: (line \d+: )?.*: (No such file or directory|Permission denied)$'
+    - '^\S+: (line \d+: )?.*: (No such file or directory|Permission denied|Operation not permitted)$'
     - '\bUCX +ERROR |^(?-i:E\d{4}) \d\d:.*(error|fail)'
   unless: ['^\w+: (true|false),?$']
   explanation: &ended {en: "The step ended with an error message, and nothing points at the infrastructure.", zh: 该步骤报错退出，且没有迹象表明是基础设施问题。}

@@ -58,6 +58,7 @@
     - 'Received sigquit|ChildFailedError|ActorDiedError|Fatal Python error: Aborted|Event loop is closed|cannot schedule new futures|scheduler is dead|terminate called'
     - '(server|process|worker|engine|frontend|proc)\b.{0,60} (died|exited (before|unexpectedly|with)|terminated unexpectedly|(did not|failed to) (become|start|come up))'
     - '^(srun|slurmstepd|salloc|sbatch): error: |(warmup|requests?) failed|Initial test run failed|failure rate'
+    - 'daemon disappeared unexpectedly'
   unless:
     - 'task.*: Exited with exit code'
     - '^(Type|Key|Index|Attribute|Name)Error: '
@@ -73,6 +74,7 @@
     - '^\W{0,3}(error|fatal|failed)\b.*\b(timeout|timed out|deadline|connect|network|unavailable|unreachable|upload|fetch|pull|quota|capacity|maintenance|busy|try again|temporar|on node|mount|lock)(s|ed|ing|ion|y|ily)?\b'
   unless:
     - '[ (]4[01]\d\b|error downloading|(not|to) (be )?download'
+    - '^error: (unused|unresolved|undefined|expected|missing|use of)\b'
   explanation: {en: The error could come from the change or from the infrastructure., zh: 该错误既可能源于本次变更，也可能源于基础设施。}
   next-step: *once
   matches: ['ERROR: could not connect']
