@@ -114,6 +114,13 @@
   matches: ['salloc: Granted job allocation 7']
   ignores: ['salloc: Pending job allocation 7']
 
+- id: image-being-built
+  role: recovery
+  affects: [image-missing]
+  patterns: ['^STEP 1/\d+: FROM|load build definition from']
+  matches: ['STEP 1/9: FROM ubuntu:22.04']
+  ignores: ['manifest unknown']
+
 - id: server-ready
   role: recovery
   affects:

@@ -12,7 +12,10 @@
     - 'Agent was removed|Agent \S+ was deleted|Cannot contact \S+: (java|hudson)|Remote call on \S+ failed|channel is already closed|Unexpected termination of the channel'
   explanation: {en: The runner went away while the job was running., zh: 任务运行期间 runner 失联。}
   next-step: {en: "Rerun. If it recurs, check that machine's memory and network.", zh: 重新运行；若再次出现，请检查该机器的内存和网络。}
-  matches: ['The self-hosted runner: b200_3 lost communication with the server.', '##[error]The runner has received a shutdown signal.']
+  matches:
+    - 'The self-hosted runner: b200_3 lost communication with the server.'
+    - '##[error]The runner has received a shutdown signal.'
+    - 'Agent worker-1 was deleted; cancelling node body'
   ignores: ['Current runner version: 2.330.0']
 
 - id: pod-lost
@@ -72,10 +75,13 @@
     - 'Failed to resolve action download info'
     - 'Failed to (CreateArtifact|FinalizeArtifact|ListArtifacts|GetSignedArtifactURL): '
     - 'Artifact download failed after \d+ retries|Upload progress stalled|Our services aren.t available right now'
-  unless: ['\b40[049]\b|Not Found|quota|not valid']
+  unless: ['\b40[049]\b|Not Found|quota|name is not valid']
   explanation: {en: A GitHub Actions service failed., zh: GitHub Actions 的服务出现故障。}
   next-step: *rerun
-  matches: ['##[error]Failed to CreateArtifact: Unable to make request: ETIMEDOUT']
+  matches:
+    - '##[error]Failed to CreateArtifact: Unable to make request: ETIMEDOUT'
+    - 'Failed to resolve action download info. Error: Service Unavailable'
+    - '##[error]Unable to download artifact(s): Unable to download and extract artifact: Artifact download failed after 5 retries.'
   ignores: ['Failed to CreateArtifact: Received non-retryable error: Failed request: (409) Conflict']
 
 - id: account-limit
@@ -130,7 +136,16 @@
     - 'timeout waiting for task launch|aborted before step completely launched|srun: error: Nodes? \S+ not responding'
   explanation: {en: The scheduler did not answer or had no nodes to give., zh: 调度器无响应，或没有可分配的节点。}
   next-step: &later {en: Rerun later., zh: 稍后重新运行。}
-  matches: ['sbatch: error: Batch job submission failed: Socket timed out on send/recv operation', '0/12 nodes are available: 12 Insufficient nvidia.com/gpu.']
+  matches:
+    - 'sbatch: error: Batch job submission failed: Socket timed out on send/recv operation'
+    - '0/12 nodes are available: 12 Insufficient nvidia.com/gpu.'
+    - 'salloc: error: Unable to allocate resources: Required node not available (down, drained or reserved)'
+    - 'salloc: Prolog failure on node k003-006'
+    - 'srun: error: Task launch for StepId=7.0 failed on node cn1: Invalid job credential'
+    - 'slurm_load_jobs error: Socket timed out on send/recv operation'
+    - 'srun: error: Slurm job 1905624 has expired'
+    - '77 batch bench ci PD 0:00 1 (launch failed requeued held)'
+    - 'srun: error: Node cn10 not responding'
   ignores: ['salloc: Nodes n1 are ready for job', 'salloc: Required node not available (down, drained or reserved)']
 
 - id: still-queued
@@ -169,7 +184,12 @@
   unless: ['Non-?fatal']
   explanation: {en: A GPU or its NVLink reported a hardware fault., zh: GPU 或其 NVLink 报告了硬件故障。}
   next-step: &other-node {en: "Rerun on another node, and report this one to its operators.", zh: 换一个节点重新运行，并将该节点报告给运维人员。}
-  matches: ['RuntimeError: CUDA error: uncorrectable ECC error encountered', 'NVRM: Xid (PCI:0000:3b:00): 79, pid=1']
+  matches:
+    - 'RuntimeError: CUDA error: uncorrectable ECC error encountered'
+    - 'NVRM: Xid (PCI:0000:3b:00): 79, pid=1'
+    - 'pynvml.NVMLError_GpuIsLost: GPU is lost'
+    - 'amdgpu 0000:65:00.0: amdgpu: 1 uncorrectable hardware errors detected in umc block'
+    - 'NVRM: GPU 0000:3b:00.0: RmInitAdapter failed! (0x62:0x40:1860)'
   ignores: ['NVRM: Xid (PCI:0000:3b:00): 31, pid=1, MMU Fault', 'Volatile Uncorr. ECC']
 
 - id: gpu-unhealthy
@@ -196,7 +216,9 @@
     - '^(error: )?(orphaned|leaked|zombie) (CUDA|GPU) (contexts|processes)|other processes sharing the same container release GPU memory|(error|fatal).*GPUs? .*(in use|held|occupied) by (an)?other'
   explanation: &occupied {en: Another process held the GPU's memory before this job started., zh: 任务启动前，GPU 显存已被其他进程占用。}
   next-step: &clear-gpu {en: "Rerun. If it recurs, have the leftover processes on that node ended.", zh: 重新运行；若再次出现，请清理该节点上的残留进程。}
-  matches: ['ValueError: The memory capacity is unbalanced. Some GPUs may be occupied by other processes.']
+  matches:
+    - 'ValueError: The memory capacity is unbalanced. Some GPUs may be occupied by other processes.'
+    - '[killall] GPUs still dirty [GPU 3 (54%)], retrying ... (100/100s)'
   ignores: ['No running processes found']
 
 - id: gpu-not-free
@@ -286,9 +308,17 @@
     - 'Unexpected error from cudaGetDeviceCount.* Error (3|101|304|999):'
     - 'unresolvable CDI devices'
     - 'nvls\.cc:\d+ NCCL WARN Cuda failure (1 |999 |401 |.invalid argument)|Failed to find reverse path from remNode'
+    - 'NVMLError_(Unknown|DriverNotLoaded|LibRmVersionMismatch|ResetRequired)'
   explanation: {en: The node's GPU driver or fabric manager is not working., zh: 节点上的 GPU 驱动或 Fabric Manager 工作异常。}
   next-step: *other-node
-  matches: ['RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 802: system not yet initialized']
+  matches:
+    - 'RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 802: system not yet initialized'
+    - 'Failed to initialize NVML: Unknown Error'
+    - 'slurmstepd: error: pyxis:     nvidia-container-cli: initialization error: nvml error: driver/library version mismatch'
+    - 'Unable to open /dev/kfd read-write: Permission denied'
+    - 'docker: Error response from daemon: CDI device injection failed: unresolvable CDI devices nvidia.com/gpu=all'
+    - 'gpu47:4962:5097 [1] transport/nvls.cc:223 NCCL WARN Cuda failure 999 ''unknown error'''
+    - 'vllm.third_party.pynvml.NVMLError_Unknown: Unknown Error'
   ignores: ['NVIDIA-SMI 580.126.09 Driver Version: 580.126.09']
 
 - id: gpu-absent
@@ -328,7 +358,9 @@
     - 'NCCL INFO'
   explanation: {en: An RDMA device of the node is missing or down., zh: 节点的 RDMA 设备缺失或未启用。}
   next-step: *other-node
-  matches: ['RuntimeError: No RDMA devices found']
+  matches:
+    - 'RuntimeError: No RDMA devices found'
+    - 'W0914 03:09:00.1 71 rdma_context.cpp:1] Device mlx5_2 port 1 is not active, skipping'
   ignores: ['Found 8 RDMA devices']
 
 - id: port-in-use
@@ -381,11 +413,15 @@
   category: storage
   verdict: infra
   affects: [read-only, killed]
-  patterns: ['Stale (NFS )?file handle|Remounting filesystem read-only|(EXT4-fs|XFS \S+) (error|metadata I/O)|I/O error, dev |LustreError: .*evicted|Remote I/O error|Input/output error|Cannot send after transport endpoint shutdown|Structure needs cleaning|nfs: server \S+ not responding|/\S+: Transport endpoint is not connected|Transport endpoint is not connected: ./']
+  patterns:
+    - 'Stale (NFS )?file handle|Remounting filesystem read-only|(EXT4-fs|XFS \S+) (error|metadata I/O)|I/O error, dev |LustreError: .*evicted|Remote I/O error|Input/output error|Cannot send after transport endpoint shutdown|Structure needs cleaning|nfs: server \S+ not responding|/\S+: Transport endpoint is not connected|Transport endpoint is not connected: ./'
+    - 'No locks available'
   unless: ['ibv_|NCCL|/dev/tty']
   explanation: {en: A file system failed to read or write., zh: 文件系统读写失败。}
   next-step: {en: "Rerun. If it recurs, have the mount checked.", zh: 重新运行；若再次出现，请检查挂载点。}
-  matches: ['OSError: [Errno 116] Stale file handle']
+  matches:
+    - 'OSError: [Errno 116] Stale file handle'
+    - 'OSError: [Errno 37] No locks available'
   ignores: ['Call to ibv_reg_mr failed with error Input/output error']
 
 - id: cached-image-damaged
@@ -431,7 +467,9 @@
   unless: ['98-nvidia|failed to execute']
   explanation: {en: The node could not start a container or a process., zh: 节点无法启动容器或进程。}
   next-step: *other-node
-  matches: ['enroot-nsenter: failed to create user namespace: Permission denied']
+  matches:
+    - 'enroot-nsenter: failed to create user namespace: Permission denied'
+    - 'docker: Error response from daemon: Conflict. The container name "/bench-server" is already in use by container "1a2b".'
   ignores: ['pyxis: importing docker image']
 
 - id: launch-failed
@@ -452,6 +490,7 @@
   matches:
     - 'slurmstepd: error: pyxis: seccomp filter failed: Function not implemented'
     - 'srun: error: task 0 launch failed: Plugin initialization failed'
+    - '[ERROR] Command not found: squashfuse'
   ignores: ['slurmstepd: error: pyxis:     enroot-switchroot: failed to execute: /bin/bash: Permission denied']
 
 - id: mount-missing
@@ -474,7 +513,9 @@
   unless: ['\w+Error: ']
   explanation: {en: The node failed a health check., zh: 节点未通过健康检查。}
   next-step: *other-node
-  matches: ['ERROR: expected 8 GPUs, found 7']
+  matches:
+    - 'ERROR: expected 8 GPUs, found 7'
+    - 'ERROR: GPU health check failed on h100-cn11: expected 8 GPUs, found 7'
   ignores: ['GPU health check passed']
 
 - id: system-busy
@@ -494,7 +535,9 @@
     - 'because it is being used by another process'
   explanation: {en: Another process on the machine held a lock., zh: 锁被机器上的其他进程占用。}
   next-step: *rerun
-  matches: ['E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 7']
+  matches:
+    - 'E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 7'
+    - 'The process cannot access the file because it is being used by another process. (os error 32)'
   ignores: ['Acquired the lock']
 
 - id: model-missing
@@ -514,7 +557,12 @@
     - '\balias\b'
   explanation: &unstaged {en: The model's files are missing or incomplete on this cluster., zh: 该集群上的模型文件缺失或不完整。}
   next-step: &stage {en: "Have the weights staged, then rerun.", zh: 请先部署好模型权重，再重新运行。}
-  matches: ['ERROR: model path /models/a does not exist', "HFValidationError: Repo id must be in the form 'repo_name' or 'namespace/repo_name': '/models/a/b'."]
+  matches:
+    - 'ERROR: model path /models/a does not exist'
+    - 'HFValidationError: Repo id must be in the form ''repo_name'' or ''namespace/repo_name'': ''/models/a/b''.'
+    - 'FileNotFoundError: No such file or directory: /scratch/models/K/model-00031-of-00163.safetensors'
+    - 'ls: cannot access ''/lustre/models/Kestrel'': No such file or directory'
+    - 'OSError: It looks like the config file at ''/mnt/models/K/config.json'' is not a valid JSON file.'
   ignores: ['Loading safetensors checkpoint shards: 100%']
 
 - id: model-unstaged

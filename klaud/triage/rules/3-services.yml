@@ -11,7 +11,10 @@
     - 'rate limit exceeded|exceeded a secondary rate limit|reached your (\w+ )?pull rate limit|\bSlowDown\b|ThrottlingException'
   explanation: {en: A service refused the request because of its rate limit., zh: 请求因触发服务的速率限制而被拒绝。}
   next-step: {en: "Rerun later. If it recurs, log in or use a mirror.", zh: 稍后重新运行；若再次出现，请登录或改用镜像源。}
-  matches: ['429 Client Error: Too Many Requests for url: https://hub.example.org/a', 'toomanyrequests: You have reached your pull rate limit.']
+  matches:
+    - '429 Client Error: Too Many Requests for url: https://hub.example.org/a'
+    - 'toomanyrequests: You have reached your pull rate limit.'
+    - 'npm error 429 Too Many Requests - GET https://pkgs.example.org/a'
   ignores: ['429 passed in 3s']
 
 - id: dns
@@ -51,6 +54,8 @@
     - "Could not GET 'https://repo.example.org/a.pom'. Received status code 504 from server"
     - 'urllib.error.HTTPError: HTTP Error 500: Internal Server Error'
     - '##[error]Unexpected HTTP response: 503'
+    - 'huggingface_hub.errors.HfHubHTTPError: 504 Server Error: Gateway Time-out for url: https://hub.example.org/api/models/a/b/tree/main'
+    - '##[error]Server Error'
   ignores: ['Downloaded 503 files', 'The requested URL returned error: 404']
 
 - id: transfer-broken
@@ -71,6 +76,10 @@
     - 'error: RPC failed; curl 92 HTTP/2 stream 5 was not closed cleanly: CANCEL (err 8)'
     - 'Get "https://registry.example.org/v2/": net/http: TLS handshake timeout'
     - 'CondaHTTPError: HTTP 000 CONNECTION FAILED for url <https://pkgs.example.org/repodata.json>'
+    - 'W: Failed to fetch http://mirror.example.org/dists/a/Sources  Hash Sum mismatch'
+    - 'RuntimeError: Data processing error: CAS service error : IO Error: Timer expired'
+    - 'info: update not yet available, sorry! try again later'
+    - 'gpg: keyserver receive failed: Server indicated a failure'
   ignores: ['curl: (22) The requested URL returned error: 404']
 
 - id: request-timeout
@@ -90,6 +99,8 @@
     - "ReadTimeoutError: HTTPSConnectionPool(host='pkgs.example.org', port=443): Read timed out."
     - 'dial tcp 192.0.2.1:443: i/o timeout'
     - 'Error: connect ETIMEDOUT 192.0.2.1:443'
+    - 'Error: Request to https://cdn.example.org/chromium.zip timed out after 30000ms'
+    - 'Gem::RemoteFetcher::UnknownHostError: timed out (https://gems.example.org/gems/rake-13.0.gem)'
   ignores: ['--watchdog-timeout 300']
 
 - id: connection-lost
@@ -109,6 +120,7 @@
     - "ProtocolError: ('Connection broken: IncompleteRead(10 bytes read)')"
     - 'javax.net.ssl.SSLHandshakeException: Remote host terminated the handshake'
     - 'error sending request for url (https://pkgs.example.org/a)'
+    - 'Exception: Failed to connect to NATS: NATS server URL is invalid: invalid port number.'
   ignores: ['bash: unexpected EOF while looking for matching quote']
 
 - id: registry-transfer
@@ -119,7 +131,9 @@
     - 'cannot reuse body, request must be retried|failed to copy: io: read/write on closed pipe'
   explanation: {en: An image layer arrived incomplete., zh: 镜像层传输不完整。}
   next-step: *rerun
-  matches: ['failed to compute cache key: short read: expected 12 bytes but got 3: unexpected EOF']
+  matches:
+    - 'failed to compute cache key: short read: expected 12 bytes but got 3: unexpected EOF'
+    - '##[error]buildx failed with: error: failed to solve: failed to copy: cannot reuse body, request must be retried'
   ignores: ['Pulling fs layer']
 
 - id: try-later
@@ -166,7 +180,9 @@
   unless: ['[ (]4[01]\d\b|not found|no such|not exist|invalid|denied|forbidden|and build|checksum|hash|artifact']
   explanation: {en: "A download failed, and nothing says that the file is missing.", zh: 下载失败，且没有迹象表明文件不存在。}
   next-step: {en: "Rerun. If it fails the same way, check the address.", zh: 重新运行；若以同样方式失败，请检查下载地址。}
-  matches: ['ERROR: could not download the data set']
+  matches:
+    - 'ERROR: could not download the data set'
+    - 'tar: Unexpected EOF in archive'
   ignores: ['Failed to download a.tgz: 404']
 
 - id: certificate-expired
@@ -192,7 +208,11 @@
   unless: ['localhost|127\.0\.0\.1|testserver|assert|expect|Repository Not Found']
   explanation: &rejected {en: A service rejected the job's credentials., zh: 服务拒绝了任务使用的凭据。}
   next-step: &renew {en: "Renew the secret or its access, then rerun.", zh: 更新密钥或其访问权限后重新运行。}
-  matches: ['User Access Token "ci" is expired', 'HttpError: Bad credentials']
+  matches:
+    - 'User Access Token "ci" is expired'
+    - 'HttpError: Bad credentials'
+    - 'huggingface_hub.errors.GatedRepoError: 403 Client Error. (Request ID: Root=1-6)'
+    - 'git@git.example.org: Permission denied (publickey).'
   ignores: ['Authentication succeeded']
 
 - id: unauthorized

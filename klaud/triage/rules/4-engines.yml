@@ -52,7 +52,9 @@
     - 'CUBLAS_STATUS_ALLOC_FAILED|HSA_STATUS_ERROR_OUT_OF_RESOURCES|CUDA runtime error in .*: out of memory|(Cuda|HIP) failure.*out of memory|Failed to CUDA calloc|(Prefill|Decode) out of memory'
   explanation: {en: The recipe needs more GPU memory than there is., zh: 该配方所需的显存超出了 GPU 容量。}
   next-step: {en: Lower the memory fraction or the largest batch or graph size., zh: 请降低显存占比，或减小最大批大小、CUDA graph 大小。}
-  matches: ['torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB']
+  matches:
+    - 'torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB'
+    - 'n1:7:7 [0] include/alloc.h:228 NCCL WARN Cuda failure 2 ''out of memory'''
   ignores: ['Memory pool end. avail mem=12 GB']
 
 - id: no-room-for-cache
@@ -76,7 +78,9 @@
   unless: ['OOMKilled\W+false']
   explanation: {en: The job used more host memory than it may., zh: 任务使用的主机内存超出了限额。}
   next-step: {en: Use less memory or request more., zh: 请减少内存用量，或申请更多内存。}
-  matches: ['slurmstepd: error: Detected 1 oom_kill event in StepId=7.0.']
+  matches:
+    - 'slurmstepd: error: Detected 1 oom_kill event in StepId=7.0.'
+    - 'ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory.'
   ignores: ['"OOMKilled": false,']
 
 - id: wrong-build
@@ -91,7 +95,10 @@
   unless: ['^(ld|lld|ld\.lld|rust-lld): ']
   explanation: {en: "The image was not built for this GPU, driver or set of libraries.", zh: 该镜像并非针对此 GPU、驱动或依赖库构建。}
   next-step: {en: Use another variant or release of the image., zh: 请改用该镜像的其他变体或版本。}
-  matches: ['RuntimeError: CUDA error: no kernel image is available for execution on the device']
+  matches:
+    - 'RuntimeError: CUDA error: no kernel image is available for execution on the device'
+    - 'OSError: /tmp/tmpbbtm4fwq.so: undefined symbol: atexit'
+    - 'E0914 03:09:00.1 760 ucx_utils.cpp:576] VRAM memory is detected as host by UCX. UCX is likely not configured with CUDA support.'
   ignores: ['Compiling for sm_100a']
 
 - id: kernel-crash
@@ -104,7 +111,9 @@
   unless: ['compil', 'unhandled cuda error']
   explanation: {en: A GPU kernel crashed., zh: GPU kernel 崩溃。}
   next-step: {en: "Try another backend or release, and report it to the engine.", zh: 请尝试其他后端或版本，并向引擎项目反馈。}
-  matches: ['RuntimeError: CUDA error: an illegal memory access was encountered']
+  matches:
+    - 'RuntimeError: CUDA error: an illegal memory access was encountered'
+    - 'cutlass.base_dsl.common.DSLRuntimeError: DSLRuntimeError: ICE'
   ignores: ['CUDA kernel errors might be asynchronously reported at some other API call']
 
 - id: api-mismatch
@@ -118,7 +127,10 @@
     - 'No module named .(sglang|vllm|tensorrt_llm|dynamo)\.'
   explanation: {en: Code calls an interface that has changed., zh: 代码调用的接口已发生变更。}
   next-step: {en: "Update the caller, or move the two packages' versions together.", zh: 请更新调用方，或同步升级相关软件包。}
-  matches: ["ImportError: cannot import name 'a' from 'sglang.utils'", "TypeError: f() got an unexpected keyword argument 'a'"]
+  matches:
+    - 'ImportError: cannot import name ''a'' from ''sglang.utils'''
+    - 'TypeError: f() got an unexpected keyword argument ''a'''
+    - 'Failed to import from vllm._C with ModuleNotFoundError("No module named ''vllm._C''")'
   ignores: ['from a import name']
 
 - id: bad-setting
@@ -137,6 +149,10 @@
   matches:
     - 'ValueError: Environment variable A_B has been removed. Unset it.'
     - 'Duplicate GPU detected : rank 1 and rank 0 both on CUDA device 3b000'
+    - 'Extra inputs are not permitted [type=extra_forbidden]'
+    - 'ValueError: Weight input_size_per_partition = 192 is not divisible by weight quantization block_k = 128.'
+    - 'srun: error: Unable to allocate resources: Invalid Trackable RESource (TRES) specification'
+    - 'n1:7:7 [0] /build/rccl/src/transport/p2p.cc:235 NCCL WARN hipIpcGetMemHandle failed : invalid argument'
   ignores: ['Using max model len 4096']
 
 - id: rejected
@@ -160,7 +176,10 @@
     - '(gsm8k|mmlu|gpqa|accuracy)\b.*\b(expected at least|not greater than|did not (meet|reach))'
   explanation: {en: An eval scored below its threshold., zh: 评测得分低于阈值。}
   next-step: {en: Compare the model's answers with those of the last good image., zh: 请将模型输出与上一个正常镜像的结果进行对比。}
-  matches: ['FAIL: mmlu accuracy 0.41 < 0.80']
+  matches:
+    - 'FAIL: mmlu accuracy 0.41 < 0.80'
+    - 'FAIL: gsm8k score 0.0 below threshold 0.9'
+    - 'gsm8k: got 0.412, expected at least 0.90'
   ignores: ['PASS: gsm8k exact_match = 0.96 (>= 0.93)']
 
 - id: too-slow

@@ -69,7 +69,10 @@
     - '^No tests found, exiting with code 1'
   explanation: *tests
   next-step: *fix-tests
-  matches: ['  3 failing', '12 examples, 1 failure']
+  matches:
+    - '  3 failing'
+    - '12 examples, 1 failure'
+    - 'Tests  1 failed | 80 passed (81)'
   ignores: ['12 examples, 0 failures']
 
 - id: lint
@@ -88,7 +91,15 @@
   unless: ['lock.?file']
   explanation: {en: "A linter, formatter or type checker objected.", zh: 代码未通过风格、格式或类型检查。}
   next-step: {en: Run the same check locally and commit its fixes., zh: 请在本地运行同一检查，并提交修复。}
-  matches: ['a/b.py:3:1: F401 `os` imported but unused', 'a/b.py:6: error: Name "x" is not defined  [name-defined]', 'Would reformat: a.py']
+  matches:
+    - 'a/b.py:3:1: F401 `os` imported but unused'
+    - 'a/b.py:6: error: Name "x" is not defined  [name-defined]'
+    - 'Would reformat: a.py'
+    - 'Found 1 error.'
+    - 'build finished with problems, 2 warnings (with warnings treated as errors).'
+    - '12 files inspected, 1 offense detected'
+    - 'error[vulnerability]: Connection reset causes denial of service'
+    - '--> a/b.py:3:1'
   ignores: ['Found 0 errors.', 'ruff.....................Passed']
 
 - id: compile-error
@@ -105,7 +116,13 @@
   unless: ['https?://\S+.*(dial tcp|timeout|EOF|reset|stream error)|: reading https?://', 'SyntaxError: .*JSON', '(failed to|error|could not) download|^CMake Error.*(download|clone|FetchContent)|: error (NU\d+|MSB\d+|):']
   explanation: {en: The code does not compile., zh: 代码编译失败。}
   next-step: {en: Fix the first error; later ones often follow from it., zh: 请先修复第一个错误，后续错误往往由它引起。}
-  matches: ['error[E0063]: missing field `a` in initializer of `B`', 'a.cc:3:5: error: expected ;', "src/a.ts(3,1): error TS2304: Cannot find name 'x'."]
+  matches:
+    - 'error[E0063]: missing field `a` in initializer of `B`'
+    - 'a.cc:3:5: error: expected ;'
+    - 'src/a.ts(3,1): error TS2304: Cannot find name ''x''.'
+    - 'test/gtest/meson.build:65:18: ERROR: Unknown variable "cuda_flags".'
+    - '[vite]: Rollup failed to resolve import "a" from "/src/main.ts".'
+    - 'Step #5 - "make_all": TestsSV.hs:19:1: error:'
   ignores: ['a.cc:3:5: warning: unused variable', 'a.go:3:2: b@v1: Get "https://proxy.example.org/b.zip": dial tcp: i/o timeout']
 
 - id: dependency-conflict
@@ -118,7 +135,11 @@
     - 'verifying \S+: checksum mismatch'
   explanation: {en: The dependencies cannot be satisfied together., zh: 依赖项之间存在冲突，无法同时满足。}
   next-step: &pins {en: Correct the pins or the lock file., zh: 请修正版本约束或锁文件。}
-  matches: ['npm error code ERESOLVE', 'ERROR: ResolutionImpossible: for help visit the manual']
+  matches:
+    - 'npm error code ERESOLVE'
+    - 'ERROR: ResolutionImpossible: for help visit the manual'
+    - 'error: Your lockfile is out of date: the node version pinned does not match'
+    - 'verifying example.org/a@v1.2.0: checksum mismatch'
   ignores: ['Resolved 12 packages in 3ms']
 
 - id: dependency-missing
@@ -133,7 +154,11 @@
   unless: ['localhost|127\.0\.0\.1|0\.0\.0\.0']
   explanation: {en: A package or file that the job asks for does not exist., zh: 任务请求的软件包或文件不存在。}
   next-step: *pins
-  matches: ['ERROR: No matching distribution found for a==9', 'E: Unable to locate package a']
+  matches:
+    - 'ERROR: No matching distribution found for a==9'
+    - 'E: Unable to locate package a'
+    - '> Could not resolve all files for configuration '':app:compileClasspath''.'
+    - '##[error]Unexpected HTTP response: 404'
   ignores: ['Requirement already satisfied: a']
 
 - id: workflow-mistake
@@ -146,7 +171,10 @@
     - 'denied: (permission_denied|installation not allowed|requested access to the resource)'
   explanation: {en: "The workflow, a script or its configuration is wrong.", zh: 工作流、脚本或其配置有误。}
   next-step: &change {en: Change what the message names; a rerun will fail the same way., zh: 请修改错误信息所指之处；直接重跑仍会失败。}
-  matches: ['##[error]Input required and not supplied: token', 'run.sh: line 3: A: unbound variable']
+  matches:
+    - '##[error]Input required and not supplied: token'
+    - 'run.sh: line 3: A: unbound variable'
+    - 'denied: permission_denied: write_package'
   ignores: ['with: token']
 
 - id: not-installed
@@ -159,7 +187,10 @@
     - 'enroot-switchroot: failed to execute|execve\(\): [\w.-]+: No such file|cannot load such file|not (found )?(on|in) (the |your )?\$?PATH'
   explanation: {en: "A module, library or program is not installed.", zh: 缺少某个模块、库或程序。}
   next-step: {en: "Install it, or use an image that has it.", zh: 请安装该依赖，或改用包含它的镜像。}
-  matches: ["ModuleNotFoundError: No module named 'a'", 'sh: 1: pnpm: not found']
+  matches:
+    - 'ModuleNotFoundError: No module named ''a'''
+    - 'sh: 1: pnpm: not found'
+    - 'fatal: ''makensis'' not on PATH'
   ignores: ['Found module a']
 
 - id: file-missing
@@ -172,7 +203,9 @@
   unless: ['/dev/shm|/psm_']
   explanation: {en: A file that the job needs is not there., zh: 任务所需的文件不存在。}
   next-step: {en: "Check the path, and the step that should have made the file.", zh: 请检查路径，以及本应生成该文件的步骤。}
-  matches: ["FileNotFoundError: [Errno 2] No such file or directory: 'a.json'"]
+  matches:
+    - 'FileNotFoundError: [Errno 2] No such file or directory: ''a.json'''
+    - '| Cannot find path ''D:\a\dist\a.exe'' because it does not exist.'
   ignores: ['Wrote a.json']
 
 - id: read-only
@@ -242,7 +275,9 @@
     - '^\* What went wrong:'
   explanation: {en: A build task failed., zh: 构建任务失败。}
   next-step: &read {en: Read the quoted lines and the output just above them., zh: 请查看引用的日志及其上方的输出。}
-  matches: ["Execution failed for task ':app:check'."]
+  matches:
+    - 'Execution failed for task '':app:check''.'
+    - '* What went wrong:'
   ignores: ['> Task :app:check UP-TO-DATE']
 
 - id: error-message

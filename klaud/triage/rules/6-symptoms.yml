@@ -14,6 +14,7 @@
     - 'Watchdog (caught collective|timeout)|watchdog got stuck|RPC call to \w+ timed out|No available shared memory broadcast block|Hang detected'
     - '^([\w.]+\.)?(Timeout(Error|Expired|Exception)|socket\.timeout|DistStoreError)(:|$)|(timed out|timeout) (after|waiting|while waiting)|(not|never) .{0,30}(ready (in|within|after) |healthy (in|within|after) )\d'
     - '^RuntimeError: .*(timed out|: timeout\b)|DeepEP.* timeout'
+    - 'Server couldn.t get a response from|unresponsive after \d'
   unless:
     - '^(Value|Type|Key|Index|Attribute|Name)Error: '
   explanation: {en: "Something stopped answering, and no log says why.", zh: 某个进程停止响应，日志中没有说明原因。}
