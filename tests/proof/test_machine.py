@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, event, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -81,7 +81,8 @@ class Maintainer:
         grow_changelog(self.world, 1)
 
 
-VERBS = [name for name in vars(Maintainer) if not name.startswith("_")]
+ENDS_IT = ["close", "merge", "push", "hand_off", "delete_branch"]
+MEDDLES = ["toggle_sweep_label", "add_other_label", "delete_comment", "land_other_work"]
 
 
 class Bump(RuleBasedStateMachine):
@@ -191,14 +192,31 @@ class Bump(RuleBasedStateMachine):
         self.world.cluster.fault = lambda trial: coming.pop() if coming else None
         self.calm_pass(minutes)
 
-    @rule(minutes=GAPS, verb=st.sampled_from(VERBS), moment=MOMENTS)
+    @rule(minutes=GAPS, command=st.sampled_from(["stop", "resume", "retry", "rebase"]))
+    def maintainer_commands(self, minutes, command):
+        for pull in self.own_pulls():
+            if pull not in self.maintainer.taken_over:
+                self.world.pulls.comment(pull.number, f"/klaud {command}")
+        self.calm_pass(minutes)
+
+    @rule(minutes=GAPS, verb=st.sampled_from(MEDDLES), moment=MOMENTS)
+    def maintainer_meddles(self, minutes, verb, moment):
+        self.maintainer_acts(minutes, verb, moment)
+
+    @rule(minutes=GAPS, verb=st.sampled_from(ENDS_IT), moment=MOMENTS)
+    def maintainer_ends_it(self, minutes, verb, moment):
+        self.maintainer_acts(minutes, verb, moment)
+
+    def own_pulls(self):
+        pulls = self.world.pulls.all.values()
+        return [pull for pull in pulls if pull.author == BOT and pull.is_open]
+
     def maintainer_acts(self, minutes, verb, moment):
         moment += len(self.world.calls)
 
         def act():
-            for pull in list(self.world.pulls.all.values()):
-                if pull.author == BOT and pull.is_open:
-                    getattr(self.maintainer, verb)(pull)
+            for pull in self.own_pulls():
+                getattr(self.maintainer, verb)(pull)
 
         async def meanwhile(call):
             if len(self.world.calls) == moment + 1:
@@ -223,9 +241,12 @@ class Bump(RuleBasedStateMachine):
         self.world.cluster.fault = lambda trial: None
         for _ in range(40):
             self.calm_pass(70)
+            if self.story.record.steering.halt and not self.story.record.ending:
+                self.maintainer_commands(0, "resume")
             if self.story.ended and not self.world.runs.going():
                 break
         self.calm_pass(15)
+        event(f"ended {self.story.record.outcome}")
         self.invariants_hold()
         invariants.edits_stay_within_the_gate(self.story)
         invariants.text_stays_text(self.story)
