@@ -67,10 +67,14 @@ def summary(failure: Failure) -> Message:
 
 
 def without_remedy(candidate: Candidate, now: datetime) -> Candidate:
-    """Only `code` evidence may call an image incompatible."""
+    """Only `code` evidence that the old image does not share may call an image incompatible."""
     failures = needs_repair(candidate.attempt)
-    outcome = Outcome.INCOMPATIBLE if failures[0].verdict == "code" else Outcome.INCONCLUSIVE
-    cause = say(f"end.{outcome}", failure=summary(failures[0]))
+    failures = tuple(sorted(failures, key=lambda failure: bool(failure.already_failing)))
+    first = failures[0]
+    blamed = first.verdict == "code" and not first.already_failing
+    outcome = Outcome.INCOMPATIBLE if blamed else Outcome.INCONCLUSIVE
+    key = "end.already-failing" if first.already_failing else f"end.{outcome}"
+    cause = say(key, failure=summary(first))
     return candidate.ended(outcome, cause, now, failures)
 
 

@@ -202,6 +202,7 @@ def _crashes(candidate: Candidate) -> Iterator[Crash]:
             failure
             for failure in attempt.triage.failures
             if failure.verdict == "code" and failure.category in BROKEN_BUILD
+            if not failure.already_failing
         ]
         last = index == len(attempts) - 1
         ended = last and candidate.outcome in FAULT_OF_BUMP

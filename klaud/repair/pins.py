@@ -58,4 +58,4 @@ def blames_build(diagnosis: Diagnosis) -> bool:
     """A failure that has survived one step back is not one build's."""
     failure = diagnosis.failure
     broken = failure.verdict == "code" and failure.category in MAY_BE_THE_BUILD
-    return broken and PREVIOUS_TAG not in diagnosis.tried
+    return broken and not failure.already_failing and PREVIOUS_TAG not in diagnosis.tried

@@ -59,7 +59,7 @@ class Workflows:
             points = family.points if phase == "sweep" else chosen or family.smoke_points
             has_evals = phase == "sweep" or "--smoke" in words
             fail_fast = inputs.get("fail-fast") == "true"
-            tasks += self._tasks(phase, commit, family, points, has_evals, fail_fast)
+            tasks += self.tasks(phase, commit, family, points, has_evals, fail_fast)
         title = f"Test - {given('{token}')}"
         return self._runs.start(
             workflow, title, "workflow_dispatch", ref, head, tasks, inputs=inputs
@@ -87,7 +87,7 @@ class Workflows:
         tasks = [
             task
             for family in (self._bumped(pull.head) if wanted else [])
-            for task in self._tasks(
+            for task in self.tasks(
                 "sweep", pull.head, family, family.points, True, self.sweep_fails_fast
             )
         ]
@@ -105,7 +105,7 @@ class Workflows:
             if name in before and before[name].image != family.image
         ]
 
-    def _tasks(
+    def tasks(
         self,
         phase: str,
         commit: str,

@@ -181,3 +181,18 @@ async def test_superseded_cleans_up_in_order(story):
         "/comments/",
     ]
     assert all(any(part in call for call in calls) for part in order)
+
+
+async def test_a_failure_that_the_default_branch_has_too_does_not_blame_the_image(stage):
+    story = await stage(crashes=True)
+    world, main = story.world, story.world.pulls.main
+    family = world.families[story.family]
+    world.catalogue.find(family.image).crashes = True
+    tasks = world.workflows.tasks("sweep", main, family, family.points, False, False)
+    world.runs.start(world.settings.sweep.workflow, "Sweep", "push", "main", main, tasks)
+    world.clock.advance(60)
+
+    record = await story.until_ended()
+
+    assert story.score == ("inconclusive", 0, 0)
+    assert "default branch fails in the same way" in str(record.ending.cause)
