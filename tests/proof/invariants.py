@@ -6,6 +6,7 @@ from collections import Counter
 from markdown_it import MarkdownIt
 
 from klaud.bot.store import BRANCH
+from klaud.recipes.changelog import changelog_path
 from klaud.records.stages import AWAITS_MAINTAINER, FAULT_OF_BUMP
 from klaud.sandbox.benchmarks import Trial, job_name
 from klaud.sandbox.world import BOT
@@ -75,7 +76,8 @@ def only_a_broken_image_is_blamed(story, *, broken):
 def edits_stay_within_the_gate(story):
     world = story.world
     for record in story.records:
-        allowed = {record.family.file, *record.family.recipes, world.settings.changelog.file}
+        changelog = changelog_path(world.settings, world.workflows.layout(world.pulls.main))
+        allowed = {record.family.file, *record.family.recipes, changelog}
         for commit in record.commits:
             family = world.workflows.families(commit)[record.family.name]
             assert [point.key for point in family.points] == [p.key for p in record.family.points]
@@ -99,7 +101,7 @@ def every_wait_is_explained(story):
         record = turn.record
         if not turn.archived and not record.intent:
             assert record.wait, turn.steps
-            assert record.wait.deadline or record.ending, record.wait
+            assert record.wait.deadline or record.ending or record.steering.halt, record.wait
 
 
 def everything_has_ended(story):

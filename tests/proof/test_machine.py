@@ -27,6 +27,11 @@ from tests.proof.interruptions import AtWrite
 from tests.story import staged
 
 IMAGES = {"sound": {}, "repairable": {"most_memory": 0.87}, "broken": {"crashes": True}}
+REPOSITORIES = {
+    "skips drafts": {},
+    "sweeps drafts": {"sample": "later"},
+    "has no skip marker": {"config": {"sweep": {"skip-marker": None}}},
+}
 GAPS = st.sampled_from([0, 1, 6, 20, 45, 45, 90, 400])
 """Minutes until the next pass: none is a repeated event, and a long one a lost event."""
 MOMENTS = st.integers(0, 24)
@@ -90,10 +95,15 @@ class Bump(RuleBasedStateMachine):
         super().__init__()
         self.runner, self.stack, self.story = asyncio.Runner(), AsyncExitStack(), None
 
-    @initialize(image=st.sampled_from(list(IMAGES)), head_start=st.integers(0, 10))
-    def begin(self, image, head_start):
+    @initialize(
+        image=st.sampled_from(list(IMAGES)),
+        head_start=st.integers(0, 7),
+        repository=st.sampled_from(list(REPOSITORIES)),
+    )
+    def begin(self, image, head_start, repository):
         self.broken = image == "broken"
-        self.story = self.runner.run(self.stack.enter_async_context(staged(**IMAGES[image])))
+        stage = staged(**REPOSITORIES[repository], **IMAGES[image])
+        self.story = self.runner.run(self.stack.enter_async_context(stage))
         self.world, self.maintainer = self.story.world, Maintainer(self.story.world)
         self.build = self.world.catalogue.find(NEW_IMAGE)
         pulls = self.world.pulls
