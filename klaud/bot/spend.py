@@ -12,9 +12,13 @@ from klaud.recipes.family import Family, Point
 
 def points_in(job_name: str, family: Family) -> list[Point]:
     """The points that a job may be running, going by the `c4x8x16` in its name. Else all."""
-    lists = re.findall(r"\bc(\d+(?:x\d+)*)\b", job_name)
-    named = {int(value) for found in lists for value in found.split("x")}
+    named = _concurrencies_in(job_name)
     return [point for point in family.points if point.concurrency in named] or list(family.points)
+
+
+def _concurrencies_in(job_name: str) -> set[int]:
+    lists = re.findall(r"\bc(\d+(?:x\d+)*)\b", job_name)
+    return {int(value) for found in lists for value in found.split("x")}
 
 
 def node_hours(
@@ -28,8 +32,12 @@ def node_hours(
         if uses_gpus(job, settings) and job.runner and job.started_at
         if (until := job.completed_at or now)
     }
+    # Of points with one concurrency, the largest comes last and stays.
+    nodes = {p.concurrency: p.nodes for p in sorted(family.points, key=lambda p: p.nodes)}
+    most = max(nodes.values(), default=1)
     seconds = sum(
-        (ended - began).total_seconds() * max((p.nodes for p in points_in(name, family)), default=1)
+        (ended - began).total_seconds()
+        * max((nodes[c] for c in _concurrencies_in(name) if c in nodes), default=most)
         for name, began, ended in spans
     )
     return round(seconds / 3600, 2)
