@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -57,8 +58,12 @@ def memo_in(body: str) -> Memo | None:
         return None
 
 
-def log_command(failure: Failure, repository: str) -> str:
-    return f"gh run view --repo {repository} --job {failure.job_id} --log-failed"
+def log_command(failure: Failure, run: Run, jobs: Sequence[Job], repository: str) -> str:
+    """Without the attempt, gh would print a rerun's log of the same name."""
+    # A job that ran out of time counts as cancelled, and `--log-failed` prints nothing of it.
+    failed = any(job.id == failure.job_id and job.failed for job in jobs)
+    which = f"--attempt {run.attempt} --job {failure.job_id}"
+    return f"gh run view --repo {repository} {which} {'--log-failed' if failed else '--log'}"
 
 
 def comment(
@@ -73,6 +78,7 @@ def comment(
 ) -> str:
     """The fullest version that GitHub takes."""
     causes = by_cause(failures)
+    command = partial(log_command, run=run, jobs=jobs, repository=repository)
     values = {
         "run": run,
         "workflow": run.name if run.name and run.name != run.title else run.workflow,
@@ -81,7 +87,7 @@ def comment(
         "verdicts": Counter(cause[0].verdict for cause in causes),
         "gates": [job for job in jobs if is_gate(job, settings.triage)][:MOST_ROWS],
         "groups": _groups([job for job in jobs if not is_gate(job, settings.triage)]),
-        "log_command": lambda failure: log_command(failure, repository),
+        "log_command": command,
     }
     for most_causes, most_jobs, most_tests, most_entries in SIZES:
         sizes = {"most_jobs": most_jobs, "most_tests": most_tests}
@@ -96,7 +102,7 @@ def comment(
             "run_attempt": run.attempt,
             "head_sha": run.head,
             "failed_jobs": len(failures),
-            "failures": [_entry(failure, most_tests, repository) for failure in entries],
+            "failures": [_entry(failure, most_tests, command(failure)) for failure in entries],
         }
         parts = [
             f"{marker(run)}\n<!-- klaud-run {_memo(run, entries, flakes)} -->",
@@ -120,12 +126,12 @@ def _groups(jobs: Sequence[Job]) -> list[tuple[str, Counter[str]]]:
     return [*rows[:MOST_ROWS], ("…", sum((counts for _, counts in rows[MOST_ROWS:]), Counter()))]
 
 
-def _entry(failure: Failure, most_tests: int, repository: str) -> dict[str, Any]:
+def _entry(failure: Failure, most_tests: int, command: str) -> dict[str, Any]:
     fields = ("job", "job_id", "failed_step", "verdict", "retry", "category", "signature")
     return {name: getattr(failure, name) for name in fields} | {
         "tests": failure.tests[:most_tests],
         "failed_tests": len(failure.tests),
-        "log_cmd": log_command(failure, repository),
+        "log_cmd": command,
     }
 
 

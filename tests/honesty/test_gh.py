@@ -7,10 +7,13 @@ import shlex
 import pytest
 
 from klaud.sandbox.red_run import SEVEN_RED, checks, contribute, run_checks
+from klaud.sandbox.runs import Result, Task
 from tests.cli.process import klaud
 from tests.honesty.gh import gh
 
 pytestmark = pytest.mark.slow
+
+TIME_LIMIT = "The job has exceeded the maximum execution time of 20m"
 
 
 async def test_gh_lists_views_downloads_and_reruns_a_sweep(story):
@@ -45,19 +48,23 @@ async def test_klaud_hands_off_a_run_that_gh_cancelled(story):
     assert "completed" in await gh(story.world, "run", "cancel", run.id, status=1)
 
 
-async def test_the_failure_comments_commands_print_the_logs_and_gh_reruns_what_failed(story):
+async def test_the_failure_comments_commands_print_its_logs_even_after_gh_reruns_the_jobs(story):
     world = story.world
     pull = contribute(world)
-    run = run_checks(world, pull, checks(SEVEN_RED))
-    await klaud("triage", "--run", run.id, "--comment", cwd=world.checkout, env=world.environment())
+    late = Result(20, "cancelled", "Still waiting\n", annotations=[TIME_LIMIT])
+    run = run_checks(world, pull, [Task("slow", lambda job: late), *checks(SEVEN_RED)])
+    await klaud(
+        "triage", "--run", run.id, "--comment", cwd=world.checkout.parent, env=world.environment()
+    )
     [comment] = world.pulls.thread(pull.number)
     commands = set(re.findall(r"gh (run view [^`\n\"]+)", comment.body))
 
-    assert len(commands) >= 4
+    await gh(world, "run", "rerun", run.id, "--failed")
+    world.clock.advance(30)
+
+    assert sum(job.attempt == 2 for job in run.jobs) == 9
+    assert len(commands) == 8
     for command in commands:
         job = world.runs.jobs[int(re.search(r"--job (\d+)", command)[1])]
         printed = await gh(world, *shlex.split(command))
         assert all(line in printed for line in job.result.log.splitlines())
-
-    await gh(world, "run", "rerun", run.id, "--failed")
-    assert sum(job.attempt == 2 for job in run.jobs) == 8
