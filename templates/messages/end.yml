@@ -76,9 +76,6 @@ tag-gone:
 tag-moved:
   en: "{image} was overwritten after klaud pinned it."
   zh: klaud 固定 {image} 之后，该标签被覆盖了。
-architecture:
-  en: '{image} has no {architecture} build.'
-  zh: '{image} 没有 {architecture} 架构的构建。'
 edit:
   en: 'The edits were refused: {why}'
   zh: 改动被拒绝：{why}
