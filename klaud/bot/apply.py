@@ -1,17 +1,18 @@
 """The executor: performs one step."""
 
-from klaud.bot import adopt, branch, gates
-from klaud.bot.baseline import freeze_baseline
-from klaud.bot.examine import examine
+from klaud.bot.decisions.labels import status_labels
+from klaud.bot.decisions.snapshot import Snapshot
+from klaud.bot.decisions.steps import SPENDS_GPUS, WRITES, Step, Verb, wait_at_most
 from klaud.bot.journal import Journal
-from klaud.bot.labels import status_labels
-from klaud.bot.pinning import pin_image
-from klaud.bot.preflight import preflight
-from klaud.bot.publish import publish
-from klaud.bot.repairing import next_repair
+from klaud.bot.repairs.repairing import next_repair
 from klaud.bot.shared import Shared
-from klaud.bot.snapshot import Snapshot
-from klaud.bot.steps import SPENDS_GPUS, WRITES, Step, Verb, wait_at_most
+from klaud.bot.stages import branch, gates
+from klaud.bot.stages.baseline import freeze_baseline
+from klaud.bot.stages.examine import examine
+from klaud.bot.stages.pinning import pin_image
+from klaud.bot.stages.preflight import preflight
+from klaud.bot.stages.publish import publish
+from klaud.bot.steering import adopt
 from klaud.errors import ServiceError
 from klaud.github.errors import Refused
 from klaud.github.pulls import PullRequest

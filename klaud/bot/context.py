@@ -1,6 +1,7 @@
 """What a pass works with."""
 
 import uuid
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +17,7 @@ from klaud.github.transport import Pace
 from klaud.images.registry import Registry
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
+from klaud.records.ledger import Ledger
 
 
 class Services:
@@ -66,6 +68,11 @@ class Context:
 
     async def files(self, family: Family, *more: str) -> Files:
         return await self.services.source.files(self.base, family, *more)
+
+    async def amend(self, change: Callable[[Ledger], Ledger]) -> None:
+        """Applies `change` to the newest ledger, or in a dry run to this pass's copy."""
+        state, store = self.state, self.services.store
+        state.ledger = change(state.ledger) if self.dry_run else await store.update_ledger(change)
 
     async def refresh_base(self) -> None:
         self.base = await self.services.source.latest(self.repository.default_branch)

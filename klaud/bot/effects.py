@@ -8,9 +8,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from klaud.bot.context import Context
-from klaud.bot.dispatch import dispatch
-from klaud.bot.labels import sweep_label
+from klaud.bot.decisions.labels import sweep_label
 from klaud.bot.observe import dispatched_run
+from klaud.bot.stages.dispatch import dispatch
 from klaud.github.pulls import PullRequest
 from klaud.records.attempt import Attempt, Rerun, RunRef
 from klaud.records.candidate import Candidate, Intent, Post

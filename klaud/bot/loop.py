@@ -8,12 +8,12 @@ from datetime import datetime, timedelta
 
 import structlog
 
-from klaud.bot import adopt, desk, explain
 from klaud.bot.context import Context, Services
-from klaud.bot.dashboard import keep_dashboard
-from klaud.bot.limits import is_parked
-from klaud.bot.queue import Backlog, Queue
+from klaud.bot.decisions.limits import is_parked
+from klaud.bot.intake.queue import Backlog, Queue
 from klaud.bot.shared import Shared
+from klaud.bot.steering import adopt, desk, explain
+from klaud.bot.steering.dashboard import keep_dashboard
 from klaud.bot.store import LEDGER
 from klaud.bot.turn import Turn, take_turn
 from klaud.errors import InputError, KlaudError, ServiceError

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from klaud.bot.context import Context
-from klaud.bot.snapshot import Snapshot, by_label, uses_gpus, workflow_of
+from klaud.bot.decisions.snapshot import Snapshot, by_label, uses_gpus, workflow_of
 from klaud.github.actions import Job, Run
 from klaud.github.pulls import PullRequest
 from klaud.records.candidate import Candidate

@@ -6,15 +6,15 @@ import structlog
 
 from klaud.bot.apply import apply
 from klaud.bot.context import Context
-from klaud.bot.decide import decide
+from klaud.bot.decisions.decide import decide
+from klaud.bot.decisions.orders import obeying
+from klaud.bot.decisions.snapshot import Snapshot
+from klaud.bot.decisions.spend import node_hours
+from klaud.bot.decisions.steps import WRITES, Step, Verb
 from klaud.bot.journal import Journal
 from klaud.bot.observe import glance, is_resting, may_conflict, observe
-from klaud.bot.orders import obeying
-from klaud.bot.publish import publish
 from klaud.bot.shared import Shared
-from klaud.bot.snapshot import Snapshot
-from klaud.bot.spend import node_hours
-from klaud.bot.steps import WRITES, Step, Verb
+from klaud.bot.stages.publish import publish
 from klaud.bot.store import Stale
 from klaud.errors import KlaudError, ServiceError
 from klaud.messages import say

@@ -10,7 +10,7 @@ from klaud.cli.output import print_json, print_line
 from klaud.errors import InputError, KlaudError
 
 if TYPE_CHECKING:
-    from klaud.bot.planner import Choice
+    from klaud.bot.intake.planner import Choice
     from klaud.config.settings import Settings
     from klaud.engines.preflight import Result
     from klaud.images.reference import Image
@@ -39,7 +39,7 @@ def plan(
     from datetime import UTC, datetime
     from fnmatch import fnmatchcase
 
-    from klaud.bot.planner import Planner
+    from klaud.bot.intake.planner import Planner
     from klaud.images.shelves import TagFile
 
     settings, files, layout = _open(repo)
@@ -71,7 +71,7 @@ def bump(
 
     Preflight also renames the flags that the new engine would refuse, and moves companion pins.
     """
-    from klaud.bot.planner import caveats
+    from klaud.bot.intake.planner import caveats
     from klaud.images.reference import Image
     from klaud.messages import say
     from klaud.recipes.gate import check_edits
@@ -136,8 +136,8 @@ def _plan_online(
     from datetime import UTC, datetime
 
     from klaud.bot.context import Context
-    from klaud.bot.planner import Planner
-    from klaud.bot.select import registries, with_state
+    from klaud.bot.intake.planner import Planner
+    from klaud.bot.intake.select import registries, with_state
     from klaud.cli.runtime import client_session, connect, until_stopped
     from klaud.images.registry import Registry
     from klaud.images.shelves import Registries
@@ -184,7 +184,7 @@ def _preflight(
 
 
 def _choice_json(choice: "Choice") -> dict[str, Any]:
-    from klaud.bot.planner import caveats
+    from klaud.bot.intake.planner import caveats
 
     picked = choice.target or choice.barred
     return {

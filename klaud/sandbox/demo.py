@@ -5,8 +5,8 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from klaud.bot.decisions.steps import Verb
 from klaud.bot.loop import Pass, watch
-from klaud.bot.steps import Verb
 from klaud.bot.store import BRANCH
 from klaud.errors import KlaudError
 from klaud.records.candidate import Candidate

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from klaud.bot import assess
+from klaud.bot.stages import assess
 from klaud.sandbox import faults
 from klaud.sandbox.scenarios import NEW_IMAGE, grow_changelog
 from klaud.sandbox.world import Mishap

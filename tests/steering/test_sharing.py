@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from klaud.bot.claims import Claimed
+from klaud.bot.intake.claims import Claimed
 from klaud.config.load import parse_settings
 from klaud.recipes.family import Family
 from klaud.sandbox import faults

@@ -2,16 +2,16 @@
 
 from collections.abc import AsyncIterator, Sequence
 
-from klaud.bot.consulting import consult
 from klaud.bot.context import Context
-from klaud.bot.fallback import fall_back
+from klaud.bot.decisions.judge import needs_repair, out_of_repairs, summary, without_remedy
+from klaud.bot.decisions.spend import points_in
+from klaud.bot.decisions.steps import Step, end, note, wait, waiting_since
 from klaud.bot.journal import Journal
-from klaud.bot.judge import needs_repair, out_of_repairs, summary, without_remedy
-from klaud.bot.lessons import known
-from klaud.bot.preflight import advisor
-from klaud.bot.spend import points_in
-from klaud.bot.steps import Step, end, note, wait, waiting_since
-from klaud.bot.vetting import accept, recipes_of
+from klaud.bot.repairs.consulting import consult
+from klaud.bot.repairs.fallback import fall_back
+from klaud.bot.repairs.lessons import known
+from klaud.bot.repairs.vetting import accept, recipes_of
+from klaud.bot.stages.preflight import advisor
 from klaud.engines.advisor import Advisor
 from klaud.engines.package import Unreadable
 from klaud.github.actions import latest

@@ -1,10 +1,16 @@
 """The next step for one bump, as a pure function of its record, a snapshot and the config."""
 
-from klaud.bot.cleanup import all_listed_at, clean_up, stand_down, stop_runs
-from klaud.bot.judge import judge
-from klaud.bot.labels import label_removed, respect_choice, show_status, sweep_label, sweep_labels
-from klaud.bot.snapshot import Snapshot, by_label
-from klaud.bot.steps import Step, Verb, end, note, notice, wait, wait_at_most
+from klaud.bot.decisions.cleanup import all_listed_at, clean_up, stand_down, stop_runs
+from klaud.bot.decisions.judge import judge
+from klaud.bot.decisions.labels import (
+    label_removed,
+    respect_choice,
+    show_status,
+    sweep_label,
+    sweep_labels,
+)
+from klaud.bot.decisions.snapshot import Snapshot, by_label
+from klaud.bot.decisions.steps import Step, Verb, end, note, notice, wait, wait_at_most
 from klaud.config.settings import Settings
 from klaud.github.pulls import PullRequest
 from klaud.messages import Message, say

@@ -1,15 +1,14 @@
 """Reads commands from GitHub, and sends each reply once."""
 
-from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
-from klaud.bot.answer import Heard, Situation, answer
-from klaud.bot.commands import MARKER, commands_in
 from klaud.bot.context import Context
+from klaud.bot.intake.select import choices
 from klaud.bot.journal import LEASE
-from klaud.bot.select import choices
 from klaud.bot.shared import Shared
+from klaud.bot.steering.answer import Heard, Situation, answer
+from klaud.bot.steering.commands import MARKER, commands_in
 from klaud.github.errors import Refused, Unanswered
 from klaud.github.pulls import Comment
 from klaud.records.desk import Lease, Reply
@@ -21,13 +20,6 @@ FIRST_LOOK = timedelta(hours=1)
 OVERLAP = timedelta(minutes=10)
 # Moving the cursor is a write. Without a command it waits until half a page has piled up.
 BACKLOG = 50
-
-
-async def amend(context: Context, change: Callable[[Ledger], Ledger]) -> None:
-    """Applies `change` to the newest ledger, or in a dry run to this pass's copy."""
-    state = context.state
-    store = context.services.store
-    state.ledger = change(state.ledger) if context.dry_run else await store.update_ledger(change)
 
 
 async def forget_lapsed(context: Context, shared: Shared) -> None:
@@ -56,7 +48,7 @@ async def forget_lapsed(context: Context, shared: Shared) -> None:
         )
 
     if unlabelled or closed or done or outdated:
-        await amend(context, without)
+        await context.amend(without)
 
 
 async def take_commands(context: Context, shared: Shared) -> None:
@@ -75,7 +67,7 @@ async def take_commands(context: Context, shared: Shared) -> None:
             ledger = answer(ledger, one, situation)
         return ledger.but(desk=ledger.desk.read_up_to(cursor))
 
-    await amend(context, answered)
+    await context.amend(answered)
 
 
 async def _hear(context: Context, shared: Shared, comments: list[Comment]) -> list[Heard]:
@@ -113,12 +105,12 @@ async def _situation(context: Context, heard: list[Heard]) -> Situation:
 async def send(context: Context, reply: Reply) -> bool:
     """True if this pass posted it. Like a bump's comments, it goes out under a lease."""
     if reply.lease and await _is_posted(context, reply):
-        await amend(context, partial(_changed, reply, sent=True))
+        await context.amend(partial(_changed, reply, sent=True))
         return False
     if reply.lease and context.now < reply.lease.expires:
         return False
     leased = reply.but(lease=Lease(holder=context.services.holder, expires=context.now + LEASE))
-    await amend(context, partial(_changed, reply, lease=leased.lease))
+    await context.amend(partial(_changed, reply, lease=leased.lease))
     if leased not in context.state.ledger.desk.replies:
         return False
     text = render("reply.md.j2", context.settings.report, reply=reply)
@@ -130,9 +122,9 @@ async def send(context: Context, reply: Reply) -> bool:
     except Refused as refusal:
         # A locked or deleted thread will never take it.
         if refusal.status != 401:
-            await amend(context, partial(_changed, leased, sent=True))
+            await context.amend(partial(_changed, leased, sent=True))
         raise
-    await amend(context, partial(_changed, leased, sent=True))
+    await context.amend(partial(_changed, leased, sent=True))
     return True
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from klaud.bot.context import Context
-from klaud.bot.planner import Choice, Planner, chooser_for
+from klaud.bot.intake.planner import Choice, Planner, chooser_for
 from klaud.bot.store import LEDGER
 from klaud.engines.known import ENGINES
 from klaud.github.git import Git

@@ -1,10 +1,10 @@
 """The checks that cost no GPU: before the pull request opens, and before each launch."""
 
 from klaud.bot.context import Context
-from klaud.bot.lessons import paused, with_lessons
-from klaud.bot.limits import Occupancy, next_day, overspent
+from klaud.bot.decisions.limits import Occupancy, next_day, overspent
+from klaud.bot.decisions.steps import Step, end, note, wait, wait_at_most
+from klaud.bot.repairs.lessons import paused, with_lessons
 from klaud.bot.shared import Shared
-from klaud.bot.steps import Step, end, note, wait, wait_at_most
 from klaud.errors import ServiceError
 from klaud.messages import say
 from klaud.recipes.gate import check_edits

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 
-from klaud.bot.snapshot import uses_gpus
+from klaud.bot.decisions.snapshot import uses_gpus
 from klaud.config.settings import Settings
 from klaud.github.actions import Job
 from klaud.recipes.family import Family, Point

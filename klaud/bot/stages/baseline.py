@@ -1,7 +1,7 @@
 """Freezes the baseline, once and before any GPU work."""
 
 from klaud.bot.context import Context
-from klaud.bot.steps import Step, note
+from klaud.bot.decisions.steps import Step, note
 from klaud.messages import say
 from klaud.records.candidate import Candidate
 from klaud.results.baseline import find_baseline

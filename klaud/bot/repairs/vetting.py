@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from klaud.bot.context import Context
-from klaud.bot.preflight import advisor
+from klaud.bot.stages.preflight import advisor
 from klaud.messages import Message, say
 from klaud.recipes.edits import apply_edits
 from klaud.recipes.files import Edited

@@ -1,7 +1,7 @@
 """A bump's branch: commits derived from the default branch and the record's edits."""
 
 from klaud.bot.context import Context
-from klaud.bot.steps import Step, end, note
+from klaud.bot.decisions.steps import Step, end, note
 from klaud.github.errors import Refused
 from klaud.messages import say
 from klaud.recipes.changelog import changelog_entry

@@ -1,7 +1,7 @@
 """Plans a bump's first edits, and finds what would break before a GPU is used."""
 
 from klaud.bot.context import Context
-from klaud.bot.steps import Step, end, note
+from klaud.bot.decisions.steps import Step, end, note
 from klaud.engines import preflight as engines
 from klaud.engines.advisor import Advisor
 from klaud.engines.library import Library

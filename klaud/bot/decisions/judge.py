@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from klaud.bot.labels import label_removed
-from klaud.bot.snapshot import Snapshot, uses_gpus
-from klaud.bot.stall import blame_stall, watch_stalls
-from klaud.bot.steps import Step, Verb, end, note, wait, wait_at_most
+from klaud.bot.decisions.labels import label_removed
+from klaud.bot.decisions.snapshot import Snapshot, uses_gpus
+from klaud.bot.decisions.stall import blame_stall, watch_stalls
+from klaud.bot.decisions.steps import Step, Verb, end, note, wait, wait_at_most
 from klaud.config.settings import Settings
 from klaud.github.actions import Run
 from klaud.messages import Message, say

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
-from klaud.bot.claims import Claim, Claimed, read_claims
 from klaud.bot.context import Context
-from klaud.bot.lessons import known, sibling_hold
-from klaud.bot.limits import Occupancy, overspent
-from klaud.bot.select import Choice, choices
+from klaud.bot.decisions.limits import Occupancy, overspent
+from klaud.bot.intake.claims import Claim, Claimed, read_claims
+from klaud.bot.intake.select import Choice, choices
+from klaud.bot.repairs.lessons import known, sibling_hold
 from klaud.bot.shared import Shared
 from klaud.bot.store import path_of
 from klaud.images.reference import Image

@@ -1,10 +1,10 @@
 """Starts a bump over with the tag before a broken build."""
 
 from klaud.bot.context import Context
-from klaud.bot.lessons import known, with_lessons
-from klaud.bot.pinning import pin_image
-from klaud.bot.preflight import preflight
-from klaud.bot.select import earlier_targets
+from klaud.bot.intake.select import earlier_targets
+from klaud.bot.repairs.lessons import known, with_lessons
+from klaud.bot.stages.pinning import pin_image
+from klaud.bot.stages.preflight import preflight
 from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.recipes.gate import check_edits

@@ -1,8 +1,8 @@
 """Checks that the chosen image exists and fits, and records its digest."""
 
 from klaud.bot.context import Context
-from klaud.bot.select import registries
-from klaud.bot.steps import Step, end, note
+from klaud.bot.decisions.steps import Step, end, note
+from klaud.bot.intake.select import registries
 from klaud.images.choice import misfit_of
 from klaud.images.reference import Image
 from klaud.images.tags import Tag

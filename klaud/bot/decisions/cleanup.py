@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from klaud.bot.snapshot import Snapshot
-from klaud.bot.spend import node_hours
-from klaud.bot.steps import Step, Verb, note, wait
+from klaud.bot.decisions.snapshot import Snapshot
+from klaud.bot.decisions.spend import node_hours
+from klaud.bot.decisions.steps import Step, Verb, note, wait
 from klaud.config.settings import Settings
 from klaud.github.actions import Run
 from klaud.messages import say

@@ -1,9 +1,8 @@
 """The triage label: has the failure comment brought up to date whenever a run has ended."""
 
 from klaud.bot.context import Context
-from klaud.bot.desk import amend
-from klaud.bot.failure_comment import comment_on_pull
 from klaud.bot.journal import LEASE
+from klaud.bot.steering.failure_comment import comment_on_pull
 from klaud.github.pulls import PullRequest
 from klaud.records.desk import Explained, Lease
 from klaud.records.ledger import Ledger
@@ -38,5 +37,5 @@ async def _replace(context: Context, number: int, old: Explained | None, new: Ex
         unchanged = explained.get(number) == old
         return ledger.with_desk(explained=explained | {number: new}) if unchanged else ledger
 
-    await amend(context, replaced)
+    await context.amend(replaced)
     return context.state.ledger.desk.explained.get(number) == new

@@ -1,8 +1,8 @@
 """Decisions about labels: the one that shows the stage, and those that start a sweep."""
 
-from klaud.bot.cleanup import all_listed_at
-from klaud.bot.snapshot import Snapshot, by_label
-from klaud.bot.steps import Step, Verb, note, notice
+from klaud.bot.decisions.cleanup import all_listed_at
+from klaud.bot.decisions.snapshot import Snapshot, by_label
+from klaud.bot.decisions.steps import Step, Verb, note, notice
 from klaud.config.settings import Settings
 from klaud.messages import say
 from klaud.records.attempt import Attempt

@@ -1,7 +1,7 @@
 """Starts the current attempt's workflow."""
 
 from klaud.bot.context import Context
-from klaud.bot.snapshot import workflow_of
+from klaud.bot.decisions.snapshot import workflow_of
 from klaud.recipes.workflows import dispatch_inputs
 from klaud.records.candidate import Candidate
 

@@ -1,7 +1,7 @@
 """What other bumps have taught, as the loop asks for it."""
 
 from klaud.bot.context import Context
-from klaud.bot.vetting import accept, recipes_of
+from klaud.bot.repairs.vetting import accept, recipes_of
 from klaud.messages import Message
 from klaud.recipes.family import Family
 from klaud.records.candidate import Candidate

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from klaud.bot.claims import sides
 from klaud.bot.context import Context
-from klaud.bot.desk import amend
-from klaud.bot.steps import Step, end, note
+from klaud.bot.decisions.steps import Step, end, note
+from klaud.bot.intake.claims import sides
 from klaud.errors import InputError
 from klaud.github.pulls import PullRequest
 from klaud.images.reference import Image
@@ -49,7 +48,7 @@ async def adopt(context: Context, number: int) -> Candidate | None:
         judged = desk.judged | {number: pull.head}
         return ledger.with_desk(judged=judged, replies=(*desk.replies, reply))
 
-    await amend(context, declined)
+    await context.amend(declined)
     return None
 
 

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from klaud.bot.cleanup import cancel_runs
-from klaud.bot.snapshot import Snapshot, uses_gpus
-from klaud.bot.steps import Step, note, notice, wait
+from klaud.bot.decisions.cleanup import cancel_runs
+from klaud.bot.decisions.snapshot import Snapshot, uses_gpus
+from klaud.bot.decisions.steps import Step, note, notice, wait
 from klaud.config.settings import Settings
 from klaud.github.actions import Job, Run
 from klaud.messages import say

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from difflib import get_close_matches
 
-from klaud.bot.commands import Command
-from klaud.bot.orders import VERBS, obeying
-from klaud.bot.select import Choice
+from klaud.bot.decisions.orders import VERBS, obeying
+from klaud.bot.intake.select import Choice
 from klaud.bot.source import Base
+from klaud.bot.steering.commands import Command
 from klaud.config.settings import Settings
 from klaud.github.pulls import Comment, PullRequest
 from klaud.images.reference import Image, same_image

@@ -13,7 +13,6 @@ from urllib.parse import quote
 import structlog
 
 from klaud.bot.context import Context
-from klaud.bot.desk import amend
 from klaud.bot.shared import Shared
 from klaud.bot.source import Base
 from klaud.config.lifecycle import Claims
@@ -121,7 +120,7 @@ async def _footprints(context: Context, pulls: list[PullRequest]) -> dict[int, F
             known[pull.number] = Footprint(head=pull.head, families=await _edited(context, pull))
     finally:
         if unread:
-            await amend(context, lambda ledger: ledger.with_desk(footprints=known))
+            await context.amend(lambda ledger: ledger.with_desk(footprints=known))
     return known
 
 

@@ -1,10 +1,10 @@
 """Reads a run: triage for failed jobs, results for a green one."""
 
-from klaud.bot.assess import assess
 from klaud.bot.context import Context
-from klaud.bot.snapshot import Snapshot
-from klaud.bot.spend import node_hours
-from klaud.bot.steps import Step, note
+from klaud.bot.decisions.snapshot import Snapshot
+from klaud.bot.decisions.spend import node_hours
+from klaud.bot.decisions.steps import Step, note
+from klaud.bot.stages.assess import assess
 from klaud.github.actions import Run
 from klaud.messages import say
 from klaud.records.candidate import Candidate

@@ -2,11 +2,10 @@
 
 from datetime import timedelta
 
-from klaud.bot.commands import MARKER
 from klaud.bot.context import Context
-from klaud.bot.desk import amend
+from klaud.bot.intake.queue import Backlog
 from klaud.bot.journal import LEASE
-from klaud.bot.queue import Backlog
+from klaud.bot.steering.commands import MARKER
 from klaud.github.errors import Refused, Unanswered
 from klaud.github.pulls import Issue
 from klaud.records.desk import Lease
@@ -58,7 +57,7 @@ async def _open(context: Context, body: str) -> bool:
             unchanged = now == (before.dashboard, before.opening)
             return ledger.with_desk(opening=lease) if unchanged else ledger
 
-        await amend(context, leased)
+        await context.amend(leased)
         if context.state.ledger.desk.opening != lease:
             return False
         try:
@@ -68,10 +67,10 @@ async def _open(context: Context, body: str) -> bool:
                 raise
         except Refused:
             later = lease.but(expires=context.now + AFTER_REFUSAL)
-            await amend(context, lambda ledger: ledger.with_desk(opening=later))
+            await context.amend(lambda ledger: ledger.with_desk(opening=later))
             raise
     number = issue.number
-    await amend(context, lambda ledger: ledger.with_desk(dashboard=number, opening=None))
+    await context.amend(lambda ledger: ledger.with_desk(dashboard=number, opening=None))
     if issue.body.split() != body.split():
         await context.github.pulls.edit_issue(number, body)
     return True

@@ -1,0 +1,1 @@
+"""Which families get a bump, to which image, and when."""

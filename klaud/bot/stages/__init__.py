@@ -1,0 +1,1 @@
+"""The reads and writes that each stage of a bump needs."""

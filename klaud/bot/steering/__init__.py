@@ -1,0 +1,1 @@
+"""What people ask for and are told: commands, labels on their own pull requests, the dashboard."""
