@@ -149,7 +149,5 @@ async def _finish(journal: Journal) -> None:
     record, store = journal.record, context.services.store
     if ending := record.ending:
         # The hold comes first: once the record is gone, only the hold keeps the bump away.
-        context.state.ledger = await store.update_ledger(
-            lambda ledger: ledger.closing(record, ending, context.settings.holds)
-        )
+        await context.amend(lambda ledger: ledger.closing(record, ending, context.settings.holds))
     await store.archive(record)

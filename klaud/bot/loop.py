@@ -14,12 +14,11 @@ from klaud.bot.intake.queue import Backlog, Queue
 from klaud.bot.shared import Shared
 from klaud.bot.steering import adopt, desk, explain
 from klaud.bot.steering.dashboard import keep_dashboard
-from klaud.bot.store import LEDGER
 from klaud.bot.turn import Turn, take_turn
 from klaud.errors import InputError, KlaudError, ServiceError
 from klaud.messages import Message
 from klaud.records.candidate import Candidate
-from klaud.records.ledger import Hold, Ledger
+from klaud.records.ledger import Hold
 from klaud.records.stages import FAULT_OF_INFRA, Outcome
 
 log = structlog.get_logger()
@@ -59,7 +58,7 @@ async def run_pass(services: Services, *, family: str | None = None, dry_run: bo
     informed = False
     with result.part("Listing pull requests"):
         shared.pulls = {pull.number: pull for pull in await context.github.pulls.all_open()}
-        informed = LEDGER not in state.unreadable
+        informed = state.has_ledger
     if informed:
         with result.part("Reading commands"):
             await desk.forget_lapsed(context, shared)
@@ -136,14 +135,11 @@ async def _expire_holds(context: Context, shared: Shared, result: Pass) -> None:
 
 
 async def _release(context: Context, shared: Shared, hold: Hold) -> None:
-    def without(ledger: Ledger) -> Ledger:
-        return ledger.without(hold)
-
     # Deleting the branch would close a pull request that someone has reopened.
     in_use = any(pull.branch == hold.branch for pull in shared.pulls.values())
     if hold.branch and hold.head and not in_use:
         await context.github.git.delete_branch(hold.branch, [hold.head])
-    context.state.ledger = await context.services.store.update_ledger(without)
+    await context.amend(lambda ledger: ledger.without(hold))
 
 
 async def watch(

@@ -45,6 +45,11 @@ class State:
     unreadable: dict[str, str] = field(default_factory=dict)
     """Why each such record could not be opened, by path."""
 
+    @property
+    def has_ledger(self) -> bool:
+        """False if it could not be opened, and `ledger` only stands in for it."""
+        return LEDGER not in self.unreadable
+
     def is_busy(self, family: str) -> bool:
         live = any(candidate.family.name == family for candidate in self.candidates)
         return live or path_of(family) in self.unreadable

@@ -170,14 +170,14 @@ async def test_superseded_cleans_up_in_order(story):
     await story.until_ended()
 
     assert story.record.outcome == "superseded"
-    assert not story.pull.is_open
+    assert (story.pull.is_open, story.branch_exists) == (False, False)
     calls = iter(f"{call.method} {call.path}" for call in story.writes[before:])
     order = [
         "/101/comments",
         "/cancel",
         "/labels/full-sweep",
         "/pulls/101",
-        "/git/refs/",
+        "/graphql",  # deletes the branch
         "/comments/",
     ]
     assert all(any(part in call for call in calls) for part in order)

@@ -202,3 +202,15 @@ async def test_github_being_down_for_days_closes_nothing(story):
 
     await story.until_ended()
     assert story.score == ("validated", 0, 0)
+
+
+async def test_failures_whose_server_logs_expired_unread_are_not_taken_for_one_cause(stage):
+    story = await stage(crashes=True)
+
+    while not story.ended:
+        story.world.clock.advance(45)
+        for artifact in story.world.runs.artifacts.values():
+            artifact.expired = True
+        await story.tick()
+
+    assert story.score == ("infra-failed", 0, 2)

@@ -57,7 +57,9 @@ def needs_repair(attempt: Attempt) -> tuple[Failure, ...]:
     """The `code` failures, then unexplained ones that a rerun has already met."""
     failures = attempt.triage.failures
     before = {failure.signature for rerun in attempt.reruns for failure in rerun.failures}
-    repeated = [f for f in failures if f.verdict == "unknown" and f.signature in before]
+    # With its server logs gone, any failure looks like any other.
+    read = [f for f in failures if all(why.key != "triage.expired" for why in f.notes)]
+    repeated = [f for f in read if f.verdict == "unknown" and f.signature in before]
     return (*(f for f in failures if f.verdict == "code"), *repeated)
 
 

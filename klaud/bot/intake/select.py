@@ -7,7 +7,6 @@ from functools import partial
 
 from klaud.bot.context import Context
 from klaud.bot.intake.planner import Choice, Planner, chooser_for
-from klaud.bot.store import LEDGER
 from klaud.engines.known import ENGINES
 from klaud.github.git import Git
 from klaud.images.reference import Image
@@ -66,8 +65,5 @@ async def _contains(git: Git, engine: str, version: str, commit: str) -> bool | 
 
 async def _remember(context: Context, shelf: Registries) -> None:
     news = shelf.news
-    may_write = not context.dry_run and LEDGER not in context.state.unreadable
-    if may_write and (news.images or news.ancestry):
-        context.state.ledger = await context.services.store.update_ledger(
-            lambda ledger: ledger.but(sightings=ledger.sightings.adding(news))
-        )
+    if context.state.has_ledger and (news.images or news.ancestry):
+        await context.amend(lambda ledger: ledger.but(sightings=ledger.sightings.adding(news)))

@@ -58,7 +58,7 @@ def _abridged(failures: tuple[Failure, ...]) -> tuple[Failure, ...]:
 
 async def _remember_cures(context: Context, candidate: Candidate, seen: Snapshot) -> None:
     earlier = [failure for rerun in candidate.attempt.reruns for failure in rerun.failures]
-    if (cured := cured_of(earlier, seen.jobs)) and not context.dry_run:
-        context.state.ledger = await context.services.store.update_ledger(
+    if (cured := cured_of(earlier, seen.jobs)) and context.state.has_ledger:
+        await context.amend(
             lambda ledger: ledger.but(flakes=ledger.flakes.with_cured(cured, context.now))
         )
