@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
@@ -10,12 +11,13 @@ from typing import Any
 from klaud.errors import InputError
 from klaud.images.reference import Image
 from klaud.recipes.files import Files
-from klaud.recipes.yamlread import at, children, load
+from klaud.recipes.yamlread import Documents, at, children, load_all
 
 Keys = tuple[Any, ...]
 
 DEEPEST = 7
 MOST_VALUES = 100_000
+MANIFEST_NAME = ("metadata", "name")
 NOT_OURS = re.compile(r"(^|/)(\.[^/]*|node_modules|site-packages|third[-_]party|vendor)/")
 IMAGE_KEY = re.compile(r"(.*[-_])?(image|container)", re.I)
 ENGINE_IMAGE = re.compile(r"vllm|sglang|tensorrt|trt|triton|inference|dynamo|lmdeploy|rocm|cuda")
@@ -48,52 +50,67 @@ class Sighting:
     entry: Any
     """The family's own mapping."""
     weight: int
+    is_manifest: bool
 
 
 def survey(files: Files) -> dict[str, Any] | None:
     """The reading that gives the most families with names of their own, engine images first."""
-    paths = [
-        p for p in files.glob("**") if p.endswith((".yml", ".yaml")) and not NOT_OURS.search(p)
-    ]
     readings: dict[Shape, dict[object, Sighting]] = defaultdict(dict)
-    for path in paths:
-        try:
-            document = load(files.read(path), path)
-        except InputError:
-            continue
-        for shape, name, sighting in _readings(path, document):
-            readings[shape][name] = sighting
+    parsed = dict(_parsed(files))
+    bundled = {_folder(file) for file, found in parsed.items() if isinstance(found, Documents)}
+    for file, found in parsed.items():
+        for number, document in enumerate(found if isinstance(found, Documents) else [found]):
+            # Where manifests share a file, only their own names tell their containers apart.
+            is_manifest = _folder(file) in bundled and isinstance(at(document, MANIFEST_NAME), str)
+            for shape, name, sighting in _readings(file, number, document, is_manifest):
+                readings[shape][name] = sighting
     if not readings:
         return None
     # The first of equals wins: a whole file, then the innermost key.
     shape = max(readings, key=lambda shape: sum(s.weight for s in readings[shape].values()))
-    found = list(readings[shape].values())
-    entries = [sighting.entry for sighting in found]
+    sightings = readings[shape].values()
+    entries = [sighting.entry for sighting in sightings]
     section = {
-        "files": _globs(sorted({sighting.file for sighting in found}), files),
+        "files": _globs(sorted({sighting.file for sighting in sightings}), files),
         "families": _dotted(shape.families),
         "name": _common_path(entries, "name|id", str, depth=1),
         "image": _dotted(shape.image),
         "tag": _dotted(shape.tag),
     } | {key: _common_path(entries, names, kind) for key, (names, kind) in ROLES.items()}
-    if section["name"] and len({entry[section["name"]] for entry in entries}) < len(entries):
+    if all(sighting.is_manifest for sighting in sightings):
+        section["name"] = _dotted(MANIFEST_NAME)
+    if len({at(entry, str(section["name"]).split(".")) for entry in entries}) < len(entries):
         del section["name"]
     return {key: value for key, value in section.items() if value}
 
 
-def _readings(file: str, document: Any) -> Iterator[tuple[Shape, object, Sighting]]:
-    folder = file.rpartition("/")[0].partition("/")[0] or file
+def _parsed(files: Files) -> Iterator[tuple[str, Any]]:
+    for path in files.glob("**"):
+        if path.endswith((".yml", ".yaml")) and not NOT_OURS.search(path):
+            with suppress(InputError):
+                yield path, load_all(files.read(path), path)
+
+
+def _folder(file: str) -> str:
+    return file.rpartition("/")[0].partition("/")[0] or file
+
+
+def _readings(
+    file: str, number: int, document: Any, is_manifest: bool
+) -> Iterator[tuple[Shape, object, Sighting]]:
+    folder = _folder(file)
     for keys, value in _values(document):
         if not (pin := _pin(keys, value)):
             continue
         image, tag, reference = pin
         weight = 100 if ENGINE_IMAGE.search(reference) else 1
         items = [depth for depth, key in enumerate(keys, 1) if isinstance(key, int)]
-        for depth in items[-1:] or [0, *range(len(keys) - 1, 0, -1)]:
+        depths = [0] if is_manifest else items[-1:] or [0, *range(len(keys) - 1, 0, -1)]
+        for depth in depths:
             above = tuple("*" if isinstance(key, int) else key for key in keys[: depth - 1])
             shape = Shape(folder, (*above, "*") if depth else (), image[depth:], tag[depth:])
-            name = keys[depth - 1] if depth and not items else (file, keys[:depth])
-            yield shape, name, Sighting(file, at(document, keys[:depth]), weight)
+            name = keys[depth - 1] if depth and not items else (file, number, keys[:depth])
+            yield shape, name, Sighting(file, at(document, keys[:depth]), weight, is_manifest)
 
 
 def _pin(keys: Keys, value: Any) -> tuple[Keys, Keys, str] | None:

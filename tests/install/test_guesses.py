@@ -1,8 +1,11 @@
 import pytest
+import yaml
 
+from klaud.config.load import parse_settings
 from klaud.install.survey import survey
 from klaud.install.wiring import wiring
 from klaud.recipes.files import Fetched
+from klaud.recipes.layout import layout_for
 
 VLLM = "vllm/vllm-openai:v0.11.0"
 SERVED = f"\n  serve:\n    image: {VLLM}"
@@ -65,6 +68,30 @@ def holding(texts):
 )
 def test_where_the_families_are(texts, expected):
     assert survey(holding(texts)) == expected
+
+
+def manifests(*names):
+    pod = f"{{containers: [{{name: server, image: '{VLLM}'}}, {{name: db, image: 'redis:7'}}]}}"
+    kinds = [f"kind: Deployment\nspec: {{template: {{spec: {pod}}}}}", "kind: Service"]
+    return "".join(f"---\nmetadata: {{name: {n}}}\n{kind}\n" for n in names for kind in kinds)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        {"all.yaml": manifests("a", "b")},
+        {"deploy/1.yaml": manifests("a"), "deploy/2.yaml": manifests("b").rpartition("---")[0]},
+        {"all.yaml": f"name: a\nimage: {VLLM}\n---\nname: b\nimage: {VLLM}\n---\n"},
+        {"all.yaml": f"a:{SERVED}\n---\nb:{SERVED}"},
+    ],
+    ids=["manifests", "beside a lone manifest", "a document each", "mappings"],
+)
+def test_the_families_in_a_file_of_several_documents_are_found(texts):
+    files = holding(texts)
+    layout = layout_for(parse_settings(yaml.safe_dump({"benchmarks": survey(files)})), files)
+
+    found = {name: one.image for name, one in layout.families(files).items() if not one.problem}
+    assert found == {"a": VLLM, "b": VLLM}
 
 
 BENCH = """
