@@ -74,6 +74,10 @@ class Script:
 
 
 def script_settings(file: str, text: str) -> Iterator[Setting]:
+    if "\r" in (lines := text.strip()) and "\n" not in lines:
+        raise InputError(
+            f"{file}: its lines end in CR alone, so Bash reads it as one line. Save it with LF."
+        )
     script = read_script(text)
     for site in script.sites:
         alike = script.like(site.kind, site.name.raw, site.section)

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from klaud.errors import InputError
 from klaud.recipes.edits import DropSetting, RenameSetting, SetSetting, apply_edits
 from klaud.recipes.files import Fetched
 from klaud.recipes.script import script_settings
@@ -175,3 +176,9 @@ def test_a_literal_behind_a_variable_is_read_and_set_where_it_is_assigned():
         text, "gpu-memory-utilization", lambda s: SetSetting(setting=s, value=lower[s.value])
     )
     assert new == text.replace("0.85", "0.8").replace("0.9", "0.85")
+
+
+@pytest.mark.parametrize("last", ["", "\n"])
+def test_lines_that_end_in_cr_alone_are_named_as_the_cause(last):
+    with pytest.raises(InputError, match=r"run\.sh: its lines end in CR alone"):
+        read(SCRIPT.replace("\n", "\r") + last)
