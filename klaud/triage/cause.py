@@ -33,6 +33,14 @@ MISTAKES = ("cli-args", "config", "api-mismatch", "accuracy", "lint")
 # This many lines of ordinary output after an error show that it ended nothing.
 WENT_ON = 5
 TRACE = re.compile(r'^\s*$|^\s+(?:at |\.\.\. \d|from )|^ {4}|File "|Traceback|\^\^|frame #')
+# What a file that was not written, or only in part, makes other programs say.
+DAMAGE = re.compile(
+    r"(?i)end.of.(?:file|input)|\bEOF\b|truncat|corrupt|too (?:short|small)|null bytes|\bzip|empty"
+    r"|no such file|not (?:found|exist|recognized)|missing|undefined reference|never closed"
+    r"|unterminated|(?:cannot|can't|could not|couldn't|unable to|failed to|error) "
+    r"(?:find|open|read|writ|clos|creat|load|copy)|\.exists\(|checksum|weight|checkpoint"
+)
+ASSERTED = re.compile(r"AssertionError|AssertionFailed|^assert ")
 DAY = 86_400
 WEIGHTS = {"cause": 4, "hint": 4, "test": 4, "report": 4, "consequence": 3, "exception": 2}
 
@@ -96,6 +104,8 @@ def _cause_of(burst: Burst) -> Finding | None:
     chains = [list(hits) for _, hits in groupby(burst.hits, lambda hit: hit.chain)]
     heads = [head for chain in chains if _weight(head := _innermost(chain))]
     real = _still_standing([head for head in heads if _weight(head) > 1], burst)
+    if real and any(_got_over(real[0], hit, burst.hits) for hit in burst.hits):
+        real = [hit for hit in real if hit.rule.category != "storage"]
     firm = next((hit for hit in real if _weight(hit) == 4 and not hit.is_infra), None)
     cause = real[0] if real else heads[0] if heads else None
     if cause and cause.is_remote:
@@ -127,15 +137,46 @@ def _still_standing(errors: list[Hit], burst: Burst) -> list[Hit]:
     if not outage or outage is errors[0] or outage.rule.category not in INDEPENDENT:
         return errors
     at = errors.index(outage)
-    first, last, end = errors[0].line, errors[at - 1].line, outage.line.number
+    first, end = errors[0].line, outage.line.number
     if any(_weight(hit) == 4 and not hit.is_infra for hit in errors) or any(
         hit.rule.role in ("symptom", "shutdown") and hit.chain != outage.chain
         for hit in burst.hits
         if first.number < hit.line.number < end
     ):
         return errors
-    between = [text for number, text in last.after(BURST_GAP) if number < end]
-    return errors[at:] if sum(not TRACE.search(text) for text in between) >= WENT_ON else errors
+    return errors[at:] if _went_on(errors[at - 1], outage) else errors
+
+
+def _went_on(error: Hit, until: Hit) -> bool:
+    """Whether ordinary output followed an error before a later line of its log."""
+    start, end = error.line.number, until.line.number
+    near = dict([*error.line.after(BURST_GAP), *until.line.before(BURST_GAP)])
+    between = (text for number, text in near.items() if start < number < end)
+    return sum(not TRACE.search(text) for text in between) >= WENT_ON
+
+
+def _got_over(fault: Hit, error: Hit, others: Iterable[Hit]) -> bool:
+    """Whether the work outlived a fault of the disk, to fail for a reason that no disk gives."""
+    if fault.rule.category != "storage" or error.is_infra or error.file != fault.file:
+        return False
+    # A count of failed tests does not say why they failed.
+    firm = _weight(error) == 4 and error.category not in ("test-failure", "image-contents")
+    explains = firm or error.rule.id == "crash" or ASSERTED.search(error.line.message)
+    faults = [hit for hit in others if hit.rule.category == "storage" and hit.file == fault.file]
+    last = max([fault, *faults], key=lambda hit: hit.line.number)
+    damaged = error.rule.id != "dependency-conflict" and DAMAGE.search(error.line.message)
+    return bool(explains) and not damaged and _went_on(last, error)
+
+
+def despite(finding: Finding, objection: Finding) -> bool:
+    """Whether a script went on from a failed request or write, and then objected to the commit."""
+    fault, words = finding.cause, objection.cause
+    passing = fault.is_remote or fault.rule.category == "storage"
+    if not passing or fault.file != words.file or finding.tests:
+        return False
+    if ABOUT_FETCHING.search(words.line.message) or DAMAGE.search(words.line.message):
+        return False
+    return _went_on(max([fault, *finding.related], key=lambda hit: hit.line.number), words)
 
 
 def _unrelated(request: Hit, chains: list[list[Hit]]) -> Hit | None:
@@ -257,9 +298,10 @@ def order(one: Hit, other: Hit) -> int:
     return (first - second + DAY // 2) % DAY - DAY // 2
 
 
-def explained(finding: Finding, signs: Iterable[Hit]) -> Finding:
+def explained(finding: Finding, signs: Sequence[Hit]) -> Finding:
     """A fault of the machine, such as a GPU that fell off the bus, takes the blame for its kind."""
     for sign in signs:
-        if finding.cause.named_in(sign.rule.affects) and not sign.tentative:
+        blamed = finding.cause.named_in(sign.rule.affects) and not sign.tentative
+        if blamed and not _got_over(sign, finding.cause, signs):
             return Finding(sign, [finding.cause, *finding.related], finding.tests)
     return finding

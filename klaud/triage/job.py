@@ -1,6 +1,7 @@
 """One job's log, artifacts and annotations to one verdict."""
 
 import io
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -9,11 +10,21 @@ from typing import IO
 from klaud.config.triage import Rule
 from klaud.messages import Message, say
 from klaud.triage.archives import Unpacker
-from klaud.triage.cause import Finding, across, cause_in, cause_in_server, explained, order, weight
+from klaud.triage.cause import (
+    TRACEBACK,
+    Finding,
+    across,
+    cause_in,
+    cause_in_server,
+    despite,
+    explained,
+    order,
+    weight,
+)
 from klaud.triage.evidence import quotes, whole_message
 from klaud.triage.failure import Failure
 from klaud.triage.lines import Line, Scanner, message_of, printable
-from klaud.triage.passage import Hit, Passage
+from klaud.triage.passage import RAISED, Hit, Passage
 from klaud.triage.rulebook import Rulebook, search
 from klaud.triage.signature import digest, normalised
 from klaud.triage.steps import JobLog, Step
@@ -25,6 +36,12 @@ LONGEST_NAME = 300
 LAST_LINES = 16
 MOST_COMPLAINTS = 3
 DEATHS = {"hang", "killed", "peer-lost", "teardown"}
+FRAME = re.compile(r'File "([^"]+)", line \d')
+ENGINE = re.compile(
+    r"(?:-packages|/python|/src)/(?:vllm|sglang|tensorrt_llm|dynamo|atom)/(?!bench|test)"
+    r"|/sglang/srt/|/vllm/(?:v1|engine|model_executor)/"
+)
+LIBRARY = re.compile(r"-packages/|/lib/python|/(?:aiter|flashinfer|triton)/|^<")
 
 
 class Examination:
@@ -86,8 +103,9 @@ class Examination:
         cause = finding.cause if finding else None
         rule = cause.rule if cause else self._rules.by_id["exit-code"]
         category = cause.category if cause else rule.category
-        if cause and rule.role == "exception" and cause.file != self._log.file:
-            category = "engine-bug" if category == "harness" else category
+        raised = cause and rule.role == "exception" and category == "harness"
+        if cause and raised and (cause.file != self._log.file or _in_engine(cause.line)):
+            category = "engine-bug"
         tests = tuple(dict.fromkeys(map(_test_name, finding.tests if finding else ())))
         return Failure(
             job=job,
@@ -123,7 +141,7 @@ class Examination:
 
     def _keep(self, passage: Passage) -> None:
         finding = cause_in_server(passage)
-        if finding and weight(finding) > 1:
+        if finding and (weight(finding) > 1 or _unbuilt(finding.cause)):
             tests = finding.tests[:1] if any(one.tests for one in self._findings) else finding.tests
             self._findings.append(replace(finding, related=finding.related[:8], tests=tests))
             if len(self._findings) > MOST_FINDINGS:
@@ -162,8 +180,10 @@ class Examination:
             own = None
         lost = any(one.cause.file == "annotations" for one in self._findings)
         finding = across(own, self._findings, disrupted=bool(seen) or lost or not own)
-        if not finding and not died:
-            finding = self._last_words(step)
+        objection = None if died else self._last_words(step)
+        if objection and finding and not step.relays and despite(finding, objection):
+            return objection
+        finding = finding or objection
         if not finding and symptoms:
             finding = Finding(symptoms[0])
         signs = [*_signs(step.passage), *self._log.late_hints.values(), *self._signs.values()]
@@ -193,6 +213,24 @@ def _signs(passage: Passage) -> list[Hit]:
     """What may explain another error. A busy GPU counts only if a server was started after it."""
     hints = [h for h in passage.hints.values() if passage.launched or h.category != "gpu-occupied"]
     return [*(hit for b in passage.bursts[-2:] for hit in b.hits if hit.rule.affects), *hints]
+
+
+def _unbuilt(error: Hit) -> bool:
+    """Servers compile kernels as they start, and do not always show what the compiler said."""
+    return error.category == "build" and bool(RAISED.match(error.line.message))
+
+
+def _in_engine(error: Line) -> bool:
+    """Whether the innermost frame of its traceback, libraries aside, is an inference engine's."""
+    for _, text in error.before(TRACEBACK):
+        if "Traceback (most recent call last)" in text:
+            break
+        if frame := FRAME.search(text):
+            if ENGINE.search(frame[1]):
+                return True
+            if not LIBRARY.search(frame[1]):
+                break
+    return False
 
 
 def _test_name(hit: Hit) -> str:

@@ -125,7 +125,7 @@
   role: recovery
   affects:
     [network, harness, engine-bug, image-contents, api-mismatch, port-conflict, memory-budget,
-     model-files, config, node-setup, fabric, peer-lost, tokenizer]
+     model-files, config, node-setup, fabric, peer-lost, tokenizer, build]
   patterns:
     - 'server is fired up|Application startup complete|Model is ready|server is (ready|healthy)\b'
   matches: ['INFO:     Application startup complete.']

@@ -75,7 +75,8 @@
     - 'Failed to resolve action download info'
     - 'Failed to (CreateArtifact|FinalizeArtifact|ListArtifacts|GetSignedArtifactURL): '
     - 'Artifact download failed after \d+ retries|Upload progress stalled|Our services aren.t available right now'
-  unless: ['\b40[049]\b|Not Found|quota|name is not valid']
+    - 'The template is not valid\..*The operation was canceled'
+  unless: ['\b40[049]\b|Not Found|quota|name is not valid', 'not allowed to be used in|Unable to resolve action']
   explanation: {en: A GitHub Actions service failed., zh: GitHub Actions 的服务出现故障。}
   next-step: *rerun
   matches:
@@ -309,6 +310,8 @@
     - 'unresolvable CDI devices'
     - 'nvls\.cc:\d+ NCCL WARN Cuda failure (1 |999 |401 |.invalid argument)|Failed to find reverse path from remNode'
     - 'NVMLError_(Unknown|DriverNotLoaded|LibRmVersionMismatch|ResetRequired)'
+    - '\b(cuInit|hipInit|hsa_init|(cu|cuda|hip)(DeviceGetCount|GetDeviceCount))\b.*(initialization error|unknown error|ERROR_(InvalidDevice|UNKNOWN|NOT_INITIALIZED))'
+    - '/run/nvidia-(persistenced|fabricmanager)/socket: no such file'
   explanation: {en: The node's GPU driver or fabric manager is not working., zh: 节点上的 GPU 驱动或 Fabric Manager 工作异常。}
   next-step: *other-node
   matches:
@@ -340,6 +343,7 @@
     - 'Failed to modify QP to RTR.*timed out|local catastrophic error'
     - '(connectFullMesh|socketStartConnect|socketPollConnect|UCX +ERROR).*(No route to host|Network is unreachable|Destination is unreachable)'
     - 'UCX +ERROR.*(Endpoint timeout|device .* is not available)|Transport retry count exceeded on|NET/OFI .*(unresponsive|Unreachable remote)'
+    - 'Call to ibv_(open_device|query_\w+|alloc_pd|create_cq) failed'
   unless: ['(status|error)[= ](4|5|10)\b|WR_FLUSH_ERR|LOC_PROT_ERR|REM_ACCESS_ERR|client reregistration|port active|NCCL INFO']
   explanation: {en: The network between the nodes dropped traffic., zh: 节点间的网络通信中断。}
   next-step: {en: "Rerun. If the same nodes fail again, have their links checked.", zh: 重新运行；若相同节点再次失败，请检查其链路。}
@@ -438,7 +442,7 @@
   category: node-setup
   verdict: infra
   retry: false
-  patterns: ['File was unable to be removed|EACCES: permission denied, (rmdir|unlink|scandir) .*/_work/|Unable to create .*\.git/\S*\.lock.: File exists|Access to the path .*/_work/.* is denied']
+  patterns: ['File was unable to be removed|EACCES: permission denied, (rmdir|unlink|scandir) .*/_work/|Unable to create .*\.git/\S*\.lock.: File exists|Access to the path .*/_work/.* is denied', 'Unable to create .*/_work/.*\.git/\S*\.lock.: Permission denied|insufficient permission for adding an object to repository']
   explanation: {en: An earlier job left files that the runner cannot remove., zh: 之前的任务留下了 runner 无法删除的文件。}
   next-step: {en: "Have the runner's workspace cleared, then rerun.", zh: 清理 runner 的工作目录后重新运行。}
   matches: ["##[error]File was unable to be removed Error: EACCES: permission denied, rmdir '/a'"]

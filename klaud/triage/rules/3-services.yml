@@ -44,7 +44,7 @@
     - '\b5\d\d\b\W{0,4}(Server Error: )?(Internal Server Error|Bad Gateway|Service (Temporarily )?Unavailable|Server Unavailable|Gateway Time-?out|Proxy Error|Backend \w+|first byte timeout)'
     - '(HTTP(/[\d.]+)?( error| status| response)?|status( ?code)?|error( code)?|response( code)?|returned|return code is|responded with).{0,2}( |=|:)(500|502|503|504|520|522|524|408)\b'
     - 'too many 5\d\d error responses|\b5\d\d Server Error|code E50[0234]\b|HTTP status server error|Server returned HTTP response code: 5|, got 50[0234]\b|ERR_PNPM_FETCH_5'
-    - 'remote: Internal Server Error|No server is currently available|ReasonPhrase: ?(Service Unavailable|Bad Gateway|Gateway)'
+    - 'remote( error)?: Internal Server Error|No server is currently available|ReasonPhrase: ?(Service Unavailable|Bad Gateway|Gateway)'
     - '<title>Unicorn!|^(\w*Error: )?(Internal )?Server Error$|^(\w*Error: )?(Service Unavailable|Bad Gateway|Gateway Time-?out)$'
   explanation: {en: A remote service answered with a server error., zh: 远程服务返回了服务端错误。}
   next-step: &later {en: Rerun once the service is back., zh: 待服务恢复后重新运行。}
@@ -70,6 +70,7 @@
     - 'Something went wrong while executing your query|update not yet available, sorry|cannot lock ref .*: is at \w+ but expected'
     - 'keyserver receive failed: (Server indicated|No route|Connection|End of file|No keyserver|Cannot assign)|failed to download or load vocab file'
     - 'Tried to reconnect at offset|Bytes read \d+ but wanted \d+'
+    - 'Failure when receiving data from the peer|Failed sending data to the peer|Transferred a partial file|transfer closed with \d+ bytes remaining'
   explanation: &broken {en: A connection to a remote service broke off., zh: 与远程服务的连接中断。}
   next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的任务。}
   matches:
@@ -113,6 +114,8 @@
     - 'Remote(Disconnected|ProtocolError)|IncompleteRead|ChunkedEncodingError|ContentTooShortError|NoHttpResponseException|Server disconnected|forcibly closed by the remote host'
     - 'UNEXPECTED_EOF_WHILE_READING|EOF occurred in violation of protocol|SSL_ERROR_SYSCALL|SSL connect error|Remote host (terminated|closed)|SSL peer shut down|bad record mac|Unable to establish SSL|secure TLS connection was established'
     - '(: |")unexpected EOF$|(Get|Head|Post|Put) "\S+": EOF$|error (sending request for url|decoding response body)|TypeError: fetch failed|remote end hung up unexpectedly|underlying connection was closed|Unable to connect to the remote server'
+    - 'SSL_read: |unexpected eof while reading'
+    - '^(Error: )?aborted$'
   explanation: *broken
   next-step: *rerun
   matches:

@@ -142,7 +142,7 @@
     - '(Value|Assertion|NotImplemented|Runtime)Error: .*(is not (yet )?(supported|compatible) (with|for|on|when)|(must be|is not) divisible by|cannot be (used|enabled) (together|with)|mutually exclusive|trust_remote_code)'
     - 'Requested node configuration is not available|Invalid (generic|Trackable) resource|Invalid feature specification|Memory specification can not be satisfied|Node count specification invalid|(QOS|Assoc)Max\w+PerJob|invalid partition specified|Requested time limit is invalid|More processors requested than permitted'
     - 'ncclInvalid(Usage|Argument)|NCCL error.*invalid (usage|argument)|Duplicate GPU detected|\bUR[LI] is invalid'
-    - '(hip|cuda)IpcGetMemHandle failed|local protection error|Initial test run failed.*(Bad Request|Not Found|Unprocessable)'
+    - '(hip|cuda)Ipc(Get|Open)MemHandle failed|local protection error|Initial test run failed.*(Bad Request|Not Found|Unprocessable)'
     - 'Mismatched collective detected|(submit/allocate failed|submission failed|Unable to allocate resources): Invalid '
   explanation: {en: A setting is not valid for this version or this machine., zh: 某项设置不适用于此版本或此机器。}
   next-step: {en: Change the setting that the message names., zh: 请修改错误信息中提到的设置。}
@@ -174,6 +174,7 @@
     - '(fail|error).*(accuracy|exact_match|gsm8k|mmlu|gpqa|score).*(<|below|lower than|less than) '
     - '(accuracy|exact_match|score)\b.* (is |fell )?below (the )?(threshold|minimum|baseline)'
     - '(gsm8k|mmlu|gpqa|accuracy)\b.*\b(expected at least|not greater than|did not (meet|reach))'
+    - 'Error: .*(gsm8k|mmlu|gpqa|accuracy).* too low'
   explanation: {en: An eval scored below its threshold., zh: 评测得分低于阈值。}
   next-step: {en: Compare the model's answers with those of the last good image., zh: 请将模型输出与上一个正常镜像的结果进行对比。}
   matches:

@@ -169,6 +169,7 @@
     - 'automatically failed because it uses a deprecated|an artifact with this name already exists|artifact name is not valid|Permission to \S+ denied to|refusing to allow .* to create or update|protected branch hook declined|detected dubious ownership|: unbound variable|syntax error near unexpected token'
     - 'Payload Too Large|Request Entity Too Large|Request too large|dockerfile parse error|Missing script: |No rule to make target|CONFLICT \(content\)|yaml\.\w+\.\w+Error'
     - 'denied: (permission_denied|installation not allowed|requested access to the resource)'
+    - 'is not allowed to be used in \S+ Actions in this'
   explanation: {en: "The workflow, a script or its configuration is wrong.", zh: 工作流、脚本或其配置有误。}
   next-step: &change {en: Change what the message names; a rerun will fail the same way., zh: 请修改错误信息所指之处；直接重跑仍会失败。}
   matches:
@@ -185,6 +186,7 @@
     - 'ModuleNotFoundError|No module named|Cannot find (module|package) .|ERR_MODULE_NOT_FOUND|ClassNotFoundException|NoClassDefFoundError|PackageNotFoundError'
     - ': command not found|^\S*sh: (\d+: )?\S+: not found|executable file not found|Unable to locate executable|is not recognized as (an internal|the name|a name)|cannot open shared object file'
     - 'enroot-switchroot: failed to execute|execve\(\): [\w.-]+: No such file|cannot load such file|not (found )?(on|in) (the |your )?\$?PATH'
+    - 'Error: [\w-]+ is not (installed|available)\.?$'
   explanation: {en: "A module, library or program is not installed.", zh: 缺少某个模块、库或程序。}
   next-step: {en: "Install it, or use an image that has it.", zh: 请安装该依赖，或改用包含它的镜像。}
   matches:
@@ -313,7 +315,7 @@
     - '^\S+\.\w+:\d+(:\d+)?:? \S|\b[1-9]\d* warnings? in strict|too many warnings|\bregress(ed|ion)\b'
     - '\b(invalid|unsupported|unknown|unexpected|undefined|unused|undocumented|missing|duplicate|outdated|incorrect|malformed|forbidden|broken|illegal)\b'
     - '\b(needs?|requires?) (to be |re)?\w*(fmt|format|updat|generat|review|label)|following files|\bnot (formatted|sorted|signed|valid|set|defined|supported)|already exists'
-  unless: ['^\W*(warn|info|debug|note|hint)|warning:|\b(0|no) (\w+ )?(errors?|issues?|missing|unused|broken|invalid)|download|upload|network|connect|time.?out|timed|again later|checksum']
+  unless: ['^\W*(warn|info|debug|note|hint)|warning:|\b(0|no) (\w+ )?(errors?|issues?|missing|unused|broken|invalid)|download|upload|network|connect|time.?out|timed|again later|checksum', 'contact your self hosted runner administrator']
   explanation: *ended
   next-step: *read
   matches:

@@ -63,6 +63,7 @@
   unless:
     - 'task.*: Exited with exit code'
     - '^(Type|Key|Index|Attribute|Name)Error: '
+    - 'Assertion failed: |Check failed: '
   explanation: {en: "A server or worker stopped, and no log says why.", zh: 服务或工作进程已停止，日志中没有说明原因。}
   next-step: *once
   matches: ['RuntimeError: Engine core initialization failed. See root cause above.', 'Server process exited before it became healthy']
