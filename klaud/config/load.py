@@ -13,6 +13,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from klaud.config import yamlerrors
 from klaud.config.settings import Settings
 from klaud.errors import InputError
 
@@ -34,16 +35,9 @@ def load_settings(repo: Path) -> Settings:
 
 @lru_cache(maxsize=8)
 def parse_settings(source: bytes | str, name: str = CONFIG_PATH) -> Settings:
-    try:
+    with yamlerrors.explained(name):
         root = yaml.compose(source, yaml.SafeLoader)
         written = yaml.safe_load(source)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{name}:{line}: bad YAML: {error.problem}") from None
-    except RecursionError:
-        raise InputError(f"{name}: bad YAML: nested too deeply") from None
-    except (yaml.YAMLError, ValueError) as error:
-        raise InputError(f"{name}: bad YAML: {str(error).splitlines()[0]}") from None
     if root is None or not isinstance(written, dict):
         raise InputError(f"{name}:1: expected keys and values, such as `preset: inferencex`")
     for key in _repeated_keys(root, set()):

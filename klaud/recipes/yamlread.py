@@ -13,6 +13,7 @@ from typing import Any
 
 import yaml
 
+from klaud.config import yamlerrors
 from klaud.errors import InputError
 
 BOM = "\ufeff"
@@ -62,13 +63,8 @@ def load_all(text: str, name: str) -> Any:
 def _load(text: str, name: str) -> Any:
     if found := blocks(text):
         return {key: block.value for key, block in found.items()}
-    try:
+    with yamlerrors.explained(name):
         documents = [one for one in yaml.load_all(text, yaml.CSafeLoader) if one is not None]
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{name}:{line}: bad YAML: {error.problem}") from None
-    except (yaml.YAMLError, ValueError) as error:
-        raise InputError(f"{name}: bad YAML: {str(error).splitlines()[0]}") from None
     return Documents(documents) if documents[1:] else next(iter(documents), None)
 
 
