@@ -5,7 +5,7 @@ from typing import Literal
 
 from klaud.messages import Message
 from klaud.recipes.edits import Edit
-from klaud.results.compare import Comparison
+from klaud.results.comparison import Comparison
 from klaud.triage.failure import Failure, RunTriage, Verdict
 from klaud.values import Value
 

@@ -9,8 +9,9 @@ from klaud.messages import say
 from klaud.recipes.family import Family, Point
 from klaud.results.baseline import freeze
 from klaud.results.collect import format_for, read_paths
-from klaud.results.compare import MOST_MESSAGES, Expected, compare
+from klaud.results.compare import MOST_MESSAGES, compare
 from klaud.results.comparison import Comparison
+from klaud.results.expected import Expected
 from klaud.results.format import Format
 from klaud.results.measurements import Results
 

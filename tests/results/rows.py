@@ -8,7 +8,8 @@ from klaud.recipes.family import Point
 from klaud.recipes.points import Role, identity
 from klaud.results.baseline import freeze
 from klaud.results.collect import format_for
-from klaud.results.compare import Expected, compare
+from klaud.results.compare import compare
+from klaud.results.expected import Expected
 from klaud.results.measurements import Results, Upload
 
 OLD, NEW, HEAD = "example/engine:v1", "example/engine:v2", "c0ffee12" * 5

@@ -1,0 +1,126 @@
+"""Sets a run's eval scores beside the baseline's, and finds the evals that it lacks."""
+
+import re
+from collections import Counter, defaultdict
+
+from klaud.config.settings import Settings
+from klaud.github.actions import Job
+from klaud.messages import Message, say
+from klaud.recipes.family import Identity, concurrencies_in
+from klaud.results import gate
+from klaud.results.comparison import EvalRow
+from klaud.results.expected import Expected, Tally
+from klaud.results.format import Format
+from klaud.results.measurements import (
+    Baseline,
+    ReferenceScore,
+    Results,
+    Score,
+    short,
+    standing,
+)
+
+
+class Evals:
+    def __init__(
+        self,
+        expected: Expected,
+        results: Results,
+        baseline: Baseline,
+        form: Format,
+        settings: Settings,
+        tally: Tally,
+    ) -> None:
+        self.expected, self.results = expected, results
+        self.form, self.settings, self.tally = form, settings, tally
+        self.eval_label = form.eval_labeller(expected.points)
+        self.old_scores = defaultdict[tuple[str, str], list[ReferenceScore]](list)
+        for one in baseline.scores:
+            self.old_scores[one.id, one.task].append(one)
+
+    def rows(self) -> list[EvalRow]:
+        form, points = self.form, self.expected.points
+        shapes = {form.eval_shape(point.identity) for point in points}
+        workloads = defaultdict[str, list[str]](list)
+        for point in points:
+            workloads[form.eval_key(point.identity)].append(point.identity.get("workload", ""))
+        place = {form.eval_key(point.identity): number for number, point in enumerate(points)}
+        scored = defaultdict[tuple[str, str, str], list[Score]](list)
+        for score in self.results.scores:
+            if not points or form.eval_shape(score.identity) in shapes:
+                scored[form.eval_key(score.identity), score.workload, score.task].append(score)
+        rows, proven = [], dict[tuple[str, str], list[Identity]]()
+        for key, workload, task in sorted(
+            scored, key=lambda at: (place.get(at[0], len(points)), at)
+        ):
+            # An eval that names no workload may have run at any point of its deployment.
+            room = workloads[key].count(workload) or len(workloads[key]) or 1
+            found = standing(scored[key, workload, task], room, self.results.reran)
+            if len(found) > room:
+                label = self.eval_label(found[0].identity)
+                self._unproven_eval(f"{label} {task}", say("results.duplicate"))
+                continue
+            usable = []
+            for score in found:
+                label = self.eval_label(score.identity)
+                if (
+                    why := self.expected.foreign(score, self.results.manifest)
+                ) or score.score is None:
+                    self._unproven_eval(f"{label} {task}", why or say("results.no-score"))
+                    continue
+                row = EvalRow(label=label, task=task, new=score.score)
+                if (old := self._old_score(key, score)) and old.score:
+                    margin = gate.eval_margin(old.stderr, score.stderr, self.settings.regression)
+                    row = row.but(old=old.score, margin=margin)
+                else:
+                    self.tally.uncompared.append((f"{label} {task}", say("results.no-old-score")))
+                finding = gate.judge_eval(row, self.settings.regression)
+                rows.append(row.but(flag=self.tally.flag(finding) if finding else None))
+                usable.append(score.identity)
+            proven[key, workload] = max(proven.get((key, workload), []), usable, key=len)
+        evaluated = [identity for same in proven.values() for identity in same]
+        if self.expected.full and form.has_evals:
+            self._demand_evals(evaluated)
+        return rows
+
+    def _old_score(self, key: str, score: Score) -> ReferenceScore | None:
+        """The dashboard's evals name no workload, so a deployment's only score serves for any."""
+        same = self.old_scores[short(key), score.task]
+        exact = [one for one in same if one.workload == score.workload] or same
+        return exact[0] if len(exact) == 1 else None
+
+    def _unproven_eval(self, label: str, why: Message) -> None:
+        """Smoke demands no eval, so there a bad one is only shown."""
+        (self.tally.unproven if self.expected.full else self.tally.uncompared).append((label, why))
+
+    def _demand_evals(self, evaluated: list[Identity]) -> None:
+        """Each planned eval needs a result of its own."""
+        if manifest := self.results.manifest:
+            left = Counter(map(self.form.eval_key, evaluated))
+            planned = [
+                (self.eval_label(choices[0]), list(map(self.form.eval_key, choices)))
+                for choices in manifest.evals
+            ]
+        else:
+            left = Counter(identity.get("conc", "") for identity in evaluated)
+            planned = [
+                (job.name, [*(concurrencies_in(job.name) or left), ""]) for job in self._eval_jobs()
+            ]
+        # Those with the least choice go first.
+        for label, choices in sorted(planned, key=lambda one: len(one[1])):
+            key = next((choice for choice in choices if left[choice]), None)
+            if key is None:
+                self.tally.unproven.append((label, say("results.no-eval")))
+            else:
+                left[key] -= 1
+
+    def _eval_jobs(self) -> list[Job]:
+        """An empty matrix leaves one skipped job, which names no point and plans nothing."""
+        patterns = self.settings.jobs
+        return [
+            job
+            for job in self.expected.jobs
+            if re.search(patterns.evals, job.name)
+            and re.search(patterns.benchmark, job.name)
+            and (job.conclusion != "skipped" or concurrencies_in(job.name))
+        ]
