@@ -14,6 +14,7 @@ from klaud.engines.known import ENGINES
 from klaud.engines.library import Library
 from klaud.engines.origin import git_ref, version_of
 from klaud.engines.package import Unreadable
+from klaud.errors import EditRefused
 from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.recipes.changelog import engine_name
@@ -22,7 +23,6 @@ from klaud.recipes.family import Companion, Family, Setting
 from klaud.recipes.files import Files
 from klaud.recipes.gate import check_edits
 from klaud.recipes.layout import Layout
-from klaud.recipes.yamltext import EditRefused
 
 
 @dataclass(frozen=True)

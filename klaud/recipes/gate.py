@@ -10,6 +10,7 @@ from itertools import takewhile
 from operator import eq
 
 from klaud.config.settings import Settings
+from klaud.errors import EditRefused
 from klaud.recipes.changelog import changelog_path
 from klaud.recipes.edits import (
     AppendEntry,
@@ -34,7 +35,6 @@ from klaud.recipes.protected import (
     same_setting,
 )
 from klaud.recipes.shellwords import commands
-from klaud.recipes.yamltext import EditRefused
 
 KEY = re.compile(r'"([\w.-]+)"\s*:')
 

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from klaud.config.benchmarks import Benchmarks
-from klaud.errors import InputError
+from klaud.errors import EditRefused, InputError
 from klaud.images.reference import Image, same_image
 from klaud.images.tags import variant_of
 from klaud.recipes.edits import Edit, SetPin
@@ -28,7 +28,6 @@ from klaud.recipes.script import script_settings
 from klaud.recipes.yamlcommand import listed_settings
 from klaud.recipes.yamlread import Documents, KeyPath, Parsed, at, load_all, matches
 from klaud.recipes.yamlsettings import Kind, settings_at
-from klaud.recipes.yamltext import EditRefused
 
 ENGINE_WORDS = {"sgl": "sglang", "vllm": "vllm", "tensorrt": "trt", "trt": "trt", "atom": "atom"}
 ENGINE_WORD = re.compile(rf"(?<![a-z])(?:{'|'.join(ENGINE_WORDS)})")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from klaud.recipes.yamltext import EditRefused
+from klaud.errors import EditRefused
 
 FORMAT = r"(?<![a-z])((mx|nv)?fp(4|8|16|32)|bf16|tf32|int[48]|w\d+a\d+)"
 # Both are matched against a name in lower case, with dashes for underscores.

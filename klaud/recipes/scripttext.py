@@ -4,10 +4,10 @@ import re
 import shlex
 from collections.abc import Iterable
 
+from klaud.errors import EditRefused
 from klaud.recipes.family import Setting
 from klaud.recipes.script import Site, read_script
 from klaud.recipes.shellwords import Word
-from klaud.recipes.yamltext import EditRefused
 
 Splice = tuple[int, int, str]
 

@@ -9,30 +9,15 @@ from typing import Any
 
 import yaml
 
+from klaud.errors import EditRefused as EditRefused
 from klaud.errors import InputError
-from klaud.recipes.yamlread import BOM, KeyPath, at, blocks, load_all
-
-__all__ = [
-    "EditRefused",
-    "append_item",
-    "at",
-    "drop_item",
-    "drop_key",
-    "line_of",
-    "rename_key",
-    "rewrite_text",
-    "set_value",
-]
+from klaud.recipes.yamlread import BOM, KeyPath, blocks, load_all
 
 MERGE, NULL = "tag:yaml.org,2002:merge", "tag:yaml.org,2002:null"
 PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s*)*")
 ALIAS = re.compile(r"\s*:\s*(?:#.*\s*)*\*[^\s,\]}]+")
 TYPED = re.compile(r"true|false|True|False|-?(0|[1-9]\d*)(\.\d+)?")
 Pair = tuple[Any, Any]
-
-
-class EditRefused(InputError):
-    """The edit cannot be made exactly, or is not allowed."""
 
 
 def set_value(

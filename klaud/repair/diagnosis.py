@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import Literal
 
 from klaud.config.repair import Repairs
+from klaud.errors import EditRefused
 from klaud.messages import say
 from klaud.recipes.edits import Edit, SetSetting
 from klaud.recipes.family import Family, Setting
 from klaud.recipes.files import Files
 from klaud.recipes.layout import Layout
-from klaud.recipes.yamltext import EditRefused
 from klaud.records.attempt import Repair
 from klaud.repair.changes import described, named, same_value
 from klaud.triage.failure import Failure

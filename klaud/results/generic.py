@@ -7,7 +7,7 @@ from typing import Any
 from klaud.config.results import ResultFormat
 from klaud.messages import say
 from klaud.recipes.family import Identity, Point
-from klaud.recipes.yamltext import at
+from klaud.recipes.yamlread import at
 from klaud.results import format as fields
 from klaud.results.format import Format
 from klaud.results.measurements import Measurement, Metric, Results, Score, Upload

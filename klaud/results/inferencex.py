@@ -9,7 +9,7 @@ from typing import Any
 from klaud.messages import say
 from klaud.recipes.family import Identity, Point, key_of
 from klaud.recipes.points import Role, identity
-from klaud.recipes.yamltext import at
+from klaud.recipes.yamlread import at
 from klaud.results import format as fields
 from klaud.results.format import MALFORMED, Format
 from klaud.results.measurements import Manifest, Measurement, Metric, Results, Score, Upload

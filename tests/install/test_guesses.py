@@ -1,11 +1,9 @@
 import pytest
 import yaml
 
-from klaud.config.load import parse_settings
 from klaud.install.survey import survey
 from klaud.install.wiring import wiring
-from klaud.recipes.files import Fetched
-from klaud.recipes.layout import layout_for
+from tests.recipes.repository import holding, repository
 
 VLLM = "vllm/vllm-openai:v0.11.0"
 SERVED = f"\n  serve:\n    image: {VLLM}"
@@ -13,10 +11,6 @@ APART = "image: {repository: lmsysorg/sglang, tag: v0.5.1}"
 COMPOSE = (
     "services: {a: {image: 'grafana/grafana:11'}, b: {image: 'redis:7'}, c: {image: 'nginx:1'}}"
 )
-
-
-def holding(texts):
-    return Fetched(texts, {path: text.encode() for path, text in texts.items()})
 
 
 @pytest.mark.parametrize(
@@ -87,10 +81,9 @@ def manifests(*names):
     ids=["manifests", "beside a lone manifest", "a document each", "mappings"],
 )
 def test_the_families_in_a_file_of_several_documents_are_found(texts):
-    files = holding(texts)
-    layout = layout_for(parse_settings(yaml.safe_dump({"benchmarks": survey(files)})), files)
+    *_, families = repository(texts, yaml.safe_dump({"benchmarks": survey(holding(texts))}))
 
-    found = {name: one.image for name, one in layout.families(files).items() if not one.problem}
+    found = {name: one.image for name, one in families.items() if not one.problem}
     assert found == {"a": VLLM, "b": VLLM}
 
 

@@ -5,11 +5,10 @@ import subprocess
 
 import pytest
 
-from klaud.errors import InputError
+from klaud.errors import EditRefused, InputError
 from klaud.recipes.edits import DropSetting, RenameSetting, SetSetting, apply_edits
-from klaud.recipes.files import Fetched
 from klaud.recipes.script import script_settings
-from klaud.recipes.yamltext import EditRefused
+from tests.recipes.repository import holding
 
 SCRIPT = """\
 #!/usr/bin/env bash
@@ -51,7 +50,7 @@ def edited(text, name, make):
 
 
 def apply(text, edits):
-    return apply_edits(Fetched(["run.sh"], {"run.sh": text.encode()}), edits).get("run.sh", text)
+    return apply_edits(holding({"run.sh": text}), edits).get("run.sh", text)
 
 
 def test_every_branch_is_read_and_the_clients_flags_are_not():

@@ -8,10 +8,11 @@ import yaml
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from klaud.errors import EditRefused
 from klaud.recipes import yamlread
 from klaud.recipes.edits import AppendEntry, apply_edits
-from klaud.recipes.files import Fetched
-from klaud.recipes.yamltext import EditRefused, drop_key, line_of, rename_key, set_value
+from klaud.recipes.yamltext import drop_key, line_of, rename_key, set_value
+from tests.recipes.repository import holding
 
 KEYS = st.sampled_from(["image", "args", "mem-fraction", "A_B", "镜像", "x1", "--flag"])
 SCALARS = st.sampled_from(
@@ -196,6 +197,6 @@ def test_an_anchor_that_contains_itself_is_refused():
 
 @pytest.mark.parametrize("ending", ["", "\r\n", "\r\n\r\n"])
 def test_a_changelog_entry_takes_the_files_line_ends(ending):
-    files = Fetched(["log"], {"log": f"- a\r\n- b{ending}".encode()})
+    files = holding({"log": f"- a\r\n- b{ending}"})
     changes = apply_edits(files, [AppendEntry(file="log", text="- c:\n  d\n")])
     assert changes == {"log": "- a\r\n- b\r\n\r\n- c:\r\n  d\r\n"}

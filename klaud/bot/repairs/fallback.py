@@ -5,10 +5,10 @@ from klaud.bot.intake.select import earlier_targets
 from klaud.bot.repairs.lessons import known, with_lessons
 from klaud.bot.stages.pinning import pin_image
 from klaud.bot.stages.preflight import preflight
+from klaud.errors import EditRefused
 from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.recipes.gate import check_edits
-from klaud.recipes.yamltext import EditRefused
 from klaud.records.attempt import Repair
 from klaud.records.candidate import Candidate
 from klaud.records.lessons import BARE_TAG, PREVIOUS_TAG

@@ -14,11 +14,11 @@ from klaud.bot.repairs.vetting import accept, recipes_of
 from klaud.bot.stages.preflight import advisor
 from klaud.engines.advisor import Advisor
 from klaud.engines.package import Unreadable
+from klaud.errors import EditRefused
 from klaud.github.actions import latest
 from klaud.messages import Message, say
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import Family, Point, Setting
-from klaud.recipes.yamltext import EditRefused
 from klaud.records.attempt import Attempt, Repair
 from klaud.records.candidate import Candidate
 from klaud.records.lessons import since_restart

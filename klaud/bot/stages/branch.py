@@ -2,12 +2,12 @@
 
 from klaud.bot.context import Context
 from klaud.bot.decisions.steps import Step, end, note
+from klaud.errors import EditRefused
 from klaud.github.errors import Refused
 from klaud.messages import say
 from klaud.recipes.changelog import changelog_entry
 from klaud.recipes.edits import AppendEntry
 from klaud.recipes.gate import check_edits
-from klaud.recipes.yamltext import EditRefused
 from klaud.records.attempt import Attempt
 from klaud.records.candidate import Candidate
 from klaud.records.stages import Outcome

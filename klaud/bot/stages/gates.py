@@ -5,10 +5,9 @@ from klaud.bot.decisions.limits import Occupancy, next_day, overspent
 from klaud.bot.decisions.steps import Step, end, note, wait, wait_at_most
 from klaud.bot.repairs.lessons import paused, with_lessons
 from klaud.bot.shared import Shared
-from klaud.errors import ServiceError
+from klaud.errors import EditRefused, ServiceError
 from klaud.messages import say
 from klaud.recipes.gate import check_edits
-from klaud.recipes.yamltext import EditRefused
 from klaud.records.candidate import Candidate
 from klaud.records.stages import Outcome
 

@@ -1,16 +1,13 @@
-"""Families, points, recipes and pins, as each layout reads them."""
+"""Families, points, recipes and pins, as the InferenceX layout reads them."""
 
 import pytest
 import yaml
 
 from klaud.config.load import parse_settings
-from klaud.errors import InputError
 from klaud.images.reference import Image
 from klaud.recipes.edits import SetSetting, apply_edits
-from klaud.recipes.files import Fetched
 from klaud.recipes.gate import check_edits
-from klaud.recipes.layout import layout_for
-from klaud.recipes.workflows import as_declared, dispatch_inputs
+from tests.recipes.repository import repository
 
 MASTER, SRT = "configs/nvidia-master.yaml", "benchmarks/multi_node/srt-slurm-recipes/"
 RUNNERS = """\
@@ -19,13 +16,6 @@ labels: {b200: [east_0, west_1], b200-big: [odd_0], cluster:b200-east: [east_0],
 hardware: {cluster:gb200-x: {gpus-per-node: 4}}
 """
 NEW = Image.parse("nvcr.io/x/sglang:v2.0.0")
-
-
-def repository(texts, config="preset: inferencex"):
-    contents = {path: text.encode() for path, text in texts.items()}
-    files = Fetched(contents, contents)
-    layout = layout_for(parse_settings(config), files)
-    return layout, files, layout.families(files)
 
 
 def entry(row, **fields):
@@ -232,78 +222,3 @@ def test_a_long_config_is_parsed_again_only_where_it_changed():
     before = inferencex(entries)[2]
     after = inferencex(entries | {"f7": entries["f7"] | {"image": "a:2"}})[2]
     assert [n for n in entries if before[n].points is not after[n].points] == ["f7"]
-
-
-def test_a_generic_family_may_keep_its_tag_apart_and_be_named_by_its_file():
-    config = "benchmarks: {files: ['**/values-*.yaml'], image: image.name, tag: image.tag}"
-    text = "image:\n  name: vllm/vllm-openai\n  tag: 'v1.0.0'\n"
-    layout, files, families = repository(
-        {"a/b/values-owl.yaml": text, "a/other.yaml": text}, config
-    )
-    [family] = families.values()
-    assert (family.name, family.engine, family.image) == (
-        "values-owl",
-        "vllm",
-        "vllm/vllm-openai:v1.0.0",
-    )
-    edits = layout.image_edits(family, files, Image.parse("vllm/vllm-openai:v1.1.0"))
-    changes = check_edits(edits, family, files, layout, parse_settings(config)).changes
-    assert changes == {family.file: text.replace("1.0.0", "1.1.0")}
-
-
-@pytest.mark.parametrize(
-    ("fields", "engine", "architecture"),
-    [
-        ("image: a/anatomy:v1, gpu: NVIDIA GB200", "engine", "arm64"),
-        ("image: rocm/atom-dev:vllm-v1, gpu: a100-80gb, cpu: x86_64", "vllm", "amd64"),
-        ("image: a/tensorrt-llm:v1, cpu: linux/aarch64", "trt", "arm64"),
-    ],
-)
-def test_a_generic_familys_engine_and_architecture_have_many_spellings(
-    fields, engine, architecture
-):
-    config = "benchmarks: {files: [x.yml], hardware: gpu, architecture: cpu}"
-    family = repository({"x.yml": f"{{{fields}}}"}, config)[2]["x"]
-    assert (family.engine, family.architecture) == (engine, architecture)
-
-
-@pytest.mark.parametrize(
-    ("config", "message"),
-    [
-        ("{files: ['*.yaml']}", "no file matches"),
-        ("{files: ['*.yml'], image: a.b}", "nothing is at `a.b`"),
-    ],
-)
-def test_a_generic_layout_that_finds_nothing_says_so(config, message):
-    with pytest.raises(InputError, match=message):
-        repository({"x.yml": "image: a:1"}, f"benchmarks: {config}")
-
-
-def workflow(text, name):
-    path = f".github/workflows/{name}"
-    return Fetched([path], {path: text.encode()})
-
-
-@pytest.mark.parametrize(
-    ("text", "drafts"),
-    [
-        ("on: {pull_request: {types: [labeled]}}", "run"),
-        ("on: [pull_request]\njobs: {a: {if: '!github.event.pull_request.draft'}}", "skipped"),
-        ("'on': {pull_request: {types: [labeled, ready_for_review]}}", "skipped"),
-    ],
-)
-def test_the_sweep_workflow_says_how_it_treats_drafts(text, drafts):
-    settings = as_declared(parse_settings("layout: inferencex"), workflow(text, "sweep.yml"))
-    assert settings.sweep.drafts == drafts
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("on: push", "no `workflow_dispatch`"),
-        ("on: {workflow_dispatch: {inputs: {gpu: {required: true}}}}", "`gpu`"),
-    ],
-)
-def test_a_workflow_that_cannot_be_dispatched_is_named(text, message):
-    with pytest.raises(InputError, match=message):
-        dispatch_inputs(parse_settings("layout: inferencex").smoke, workflow(text, "smoke.yml"), {})
