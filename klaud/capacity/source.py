@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 import aiohttp
 
-from klaud.capacity.status import bare, room_in
+from klaud.capacity.status import Unusable, bare, room_in
 from klaud.config.lifecycle import Capacity
-from klaud.errors import ServiceError
 from klaud.github.client import GitHub
 from klaud.github.errors import Refused
 from klaud.messages import Message, say
@@ -22,7 +21,7 @@ TIMEOUT = aiohttp.ClientTimeout(total=30)
 class Reading:
     config: Capacity
     room: dict[str, bool]
-    problem: str | None = None
+    problem: Message | None = None
 
     def lack(self, clusters: Iterable[str]) -> Message | None:
         """Why work on these clusters must wait, if it must. Every one has to pass."""
@@ -55,16 +54,16 @@ async def read(config: Capacity, session: aiohttp.ClientSession, github: GitHub)
         try:
             return Reading(config, await _idle_runners(github))
         except Refused:
-            return Reading(config, {}, "listing runners needs the `administration: read` right")
+            return Reading(config, {}, say("capacity.no-right"))
     try:
         content = await _fetch(str(config.url), session)
-        with suppress(ServiceError):
+        with suppress(Unusable):
             return Reading(config, room_in(content, github.now))
         # A long step leaves GitHub's time behind, and then a fresh reply seems to be early.
         await github.repository()
         return Reading(config, room_in(content, github.now))
-    except ServiceError as error:
-        return Reading(config, {}, str(error))
+    except Unusable as error:
+        return Reading(config, {}, error.why)
 
 
 async def _fetch(url: str, session: aiohttp.ClientSession) -> bytes:
@@ -76,10 +75,10 @@ async def _fetch(url: str, session: aiohttp.ClientSession) -> bytes:
             url, headers=headers, allow_redirects=False, timeout=TIMEOUT
         ) as reply:
             if reply.status != 200:
-                raise ServiceError(f"it answered {reply.status}")
+                raise Unusable(say("capacity.refused", status=reply.status))
             return await reply.read()
     except (aiohttp.ClientError, TimeoutError, ValueError):
-        raise ServiceError("it did not answer") from None
+        raise Unusable(say("capacity.silent")) from None
 
 
 async def _idle_runners(github: GitHub) -> dict[str, bool]:

@@ -3,16 +3,31 @@
 from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    TypeAdapter,
+    ValidationError,
+)
 from pydantic.alias_generators import to_camel
 
 from klaud.errors import ServiceError
+from klaud.messages import Message, say
 
 SKEW = timedelta(seconds=5)
 OLDEST_REPLY = timedelta(seconds=120)
 OLDEST_SNAPSHOT = timedelta(seconds=300)
 
 Nodes = Annotated[int, Field(ge=0, strict=True)]
+
+
+class Unusable(ServiceError):
+    def __init__(self, why: Message) -> None:
+        super().__init__(str(why))
+        self.why = why
 
 
 class _Shape(BaseModel):
@@ -36,14 +51,14 @@ class _Summary(_Shape):
 
 class _Cluster(_Shape):
     cluster_id: str
-    stale: bool = True
-    status: str = ""
-    # One cluster's broken figures must not stop the others.
+    # One cluster's broken fields must not stop the others.
+    stale: object = None
+    status: object = None
     summary: Annotated[_Summary | object, Field(union_mode="left_to_right")] = None
 
     @property
     def has_room(self) -> bool:
-        works = not self.stale and self.status in ("operational", "degraded")
+        works = self.stale is False and self.status in ("operational", "degraded")
         return works and isinstance(self.summary, _Summary) and self.summary.has_room
 
 
@@ -69,7 +84,7 @@ class _Packing(_Shape):
 
 class _Snapshot(_Shape):
     snapshot_at: AwareDatetime
-    stalled: bool
+    stalled: StrictBool
     queue: list[_Queued]
     packing_metrics: list[_Packing]
 
@@ -90,7 +105,7 @@ class _Scheduler(_Shape):
     def room(self, now: datetime) -> list[tuple[str, bool]]:
         snapshot = self.snapshot
         if snapshot.stalled or not -SKEW <= now - snapshot.snapshot_at <= OLDEST_SNAPSHOT:
-            raise ServiceError("its scheduler snapshot is stalled or out of date")
+            raise Unusable(say("capacity.old-snapshot"))
         return [(one.cluster_label, snapshot.has_room(one)) for one in snapshot.packing_metrics]
 
 
@@ -119,9 +134,9 @@ def room_in(content: bytes, now: datetime) -> dict[str, bool]:
         reply: _Reply = TypeAdapter(_Reply).validate_json(content)
     except ValidationError as error:
         where = [part for part in error.errors()[0]["loc"][1:] if isinstance(part, str)]
-        raise ServiceError(f"its reply has no usable {'.'.join(where) or 'kind'}") from None
+        raise Unusable(say("capacity.odd-reply", field=".".join(where) or "kind")) from None
     if not -SKEW <= now - reply.generated_at <= OLDEST_REPLY:
-        raise ServiceError("its reply is out of date")
+        raise Unusable(say("capacity.old-reply"))
     room: dict[str, bool] = {}
     for name, free in reply.data.room(now):
         room[bare(name)] = free and room.get(bare(name), True)

@@ -7,6 +7,24 @@ unlisted:
 unreadable:
   en: 'The capacity source cannot be read: {problem}.'
   zh: 无法读取容量数据源：{problem}。
+silent:
+  en: it did not answer
+  zh: 没有响应
+refused:
+  en: it answered {status}
+  zh: 返回了状态码 {status}
+odd-reply:
+  en: its reply has no usable {field}
+  zh: 响应中的 {field} 缺失或无效
+old-reply:
+  en: its reply is out of date
+  zh: 响应已过期
+old-snapshot:
+  en: its scheduler snapshot is stalled or out of date
+  zh: 调度器快照已停滞或过期
+no-right:
+  en: 'listing runners needs the `administration: read` right'
+  zh: '列出 runner 需要 `administration: read` 权限'
 open-limit:
   en: The limit on bumps in flight ({limit}) is reached.
   zh: 进行中的更新已达上限（{limit} 个）。

@@ -54,6 +54,9 @@ def queued(nodes, runner=None, on="cluster:b200-a"):
         (cluster(idle=0, down=10), False),
         (cluster(total=11), False),
         (cluster(stale=True), False),
+        (cluster(stale=None), False),
+        (cluster(stale="no"), False),
+        (cluster(status=None), False),
         (cluster(status="down"), False),
         (cluster(idle="10"), False),
         (cluster(summary=None), False),
@@ -98,6 +101,7 @@ def test_an_odd_reply_names_its_fault_and_no_number(content, cause):
         room_in(content, NOW)
 
     assert "4711" not in str(caught.value)
+    assert "its " not in caught.value.why.text("zh")
 
 
 @pytest.mark.parametrize(
