@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 from klaud.config.settings import Settings
@@ -100,6 +101,38 @@ async def test_a_deleted_dashboard_is_opened_again(story):
     await story.tick(1)
 
     assert list(story.world.pulls.issues) == [story.ledger.desk.dashboard]
+
+
+async def test_a_transferred_dashboard_overwrites_no_other_issue(story):
+    await story.tick()
+    pulls, number = story.world.pulls, story.ledger.desk.dashboard
+    theirs = pulls.open_issue("Mine", "My words")
+    moved = pulls.issues.pop(number)
+    # What the redirect leads to: the same issue, under its number in the other repository.
+    pulls.issues[number] = replace(moved, number=theirs.number, is_open=False, body="Moved")
+
+    await story.tick(1)
+
+    assert theirs.body == "My words"
+    assert story.ledger.desk.dashboard not in (number, theirs.number)
+
+
+async def test_a_closed_and_edited_dashboard_is_still_the_one(story):
+    await story.tick()
+    [issue] = story.world.pulls.issues.values()
+    issue.is_open, issue.body = False, "Mine now"
+
+    await story.tick(1)
+
+    assert FAMILY in dashboard(story)
+
+
+async def test_a_registry_outage_is_shown(story):
+    story.world.down.add("registry")
+
+    await story.tick()
+
+    assert "The registry could not be read" in dashboard(story).split("### ")[3]
 
 
 async def test_a_repository_without_issues_is_asked_once_and_still_gets_its_bumps(story):

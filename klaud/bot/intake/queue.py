@@ -16,6 +16,8 @@ from klaud.messages import Message, say
 from klaud.records.candidate import Candidate
 from klaud.records.ledger import Hold
 
+OUTAGES = frozenset({"plan.registry", "plan.upstream"})
+
 
 @dataclass
 class Backlog:
@@ -26,7 +28,7 @@ class Backlog:
     links: dict[str, str] = field(default_factory=dict)
     """Where someone else is working on it."""
     waiting: list[str] = field(default_factory=list)
-    """Those that have a newer image and no hold, in the order they will be opened."""
+    """Those due a bump, in the order they will be opened, and those that an outage hides."""
     stranded: list[Choice] = field(default_factory=list)
 
 
@@ -53,6 +55,7 @@ class Queue:
             elif not target:
                 backlog.skipped[name] = choice.reason
                 backlog.stranded += [choice] * choice.stranded
+                backlog.waiting += [name] * (choice.reason.key in OUTAGES)
             elif found := next(held, None):
                 outcome = say(f"outcome.{found.outcome}")
                 backlog.skipped[name] = say("plan.held", outcome=outcome, cause=found.cause)

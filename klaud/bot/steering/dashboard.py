@@ -31,8 +31,7 @@ async def keep_dashboard(context: Context, backlog: Backlog) -> bool:
         now=context.now,
     )
     body = f"{FIRST_LINE}\n{dashboard.body(board, context.settings)}"
-    number = state.ledger.desk.dashboard
-    issue = await pulls.issue(number) if number else None
+    issue = await _current(context)
     if issue and issue.body.split() == body.split():
         return False
     if context.dry_run:
@@ -41,6 +40,17 @@ async def keep_dashboard(context: Context, backlog: Backlog) -> bool:
         await pulls.edit_issue(issue.number, body)
         return True
     return await _open(context, body)
+
+
+async def _current(context: Context) -> Issue | None:
+    """None if it was deleted or transferred, or if its number is now someone else's issue."""
+    number = context.state.ledger.desk.dashboard
+    issue = await context.github.pulls.issue(number) if number else None
+    # GitHub redirects to a transferred issue, whose new number means another issue here.
+    if not issue or issue.number != number:
+        return None
+    own = issue.body.startswith(FIRST_LINE) or issue.author == await context.github.login()
+    return issue if own else None
 
 
 async def _open(context: Context, body: str) -> bool:
