@@ -58,8 +58,8 @@ on-dashboard:
   en: '`/klaud {verb}` does nothing here. Use the dashboard issue.'
   zh: '`/klaud {verb}` 在此处无效，请到看板 issue 中使用。'
 arguments:
-  en: The words after `/klaud {verb}` do not fit, so nothing was done.
-  zh: '`/klaud {verb}` 的参数不正确，因此未执行任何操作。'
+  en: The words after `/klaud {verb}` do not fit, so nothing was done. Put any remark on a line of its own.
+  zh: '`/klaud {verb}` 的参数不正确，因此未执行任何操作。如需附加说明，请另起一行。'
 stopping:
   en: Stopping. The runs are cancelled and finished jobs are kept. `/klaud resume` goes on.
   zh: 正在停止：运行将被取消，已完成的任务会保留。可用 `/klaud resume` 继续。
@@ -123,6 +123,9 @@ moved:
 ended:
   en: This bump has ended. `/klaud retry` offers it again.
   zh: 此更新已结束。可用 `/klaud retry` 重新发起。
+merged:
+  en: This pull request is merged, so nothing was done.
+  zh: 此 PR 已合并，因此未执行任何操作。
 still-ending:
   en: klaud is finishing with this pull request. Ask again once its report is complete.
   zh: klaud 正在收尾。请在报告完成后再试。
@@ -144,6 +147,15 @@ other-base:
 not-one-bump:
   en: klaud tests a pull request that changes one family's image, and this one changes {count}. The {label} label still explains failed runs.
   zh: klaud 只测试修改单个配置族镜像的 PR，而此 PR 修改了 {count} 个。仍可通过 {label} 标签分析失败的运行。
+half-bumped:
+  en: '{file} still names the old image, so a run would not test the new one. klaud looks again after your next push.'
+  zh: '{file} 中仍是旧镜像，此时运行无法测试新镜像。你再次推送后，klaud 会重新检查。'
+more-changes:
+  en: This pull request changes more than the image ({count} of its files, such as {file}). klaud tests it as a whole, so a failure or a difference from the baseline may not be the image's doing.
+  zh: 此 PR 除镜像外还有其他改动（涉及 {count} 个文件，如 {file}）。klaud 测试的是整个 PR，因此失败或与基线的差异未必由镜像引起。
+how-to-ask:
+  en: To ask, comment `/klaud retry` here.
+  zh: 届时在此评论 `/klaud retry` 即可。
 unreadable:
   en: 'klaud cannot read this branch''s config: {error}'
   zh: klaud 无法读取此分支的配置：{error}
@@ -168,6 +180,9 @@ no-target:
 not-an-image:
   en: '{image} is not an image reference with a tag.'
   zh: '{image} 不是带标签的镜像引用。'
+no-image:
+  en: The registry has no {image}.
+  zh: 镜像仓库中没有 {image}。
 same-image:
   en: '{family} has that image already.'
   zh: '{family} 已在使用该镜像。'
@@ -175,8 +190,8 @@ requested:
   en: '{family} is next in line, for {image}.'
   zh: '{family} 已排到队首，将更新至 {image}。'
 busy:
-  en: 'klaud has #{pr} open for {family}. Close that first, then ask again.'
-  zh: 'klaud 已为 {family} 创建了 #{pr}。请先关闭它，然后再试。'
+  en: 'klaud is working on {family} in #{pr}. Close that first, then ask again.'
+  zh: 'klaud 正在 #{pr} 中处理 {family}。请先关闭该 PR，然后再试。'
 selected:
   en: klaud is already preparing a bump of {family} to {image}. Ask again once that has ended.
   zh: klaud 正在准备将 {family} 更新至 {image}。请在其结束后再试。

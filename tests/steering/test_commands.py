@@ -8,6 +8,7 @@ from klaud.sandbox.scenarios import FAMILY, NEW_IMAGE, grow_changelog
 from klaud.sandbox.world import Mishap
 from tests.steering.people import (
     DAY,
+    MASTER,
     WREN,
     WREN_IMAGE,
     Person,
@@ -133,6 +134,8 @@ async def test_bump_takes_an_image_a_tag_or_klauds_own_choice(stage):
     assert f"Did you mean {WREN}" in await ask("/klaud bump wren-fp8-b200")
     assert "not an image" in await ask(f"/klaud bump {WREN} $(reboot)")
     assert "already" in await ask(f"/klaud bump {WREN} v0.27.1")
+    assert "registry has no" in await ask(f"/klaud bump {WREN} v0.82.0")
+    assert not story.ledger.holds
     story.world.release(WREN_IMAGE)
     story.world.release("vllm/vllm-openai:special")
     assert "v0.28.0" in await ask(f"/klaud bump {WREN}")
@@ -190,6 +193,9 @@ async def test_a_reader_is_refused_once_and_changes_nothing(story):
     assert story.record.steering == before.steering
     assert not any([desk.orders, desk.requests, desk.ignored, desk.paused_by, desk.pushable])
     assert sum("need write access" in c.body for c in story.world.pulls.comments.values()) == 1
+
+    await story.tick(90)
+    assert "need write access" in await reader.says("/klaud stop"), "a later one is no burst"
 
 
 @pytest.mark.slow
@@ -308,3 +314,56 @@ async def test_resume_takes_back_a_run_that_a_person_cancelled(story):
     await Person(story).says("/klaud resume")
 
     assert (story.record.outcome, run.attempt) == (None, 2)
+
+
+async def test_bump_with_an_image_starts_no_run_on_a_shared_recipes_old_image(story):
+    master = story.world.read(MASTER)
+    twin = master[master.index(f"{FAMILY}:") : master.index(f"{WREN}:")].replace(FAMILY, "twin")
+    story.world.pulls.push("main", {MASTER: (master + twin).encode()})
+    await story.tick()
+
+    reply = await Person(story).says_on_dashboard(f"/klaud bump {FAMILY} {NEW_IMAGE}")
+
+    assert "another family shares" in reply
+    assert not story.world.pulls.all
+
+
+async def test_a_stop_taken_back_at_once_excuses_no_later_cancellation(story):
+    run = await story.until_running("smoke")
+    await Person(story).says("/klaud stop\n/klaud resume")
+
+    story.world.runs.cancel(run, "The run was canceled by @maintainer.")
+    await story.tick(10)
+
+    assert (story.record.outcome, run.attempt) == ("handed-off", 1)
+
+
+async def test_a_merged_pull_request_is_offered_no_retry(story):
+    await story.tick()
+    story.world.pulls.merge(story.pull)
+
+    assert "is merged" in await Person(story).says("/klaud stop")
+
+
+@pytest.mark.slow
+async def test_rebase_and_retry_in_one_comment_sweep_the_new_head(stage):
+    story = await stage(speed=0.8)
+    await story.until_ended(every=70)
+    story.world.pulls.push("main", {"notes.txt": b"news"})
+
+    await Person(story).says("/klaud rebase\n/klaud retry")
+    await story.tick(5)
+
+    assert story.world.read("notes.txt", story.record.branch) == "news"
+    assert story.gpu_runs[2].head == story.pull.head
+
+
+@pytest.mark.slow
+async def test_a_regression_is_not_accepted_once_the_pin_has_moved(stage):
+    story = await stage(speed=0.8)
+    await story.until_ended(every=70)
+    master = story.world.read(MASTER).replace("v0.5.17", "v0.5.19")
+    story.world.pulls.push("main", {MASTER: master.encode()})
+
+    assert "changed or dropped" in await Person(story).says("/klaud accept")
+    assert story.record.outcome == "superseded"

@@ -41,6 +41,7 @@ async def test_an_adopted_bump_is_validated_and_stays_its_authors(story):
     assert list(story.world.pulls.all) == [pull.number]
     assert (pull.title, pull.body, pull.head) == ("Mine", "My words", head)
     assert len(story.gpu_runs) == 2
+    assert not said(story, pull, "more than the image")
 
     await Person(story).closes()
     await story.tick(10)
@@ -131,6 +132,51 @@ async def test_a_reopened_pull_request_keeps_its_branch_when_the_hold_ends(stage
 
     assert first.branch in story.world.git.branches()
     assert result.skipped[FAMILY].key == "steer.edited"
+
+
+async def test_a_recipe_left_on_the_old_image_gets_no_run_until_it_is_mended(story):
+    world, recipe = story.world, story.world.families[FAMILY].recipes[0]
+    pull = await their_bump(story)
+    bumped = world.read(recipe, "theirs")
+    world.pulls.push("theirs", {recipe: world.read(recipe).encode()})
+
+    await story.tick()
+    assert said(story, pull, "still names the old image") == 1
+    assert not story.gpu_runs
+
+    world.pulls.push("theirs", {recipe: bumped.encode()})
+    await story.tick(1)
+    assert len(story.gpu_runs) == 1
+
+
+@pytest.mark.parametrize("sample", ["generic", "later"])
+async def test_a_plain_bump_is_adopted_without_remark_in_every_layout(stage, sample):
+    story = await stage(sample=sample)
+    await story.tick()
+    own = story.records[0]
+    files = {path: story.world.read(path, own.branch) for path in own.files}
+    story.family = own.family.name
+    await Person(story).closes()
+    await story.until_ended()
+
+    pull = await Person(story).opens(files)
+    await Person(story).labels("klaud", pull.number)
+    await story.tick(1)
+
+    assert story.record.steering.adopted
+    assert not story.record.steering.notices
+
+
+async def test_changes_beyond_the_image_are_named(story):
+    pull = await their_bump(story)
+    master = story.world.read(MASTER, "theirs").replace("Heron-120B-FP4", "Heron-2-FP4")
+    story.world.pulls.push("theirs", {MASTER: master.encode(), "launch.sh": b"exit"})
+
+    await story.tick()
+    await story.tick(1)
+
+    assert said(story, pull, "more than the image (2 of its files") == 1
+    assert len(story.gpu_runs) == 1
 
 
 async def test_nothing_is_dispatched_for_a_fork(story):

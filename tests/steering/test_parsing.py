@@ -17,6 +17,7 @@ STOP = Command("stop")
         ("> /klaud resume\n\n/klaud stop", [STOP]),
         ("<blockquote>\n\n/klaud resume\n\n</blockquote>\n\n/klaud stop", [STOP]),
         ("/klaud stop\n/klaud rebase", [STOP, Command("rebase")]),
+        ("/klaud: stop", [STOP]),
         ("/klaud", [Command("help")]),
         ("/klaud bump `a_b_c` nvcr.io#x/_y_:1", [Command("bump", ("a_b_c", "nvcr.io#x/_y_:1"))]),
     ],

@@ -31,7 +31,10 @@ def _resume(candidate: Candidate, by: str, now: datetime) -> Obeyed:
     halted = candidate.steering.halt and not candidate.ending
     if not halted and candidate.outcome != Outcome.HANDED_OFF:
         return candidate, say("steer.not-stopped")
-    resumed = _reopened(candidate).steered(halt=None, idle=False, resumed=_launched(candidate))
+    # A stop that is taken back before it has cancelled anything excuses no later cancellation.
+    untouched = halted and not candidate.steering.idle and not candidate.cancelled
+    excused = _launched(candidate) and (candidate.steering.resumed or not untouched)
+    resumed = _reopened(candidate).steered(halt=None, idle=False, resumed=excused)
     return resumed, say("steer.resuming")
 
 
@@ -40,7 +43,8 @@ def _retry(candidate: Candidate, by: str, now: datetime) -> Obeyed:
         again = _reopened(candidate).entering(Stage.SWEEP, now).attempting(Attempt(phase="sweep"))
         # A head that only synced with the default branch is marked to start no sweep.
         synced = candidate.head != candidate.attempt.head
-        return again.steered(relabel=True, rebase=synced), say("steer.sweeping-again")
+        rebase = synced or candidate.steering.rebase
+        return again.steered(relabel=True, rebase=rebase), say("steer.sweeping-again")
     if candidate.steering.halt or candidate.outcome == Outcome.HANDED_OFF:
         return _resume(candidate, by, now)
     if candidate.ending or not _launched(candidate):

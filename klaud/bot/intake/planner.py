@@ -57,7 +57,7 @@ class Planner:
         return cls(settings, layout, shelf, files_of)
 
     async def plan(self, families: Iterable[Family]) -> list[Choice]:
-        return [await self._writable(await self._choose(family)) for family in families]
+        return [await self.writable(await self._choose(family)) for family in families]
 
     async def _choose(self, family: Family) -> Choice:
         rules, current = self._settings.rules_for(family.name), Image.find(family.image)
@@ -88,7 +88,8 @@ class Planner:
         except ServiceError as error:
             return Pick(None, say("plan.upstream", error=str(error)))
 
-    async def _writable(self, choice: Choice) -> Choice:
+    async def writable(self, choice: Choice) -> Choice:
+        """Without its target, if klaud could not make the edit."""
         try:
             cause = choice.target and await self._obstacle(choice.family, choice.target)
         except InputError as error:

@@ -1,6 +1,7 @@
 """Which families to bump next, and why not the others."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -8,13 +9,14 @@ from functools import partial
 from klaud.bot.context import Context
 from klaud.bot.intake.planner import Choice, Planner, chooser_for
 from klaud.engines.known import ENGINES
+from klaud.errors import ServiceError
 from klaud.github.git import Git
-from klaud.images.reference import Image
+from klaud.images.reference import Image, same_image
 from klaud.images.shelves import Registries
 from klaud.messages import say
 from klaud.recipes.family import Family
 
-__all__ = ["Choice", "choices", "earlier_targets", "registries", "with_state"]
+__all__ = ["Choice", "choices", "earlier_targets", "named_choice", "registries", "with_state"]
 
 UNDATED = datetime.max.replace(tzinfo=UTC)
 
@@ -27,6 +29,27 @@ async def choices(context: Context, families: Iterable[Family]) -> list[Choice]:
     )
     await _remember(context, shelf)
     return sorted(found, key=lambda choice: choice.pinned_on or UNDATED)
+
+
+async def named_choice(context: Context, family: Family, image: str) -> Choice:
+    """A reference or tag that a person named. It skips the tag policy, and no other check."""
+    current = Image.find(family.image)
+    target = Image.find(image) or (current and Image.find(f"{current.name}:{image}"))
+    if family.problem:
+        cause = say("plan.unreadable", file=family.file, problem=family.problem)
+        return Choice(family, None, cause)
+    if not current or not target:
+        word = image if current else family.image
+        return Choice(family, None, say("steer.not-an-image", image=word))
+    if same_image(str(target), family.image) and target.digest in (None, current.digest):
+        return Choice(family, None, say("steer.same-image", family=family.name))
+    target = target.spelled_like(current)
+    # A typo would end the bump `blocked`, and hold the family. An outage only makes it wait.
+    with suppress(ServiceError):
+        if not await context.services.registry.digest(target):
+            return Choice(family, None, say("steer.no-image", image=str(target)))
+    planner = Planner(context.settings, context.base.layout, registries(context), context.files)
+    return await planner.writable(Choice(family, target, say("plan.requested")))
 
 
 async def earlier_targets(context: Context, family: Family, failed: Image) -> list[Image]:

@@ -1,15 +1,23 @@
 """Someone else's image bump, which the adoption label asks klaud to run and report on."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from klaud.bot.context import Context
 from klaud.bot.decisions.steps import Step, end, note
 from klaud.bot.intake.claims import sides
+from klaud.bot.source import Base
 from klaud.errors import InputError
 from klaud.github.pulls import PullRequest
-from klaud.images.reference import Image
+from klaud.images.reference import Image, same_image
 from klaud.messages import Message, say
+from klaud.recipes.edits import SetPin, apply_edits
+from klaud.recipes.family import Family
+from klaud.recipes.files import Files
 from klaud.recipes.gate import check_edits
+from klaud.recipes.layout import Layout
+from klaud.recipes.yamlread import at, load
 from klaud.recipes.yamltext import EditRefused
 from klaud.records.candidate import Candidate
 from klaud.records.desk import Reply
@@ -68,6 +76,8 @@ async def _candidate(context: Context, pull: PullRequest) -> Candidate | Message
         return say("steer.not-one-bump", count=len(bumped), label=triage)
     [new] = bumped
     old, target = before.families[new.name], Image.find(new.image)
+    if new.problem:
+        return say("plan.unreadable", file=new.file, problem=new.problem)
     if not target:
         return say("steer.not-an-image", image=new.image)
     if not context.base.still_pins(old):
@@ -75,20 +85,61 @@ async def _candidate(context: Context, pull: PullRequest) -> Candidate | Message
     if context.state.is_busy(new.name):
         other = next((c for c in context.state.candidates if c.family.name == new.name), None)
         if other and other.pr:
-            return say("steer.busy", family=new.name, pr=other.pr)
-        return say("steer.selected", family=new.name, image=other.target if other else "?")
+            busy = say("steer.busy", family=new.name, pr=other.pr)
+        else:
+            busy = say("steer.selected", family=new.name, image=other.target if other else "?")
+        return say("steer.both", first=busy, second=say("steer.how-to-ask"))
     files = await context.services.source.files(after, new)
     family = after.layout.with_demand(new, files).but(image=old.image)
+    if left := _left_behind(family, target, files, after.layout):
+        return say("steer.half-bumped", file=left)
+    paths = tuple(await context.github.pulls.files(pull.number))
+    notices = {}
+    if more := await _beyond_image(context, paths, (before, after), new.name, target):
+        notices["notice-more"] = say("steer.more-changes", count=len(more), file=more[0])
+    may_push = pull.number in context.state.ledger.desk.pushable
     return Candidate.select(family, target, "", context.now).but(
         branch=pull.branch,
         commits=(pull.head,),
         pushed=pull.head,
         base=before.commit,
-        files=tuple(await context.github.pulls.files(pull.number)),
+        files=paths,
         pr=pull.number,
         pr_url=pull.url,
-        steering=Steering(adopted=True, may_push=pull.number in context.state.ledger.desk.pushable),
+        steering=Steering(adopted=True, may_push=may_push, notices=notices),
     )
+
+
+def _left_behind(family: Family, target: Image, files: Files, layout: Layout) -> str | None:
+    """A file that has the old image in a place where klaud's own bump would write the new."""
+    whole = family.but(recipes=(*family.recipes, *family.shared_recipes))
+    for edit in layout.image_edits(whole, files, target):
+        if isinstance(edit, SetPin):
+            written = at(load(files.read(edit.file), edit.file), edit.path)
+            if same_image(str(written), family.image) and not same_image(str(written), str(target)):
+                return edit.file
+    return None
+
+
+async def _beyond_image(
+    context: Context, paths: Iterable[str], both: Iterable[Base], name: str, target: Image
+) -> list[str]:
+    """The changed files that still differ once both sides have the new image."""
+    texts = []
+    for side in both:
+        family = side.families[name]
+        files = await context.services.source.files(side, family)
+        own = {path: files.read(path) for path in (family.file, *family.recipes)}
+        with suppress(EditRefused):
+            own |= apply_edits(files, side.layout.image_edits(family, files, target))
+        texts.append(own)
+    (before, after), changelog = texts, context.settings.changelog
+    return [
+        path
+        for path in paths
+        if not (changelog and path.endswith(changelog.file))
+        if path not in before or before[path] != after.get(path)
+    ]
 
 
 async def authors_context(context: Context, candidate: Candidate) -> Context:

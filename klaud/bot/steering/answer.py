@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from difflib import get_close_matches
 
 from klaud.bot.decisions.orders import VERBS, obeying
@@ -11,7 +11,6 @@ from klaud.bot.source import Base
 from klaud.bot.steering.commands import Command
 from klaud.config.settings import Settings
 from klaud.github.pulls import Comment, PullRequest
-from klaud.images.reference import Image, same_image
 from klaud.messages import Message, say
 from klaud.recipes.family import Family
 from klaud.records.candidate import Candidate
@@ -20,6 +19,7 @@ from klaud.records.ledger import Ledger
 from klaud.records.stages import AWAITS_MAINTAINER, Outcome
 
 MOST_COMMANDS = 20
+BURST = timedelta(hours=1)
 ON_DASHBOARD = {
     "bump": (1, 2),
     "release": (1,),
@@ -46,8 +46,8 @@ class Situation:
     base: Base
     live: Mapping[str, Candidate]
     """By family."""
-    choices: Mapping[str, Choice]
-    """For the families that `bump` names without an image."""
+    choices: Mapping[tuple[str, ...], Choice]
+    """By the arguments of each `bump` that names a family."""
     settings: Settings
     now: datetime
 
@@ -64,7 +64,10 @@ def answer(ledger: Ledger, heard: Heard, situation: Situation) -> Ledger:
         reply = reply.but(sent=True)
     elif not heard.may_write:
         # Anyone can comment, so a flood of commands must not get a flood of replies.
-        told = any(other.refused == comment.author for other in desk.replies)
+        told = any(
+            other.refused == comment.author and reply.at - other.at < BURST
+            for other in desk.replies
+        )
         refusal = say("steer.no-access", login=comment.author)
         reply = reply.but(lines=(refusal,), refused=comment.author, sent=told)
     elif len(heard.commands) > MOST_COMMANDS:
@@ -106,6 +109,8 @@ def _on_pull(
     assert pull
     if pull.from_fork:
         return ledger, say("steer.fork", label=situation.settings.labels.triage)
+    if pull.merged and verb != "ignore":
+        return ledger, say("steer.merged")
     if verb == "allow-push" and pull.is_open:
         ledger = ledger.with_desk(pushable=tuple(sorted({*desk.pushable, pull.number})))
     live = next((c for c in situation.live.values() if c.pr == pull.number), None)
@@ -115,7 +120,7 @@ def _on_pull(
                 return _on_ended(ledger, verb, key, by, name, last, situation)
         return _on_theirs(ledger, verb, pull, situation.settings)
     live = obeying(live, desk.orders, situation.now)
-    name = live.family.name
+    name, base = live.family.name, situation.base
     if not pull.is_open or live.outcome not in (None, *AWAITS_MAINTAINER, Outcome.HANDED_OFF):
         if live.steering.adopted:
             return ledger, say("steer.still-ending")
@@ -123,7 +128,9 @@ def _on_pull(
         return _on_ended(ledger, verb, key, by, name, last, situation)
     if pull.head not in live.commits and verb != "allow-push":
         return ledger, say("steer.moved", label=situation.settings.labels.adopt)
-    if verb == "rebase" and live.base == situation.base.commit and not live.steering.adopted:
+    if verb in ("retry", "resume", "rebase", "accept") and not base.still_pins(live.family):
+        return ledger, say("steer.pin-changed")
+    if verb == "rebase" and live.base == base.commit and not live.steering.adopted:
         return ledger, say("steer.up-to-date")
     obeyed, line = VERBS[verb](live, by, situation.now)
     if obeyed == live:
@@ -176,25 +183,19 @@ def _on_dashboard(
         return ledger.with_desk(paused_by=None), say("steer.unpaused")
     name, *image = command.arguments
     if not (family := families.get(name)):
-        if near := get_close_matches(name, list(families), 1):
+        if near := get_close_matches(name.lower(), list(families), 1):
             return ledger, say("steer.mistyped-family", family=name, near=near[0])
         return ledger, say("steer.no-family", family=name)
     if verb == "ignore":
         return _ignore(ledger, name, by)
     if verb == "release":
         return _released(ledger, name, situation.now), say("steer.released", family=name)
-    if not image:
-        choice = situation.choices[name]
-        if not choice.target:
-            return ledger, say("steer.no-target", family=name, why=choice.reason)
+    choice = situation.choices[command.arguments]
+    if choice.target:
         return _request(ledger, key, family, str(choice.target), situation)
-    current = Image.find(family.image)
-    target = Image.find(image[0]) or (current and Image.find(f"{current.name}:{image[0]}"))
-    if not current or not target:
-        return ledger, say("steer.not-an-image", image=image[0] if current else family.image)
-    if same_image(str(target), family.image) and target.digest in (None, current.digest):
-        return ledger, say("steer.same-image", family=name)
-    return _request(ledger, key, family, str(target.spelled_like(current)), situation)
+    if image or choice.barred or family.problem:
+        return ledger, choice.reason
+    return ledger, say("steer.no-target", family=name, why=choice.reason)
 
 
 def _request(
@@ -214,7 +215,10 @@ def _request(
     ledger = _released(ledger, family.name, situation.now)
     request = Request(key=key, pin=family.image, target=target)
     requested = ledger.with_desk(requests=ledger.desk.requests | {family.name: request})
-    return requested, say("steer.requested", family=family.name, image=target)
+    line = say("steer.requested", family=family.name, image=target)
+    if login := ledger.desk.paused_by:
+        line = say("steer.both", first=line, second=say("wait.paused", login=login))
+    return requested, line
 
 
 def _ignore(ledger: Ledger, family: str, by: str) -> Answered:

@@ -32,12 +32,16 @@ def commands_in(body: str) -> list[Command]:
         elif block.type == "paragraph_open" and block.level == 0:
             for line in _lines(tokens[index + 1]):
                 words = "".join(token.content for token in line).split()
-                if not quoted and words and line[0].type == "text" and words[0].lower() == PREFIX:
+                if not quoted and words and line[0].type == "text" and _is_prefix(words[0]):
                     verb, *arguments = [word[:LONGEST_WORD] for word in words[1:]] or ["help"]
                     found.append(Command(verb.lower(), tuple(arguments)))
                 for token in line:
                     quoted = _depth(quoted, token) if token.type == "html_inline" else quoted
     return found
+
+
+def _is_prefix(word: str) -> bool:
+    return word.lower().rstrip(":,：，") == PREFIX
 
 
 @cache

@@ -4,10 +4,10 @@ from datetime import timedelta
 from functools import partial
 
 from klaud.bot.context import Context
-from klaud.bot.intake.select import choices
+from klaud.bot.intake.select import Choice, choices, named_choice
 from klaud.bot.journal import LEASE
 from klaud.bot.shared import Shared
-from klaud.bot.steering.answer import Heard, Situation, answer
+from klaud.bot.steering.answer import MOST_COMMANDS, Heard, Situation, answer
 from klaud.bot.steering.commands import MARKER, commands_in
 from klaud.github.errors import Refused, Unanswered
 from klaud.github.pulls import Comment
@@ -86,17 +86,23 @@ async def _hear(context: Context, shared: Shared, comments: list[Comment]) -> li
 
 async def _situation(context: Context, heard: list[Heard]) -> Situation:
     families = context.base.families
-    named = {
-        command.arguments[0]
+    asked = {
+        command.arguments
         for one in heard
+        if one.may_write and len(one.commands) <= MOST_COMMANDS
         for command in one.commands
-        if one.may_write and command.verb == "bump" and len(command.arguments) == 1
+        if command.verb == "bump" and command.arguments and command.arguments[0] in families
     }
-    found = await choices(context, [families[name] for name in sorted(named & families.keys())])
+    unnamed = [families[name] for name, *image in sorted(asked) if not image]
+    found: dict[tuple[str, ...], Choice] = {
+        (choice.family.name,): choice for choice in await choices(context, unnamed)
+    }
+    for name, image in sorted(words for words in asked if len(words) == 2):
+        found[name, image] = await named_choice(context, families[name], image)
     return Situation(
         base=context.base,
         live={candidate.family.name: candidate for candidate in context.state.candidates},
-        choices={choice.family.name: choice for choice in found},
+        choices=found,
         settings=context.settings,
         now=context.now,
     )
