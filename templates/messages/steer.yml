@@ -111,6 +111,9 @@ letting-go:
 ignoring:
   en: '{family} gets no more bumps until it is released on the dashboard.'
   zh: 在看板中解除之前，不再更新 {family}。
+goes-on:
+  en: 'Pull request #{pr} goes on unless you close it.'
+  zh: 'PR #{pr} 仍会继续，除非将其关闭。'
 ignored:
   en: Ignored by {login} until released.
   zh: 已被 {login} 忽略，直至手动解除。

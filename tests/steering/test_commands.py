@@ -367,3 +367,15 @@ async def test_a_regression_is_not_accepted_once_the_pin_has_moved(stage):
 
     assert "changed or dropped" in await Person(story).says("/klaud accept")
     assert story.record.outcome == "superseded"
+
+
+async def test_ignoring_a_family_ends_a_bump_that_has_no_pull_request_yet(story):
+    story.world.down.add("dashboard")
+    await story.tick()
+    assert (story.is_live, story.record.pr) == (True, None)
+
+    story.world.down.clear()
+    await Person(story).says_on_dashboard(f"/klaud ignore {FAMILY}")
+
+    assert not story.is_live
+    assert not story.world.pulls.all

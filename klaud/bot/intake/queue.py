@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from klaud.bot.context import Context
 from klaud.bot.decisions.limits import Occupancy, overspent
 from klaud.bot.intake.claims import Claim, Claimed, read_claims
-from klaud.bot.intake.select import Choice, choices
+from klaud.bot.intake.planner import Choice
+from klaud.bot.intake.select import choices
 from klaud.bot.repairs.lessons import known, sibling_hold
 from klaud.bot.shared import Shared
 from klaud.bot.store import path_of

@@ -16,8 +16,6 @@ from klaud.images.shelves import Registries
 from klaud.messages import say
 from klaud.recipes.family import Family
 
-__all__ = ["Choice", "choices", "earlier_targets", "named_choice", "registries", "with_state"]
-
 UNDATED = datetime.max.replace(tzinfo=UTC)
 
 

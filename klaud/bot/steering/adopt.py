@@ -8,7 +8,7 @@ from klaud.bot.context import Context
 from klaud.bot.decisions.steps import Step, end, note
 from klaud.bot.intake.claims import sides
 from klaud.bot.source import Base
-from klaud.errors import InputError
+from klaud.errors import EditRefused, InputError
 from klaud.github.pulls import PullRequest
 from klaud.images.reference import Image, same_image
 from klaud.messages import Message, say
@@ -18,7 +18,6 @@ from klaud.recipes.files import Files
 from klaud.recipes.gate import check_edits
 from klaud.recipes.layout import Layout
 from klaud.recipes.yamlread import at, load
-from klaud.recipes.yamltext import EditRefused
 from klaud.records.candidate import Candidate
 from klaud.records.desk import Reply
 from klaud.records.ledger import Ledger

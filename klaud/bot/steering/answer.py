@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from difflib import get_close_matches
 
 from klaud.bot.decisions.orders import VERBS, obeying
-from klaud.bot.intake.select import Choice
+from klaud.bot.intake.planner import Choice
 from klaud.bot.source import Base
 from klaud.bot.steering.commands import Command
 from klaud.config.settings import Settings
@@ -187,7 +187,7 @@ def _on_dashboard(
             return ledger, say("steer.mistyped-family", family=name, near=near[0])
         return ledger, say("steer.no-family", family=name)
     if verb == "ignore":
-        return _ignore(ledger, name, by)
+        return _ignore_family(ledger, name, key, by, situation)
     if verb == "release":
         return _released(ledger, name, situation.now), say("steer.released", family=name)
     choice = situation.choices[command.arguments]
@@ -219,6 +219,18 @@ def _request(
     if login := ledger.desk.paused_by:
         line = say("steer.both", first=line, second=say("wait.paused", login=login))
     return requested, line
+
+
+def _ignore_family(ledger: Ledger, name: str, key: str, by: str, situation: Situation) -> Answered:
+    """A bump that has no pull request yet gets none. One that has is left to its own thread."""
+    ledger, line = _ignore(ledger, name, by)
+    live = situation.live.get(name)
+    if not live or live.outcome not in (None, *AWAITS_MAINTAINER):
+        return ledger, line
+    if live.pr:
+        return ledger, say("steer.both", first=line, second=say("steer.goes-on", pr=live.pr))
+    order = Order(key=key, candidate=live.id, verb="ignore", by=by)
+    return ledger.with_desk(orders=(*ledger.desk.orders, order)), line
 
 
 def _ignore(ledger: Ledger, family: str, by: str) -> Answered:

@@ -4,7 +4,8 @@ from datetime import timedelta
 from functools import partial
 
 from klaud.bot.context import Context
-from klaud.bot.intake.select import Choice, choices, named_choice
+from klaud.bot.intake.planner import Choice
+from klaud.bot.intake.select import choices, named_choice
 from klaud.bot.journal import LEASE
 from klaud.bot.shared import Shared
 from klaud.bot.steering.answer import MOST_COMMANDS, Heard, Situation, answer
