@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from klaud.cli import bot, compare, flags, images, install, sandbox, triage
+from klaud.cli import bot, bump, compare, flags, install, plan, sandbox, triage
 from klaud.cli.output import clear_progress, one_line, print_json
 from klaud.errors import InputError, KlaudError
 
@@ -27,8 +27,8 @@ app.command()(install.init)
 app.command()(install.doctor)
 app.command()(bot.run)
 app.command()(bot.status)
-app.command()(images.plan)
-app.command()(images.bump)
+app.command()(plan.plan)
+app.command()(bump.bump)
 app.command()(flags.flags)
 app.command()(triage.triage)
 app.command()(compare.compare)

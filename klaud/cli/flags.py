@@ -31,7 +31,7 @@ def flags(
     from klaud.engines.lookup import look_up
 
     configured = (repo / CONFIG_PATH).exists() or not repo.is_dir()
-    library = Library.local(load_settings(repo).preflight if configured else Preflight())
+    library = Library(load_settings(repo).preflight if configured else Preflight())
     found = asyncio.run(look_up(engine, old, new, items, library))
     if as_json:
         rows = [

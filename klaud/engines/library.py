@@ -69,7 +69,7 @@ class Library:
     def __init__(
         self,
         config: Preflight,
-        registry: Registry | None,
+        registry: Registry | None = None,
         shelf: Shelf | None = None,
         *,
         keeps: bool = True,
@@ -82,10 +82,6 @@ class Library:
         self._keeps = keeps
         self._seen: dict[str, Value | Unreadable] = {}
         self._lock = asyncio.Lock()
-
-    @classmethod
-    def local(cls, config: Preflight, registry: Registry | None = None) -> "Library":
-        return cls(config, registry)
 
     async def ref(self, engine: str, image: Image, architecture: str) -> str:
         found = ref_in_tag(engine, image)

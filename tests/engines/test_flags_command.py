@@ -17,7 +17,7 @@ def wheel(index, version):
 
 
 def library(index):
-    return Library.local(Preflight(index=index.as_uri(), upstream=index.as_uri()))
+    return Library(Preflight(index=index.as_uri(), upstream=index.as_uri()))
 
 
 def test_versions_come_through_pips_own_settings(index, tmp_path):

@@ -63,7 +63,7 @@ class Bump:
         self.layout = layout_for(self.settings, self.files)
         self.family = self.layout.families(self.files)["a"]
         self.target = Image.parse(f"lmsysorg/sglang:{new}")
-        self.library = Library.local(self.settings.preflight)
+        self.library = Library(self.settings.preflight)
 
     async def run(self, guesses=False):
         given = self.family, self.files, self.layout, self.settings
