@@ -7,7 +7,7 @@ from functools import cache
 
 from openapi_schema_validator import OAS30Validator, oas30_format_checker
 
-from klaud.github.transport import API_VERSION
+from klaud.github.replies import API_VERSION
 from tests import tools
 
 # Their values may hold slashes.

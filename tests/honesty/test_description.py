@@ -11,7 +11,7 @@ from klaud.bot.context import Services
 from klaud.bot.loop import run_pass
 from klaud.github.access import Access
 from klaud.github.errors import Refused
-from klaud.github.transport import API_VERSION
+from klaud.github.replies import API_VERSION
 from klaud.install.doctor import examine
 from klaud.sandbox.api.server import NOT_GITHUB
 from klaud.sandbox.job import fresh_job, virtual_pace
