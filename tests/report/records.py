@@ -9,6 +9,7 @@ from klaud.recipes.family import Family
 from klaud.records.attempt import Attempt, RunRef
 from klaud.records.candidate import Candidate
 from klaud.records.stages import Stage
+from klaud.report import posts
 from klaud.results.baseline import freeze
 from klaud.results.inferencex import InferenceX
 from klaud.triage.failure import Evidence, Failure
@@ -55,3 +56,8 @@ def failure(job="bench c4", text="CUDA out of memory", verdict="code"):
     return Failure(
         job=job, verdict=verdict, retry=True, category="oom", signature=job, evidence=evidence
     )
+
+
+def thread(record, settings=None):
+    settings = settings or configured()
+    return [posts.body(record, settings), *posts.comments(record, settings).values()]
