@@ -9,8 +9,7 @@ from typing import Any
 
 import yaml
 
-from klaud.errors import EditRefused as EditRefused
-from klaud.errors import InputError
+from klaud.errors import EditRefused, InputError
 from klaud.recipes.yamlread import BOM, KeyPath, blocks, load_all
 
 MERGE, NULL = "tag:yaml.org,2002:merge", "tag:yaml.org,2002:null"
