@@ -101,11 +101,10 @@ def cause_in_server(passage: Passage) -> Finding | None:
 
 
 def _cause_of(burst: Burst) -> Finding | None:
+    burst = _less_outlived_faults(burst)
     chains = [list(hits) for _, hits in groupby(burst.hits, lambda hit: hit.chain)]
     heads = [head for chain in chains if _weight(head := _innermost(chain))]
     real = _still_standing([head for head in heads if _weight(head) > 1], burst)
-    if real and any(_got_over(real[0], hit, burst.hits) for hit in burst.hits):
-        real = [hit for hit in real if hit.rule.category != "storage"]
     firm = next((hit for hit in real if _weight(hit) == 4 and not hit.is_infra), None)
     cause = real[0] if real else heads[0] if heads else None
     if cause and cause.is_remote:
@@ -129,6 +128,13 @@ def _cause_of(burst: Burst) -> Finding | None:
     later = (hit for hit in burst.hits if hit.line.number > cause.line.number and _weight(hit) == 2)
     error = next(later, None) if cause.category == "test-failure" else None
     return Finding(cause, [hit for hit in others if _weight(hit)], error=error)
+
+
+def _less_outlived_faults(burst: Burst) -> Burst:
+    faults = [hit for hit in burst.hits if hit.rule.category == "storage"]
+    if faults and any(_got_over(faults[0], hit, faults) for hit in burst.hits):
+        return replace(burst, hits=[hit for hit in burst.hits if hit not in faults])
+    return burst
 
 
 def _still_standing(errors: list[Hit], burst: Burst) -> list[Hit]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from klaud.config.triage import Rule
 from klaud.triage.lines import Line, message_of
@@ -13,6 +14,7 @@ BURST_GAP = 80
 CHAIN_GAP = 4
 LONGEST_REPORT = 400
 LEAD_UP = 10
+CMAKE_MESSAGE = 40
 # What is kept, so that memory does not grow with the log.
 HITS_PER_RULE = 6
 FIRST_BURSTS, LAST_BURSTS = 4, 12
@@ -42,7 +44,9 @@ TOLERATED = re.compile(
     r"|skipping|retrying|report_usage)"
 )
 LOCAL = re.compile(
-    r"(?i)localhost|\b127\.0\.\d|\b0\.0\.0\.0|\[::1?\]|::1:|testserver|\.(?:invalid|test)[:/'\"]"
+    # Port 53 is the machine's resolver, which is asked about other hosts.
+    r"(?i)localhost|(?:\b127\.0\.\d|\[::1?\]|::1:)(?!\S{0,40}:53\b)"
+    r"|\b0\.0\.0\.0|testserver|\.(?:invalid|test)[:/'\"]"
     r"|gloo|c10d|TCPStore|\bnccl|dynamo_runtime|\bzmq|\betcd|\bnats\b"
     r"|/v1/(?:chat/)?completions|/health"
 )
@@ -205,6 +209,8 @@ class Passage:
         if built_in and rule.role in ("cause", "consequence") and _handled(rule, line):
             quiet = rule.verdict == "infra"
             rule = rule if quiet else self._rules.by_id["error-message"]
+        if built_in and line.message.startswith("CMake Error"):
+            rule = self._cmake_error(rule, line)
         # An indented error goes on from the one above, as in a list of causes.
         if self.bursts and line.number - self.bursts[-1].end <= LEAD_UP:
             self._linked |= line.text.startswith(("  ", "\t"))
@@ -233,6 +239,13 @@ class Passage:
             burst.counts[hit.rule.id] += 1
             burst.hits.append(hit)
             self._kinds |= {hit.rule.id, hit.rule.category}
+
+    def _cmake_error(self, rule: Rule, line: Line) -> Rule:
+        """CMake heads a failed download as it does a mistake, and says which below."""
+        below = (text for _, text in line.after(CMAKE_MESSAGE))
+        said = " ".join(takewhile(lambda text: not text[:1].strip(), below))
+        download = self._rules.by_id["download-failed"]
+        return download if search(download, " ".join(said.split())) else rule
 
     def _has_enough(self, burst: Burst, rule: Rule, line: Line) -> bool:
         """In a flood of failed requests, only one that names a service is worth a look."""

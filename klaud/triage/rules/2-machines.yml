@@ -76,6 +76,7 @@
     - 'Failed to (CreateArtifact|FinalizeArtifact|ListArtifacts|GetSignedArtifactURL): '
     - 'Artifact download failed after \d+ retries|Upload progress stalled|Our services aren.t available right now'
     - 'The template is not valid\..*The operation was canceled'
+    - 'extract archive file: \S+/_actions/'
   unless: ['\b40[049]\b|Not Found|quota|name is not valid', 'not allowed to be used in|Unable to resolve action']
   explanation: {en: A GitHub Actions service failed., zh: GitHub Actions 的服务出现故障。}
   next-step: *rerun
@@ -488,6 +489,7 @@
     - 'OCI runtime (create|start) failed: .*(cgroup|timed? ?out|deadline|systemd|running (prestart |createContainer )?hook)|failed to create (pod sandbox|endpoint)|FailedCreatePodSandBox'
     - 'Command not found: (squashfuse|fuse-overlayfs|nvidia-container-cli|unsquashfs|mksquashfs)'
     - 'stat /__e/node\d+/bin/node: no such file'
+    - 'enroot-mksquashovlfs: .*(not supported|failed to)'
   unless: ['failed to execute|unsatisfied condition|Setting TMPDIR|oom']
   explanation: {en: The node failed while it was starting the job., zh: 节点在启动任务时出错。}
   next-step: *other-node

@@ -71,6 +71,7 @@
     - 'keyserver receive failed: (Server indicated|No route|Connection|End of file|No keyserver|Cannot assign)|failed to download or load vocab file'
     - 'Tried to reconnect at offset|Bytes read \d+ but wanted \d+'
     - 'Failure when receiving data from the peer|Failed sending data to the peer|Transferred a partial file|transfer closed with \d+ bytes remaining'
+    - 'Conda detected a mismatch between the expected content|Error: Corrupted download'
   explanation: &broken {en: A connection to a remote service broke off., zh: 与远程服务的连接中断。}
   next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的任务。}
   matches:
@@ -89,7 +90,7 @@
   needs-remote: true
   patterns:
     - '(read|connect|connection|operation|request|handshake|download|socket|resolving)( operation| has)? timed out'
-    - '\bE(SOCKET)?TIMEDOUT\b|ERR_SOCKET_TIMEOUT|UND_ERR_\w+_TIMEOUT|(Read|Connect|Socket|HttpConnect)Timeout(Error|Exception)?\b'
+    - '\bE(SOCKET)?TIMEDOUT\b|ERR_SOCKET_TIMEOUT|UND_ERR_\w+_TIMEOUT|(Read|Connect|Socket|HttpConnect)Timeout(Error|Exception)?\b|(Connect|Headers|Body) Timeout Error'
     - 'i/o timeout|Client\.Timeout exceeded|"https?://\S+": context deadline exceeded|curl: \(28\)|Timeout was reached|HttpClient\.Timeout|Request timeout: |Net::(Open|Read)Timeout|Timeout awaiting .\w+. for|timeout of \d+ms exceeded|network timeout at|Request timed out|failed to solve: DeadlineExceeded'
     - 'connected party did not properly respond'
     - 'https?://\S+ timed out|(download|upload) of .* timed out'
@@ -113,9 +114,10 @@
     - 'Network is unreachable|No route to host|(Failed|Unable|Could not|Couldn.t|Cannot) (to )?connect to|Failed to establish a new connection|Cannot initiate the connection'
     - 'Remote(Disconnected|ProtocolError)|IncompleteRead|ChunkedEncodingError|ContentTooShortError|NoHttpResponseException|Server disconnected|forcibly closed by the remote host'
     - 'UNEXPECTED_EOF_WHILE_READING|EOF occurred in violation of protocol|SSL_ERROR_SYSCALL|SSL connect error|Remote host (terminated|closed)|SSL peer shut down|bad record mac|Unable to establish SSL|secure TLS connection was established'
-    - '(: |")unexpected EOF$|(Get|Head|Post|Put) "\S+": EOF$|error (sending request for url|decoding response body)|TypeError: fetch failed|remote end hung up unexpectedly|underlying connection was closed|Unable to connect to the remote server'
+    - '(: |")unexpected EOF$|(Get|Head|Post|Put) "\S+": EOF\b|error (sending request for url|decoding response body)|(^|Error: )fetch failed|remote end hung up unexpectedly|underlying connection was closed|Unable to connect to the remote server'
     - 'SSL_read: |unexpected eof while reading'
     - '^(Error: )?aborted$'
+    - 'SocketException: Broken pipe'
   explanation: *broken
   next-step: *rerun
   matches:
@@ -132,6 +134,7 @@
   patterns:
     - 'error pulling image configuration|short read: expected \d+ bytes|filesystem layer verification failed|unexpected commit digest|blob upload (unknown|invalid)|\[ERROR\] Checksum mismatch|could not fetch content descriptor|blob unknown to registry|unknown blob|failed to (extract|register) layer.*(EOF|checksum|digest)'
     - 'cannot reuse body, request must be retried|failed to copy: io: read/write on closed pipe'
+    - '(writing|reading) blob.*happened during read'
   explanation: {en: An image layer arrived incomplete., zh: 镜像层传输不完整。}
   next-step: *rerun
   matches:
@@ -173,12 +176,23 @@
   matches: ['E: Failed to fetch http://mirror.example.org/pool/a.deb  404  Not Found [IP: 192.0.2.1 80]']
   ignores: ['E: Failed to fetch http://mirror.example.org/dists/old/Release  404  Not Found']
 
+- id: download-cut-off
+  category: package-download
+  verdict: infra
+  # A wrong pin gives the same error, but after a progress bar that reached its end.
+  patterns: ['THESE PACKAGES DO NOT MATCH THE HASHES']
+  near: ['[\d.]+/[\d.]+ [kMG]B .* eta (0:00:0[1-9]|0:00:[1-9]\d|0:0[1-9]|0:[1-9])']
+  explanation: {en: A package's download was cut off., zh: 软件包下载中断。}
+  next-step: *rerun
+  matches: ["350.2/604.9 MB 229.2 MB/s eta 0:00:02\nERROR: THESE PACKAGES DO NOT MATCH THE HASHES"]
+  ignores: ["604.9/604.9 MB 229.2 MB/s eta 0:00:00\nERROR: THESE PACKAGES DO NOT MATCH THE HASHES"]
+
 - id: download-failed
   role: wrapper
   category: network
   verdict: infra
   patterns:
-    - '(failed to|unable to|could not|couldn.t|cannot|error( while)?) (download|fetch (http|some arch))|download(ing)? (\S+ )?failed|could not be downloaded'
+    - '(failed to|unable to|could not|couldn.t|cannot|error( while)?) (download|fetch (http|some arch))|download(ing)? (of )?(\S+ )?failed|could not be downloaded'
     - 'Unexpected EOF in archive|gzip: stdin: unexpected end of file'
   unless: ['[ (]4[01]\d\b|not found|no such|not exist|invalid|denied|forbidden|and build|checksum|hash|artifact']
   explanation: {en: "A download failed, and nothing says that the file is missing.", zh: 下载失败，且没有迹象表明文件不存在。}

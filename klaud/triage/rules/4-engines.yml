@@ -50,6 +50,7 @@
   patterns:
     - '(CUDA|HIP)( error:| failure \d*)? .?out of memory|torch\.(cuda\.)?OutOfMemoryError|(cuda|hip)Error(MemoryAllocation|OutOfMemory)|CUDA_ERROR_OUT_OF_MEMORY'
     - 'CUBLAS_STATUS_ALLOC_FAILED|HSA_STATUS_ERROR_OUT_OF_RESOURCES|CUDA runtime error in .*: out of memory|(Cuda|HIP) failure.*out of memory|Failed to CUDA calloc|(Prefill|Decode) out of memory'
+    - 'non-zero status: 2 cuMemCreate failed'
   explanation: {en: The recipe needs more GPU memory than there is., zh: 该配方所需的显存超出了 GPU 容量。}
   next-step: {en: Lower the memory fraction or the largest batch or graph size., zh: 请降低显存占比，或减小最大批大小、CUDA graph 大小。}
   matches:
@@ -92,6 +93,7 @@
     - 'undefined symbol: \w+$|(ImportError|OSError|symbol lookup error).*undefined symbol|version .(GLIBC|GLIBCXX|CXXABI)_[\d.]+. not found|exec format error|Illegal instruction'
     - 'compiled with different CUDA|version \S+ does not match \S+ version|numpy\.dtype size changed'
     - '(not|n.t) (built|compiled|configured) with (CUDA|ROCm|GPU|NCCL)|is not compatible with the current PyTorch installation'
+    - 'Cannot read \S*TensileLibrary'
   unless: ['^(ld|lld|ld\.lld|rust-lld): ']
   explanation: {en: "The image was not built for this GPU, driver or set of libraries.", zh: 该镜像并非针对此 GPU、驱动或依赖库构建。}
   next-step: {en: Use another variant or release of the image., zh: 请改用该镜像的其他变体或版本。}

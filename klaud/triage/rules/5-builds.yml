@@ -113,6 +113,7 @@
     - '^(Syntax|Indentation|Tab)Error: |^CMake Error|^configure: error: |meson\.build:\d+:\d+: ERROR|Module not found: (Error: )?Can.t resolve|NVCC compilation failed|nvcc fatal'
     - 'failed to resolve import|\[ERROR\] Could not resolve "|^Failed to compile\.|^Type error: '
     - ' \S+\.\w+:\d+:\d+: (fatal )?error:'
+    - 'failed jit build \['
   unless: ['https?://\S+.*(dial tcp|timeout|EOF|reset|stream error)|: reading https?://', 'SyntaxError: .*JSON', '(failed to|error|could not) download|^CMake Error.*(download|clone|FetchContent)|: error (NU\d+|MSB\d+|):']
   explanation: {en: The code does not compile., zh: 代码编译失败。}
   next-step: {en: Fix the first error; later ones often follow from it., zh: 请先修复第一个错误，后续错误往往由它引起。}
@@ -133,6 +134,7 @@
     - 'UnsatisfiableError|Could not solve for environment specs|missing go\.sum entry|updates to go\.mod needed|Blocked mirror for repositories|The engine "node" is incompatible'
     - 'lock.?file.* (needs to be updated|would have been modified|is (not up to|out of) date)|package-lock\.json.* are (not )?in sync|OUTDATED_LOCKFILE|changed significantly since|requires (rustc|go >=) [\d.]+'
     - 'verifying \S+: checksum mismatch'
+    - 'lock file.s \S+ does not satisfy'
   explanation: {en: The dependencies cannot be satisfied together., zh: 依赖项之间存在冲突，无法同时满足。}
   next-step: &pins {en: Correct the pins or the lock file., zh: 请修正版本约束或锁文件。}
   matches:
@@ -237,6 +239,7 @@
   patterns:
     - 'Segmentation fault|Fatal Python error: Floating|signal:? (11|SIGSEGV)\b|ERROR: \w+Sanitizer|double free or corruption|WARNING: DATA RACE'
     - '^(?-i:panic): |^fatal error: |thread .* panicked at|Assertion (.* )?failed|Check failed: |^what\(\): '
+    - '^LLVM ERROR: |^(rocBLAS|hipBLASLt|rocblaslt|MIOpen) error: '
   explanation: {en: A process crashed., zh: 进程崩溃。}
   next-step: &trace {en: Follow the trace to the code that raised it., zh: 请根据调用栈定位出错的代码。}
   matches: ['Fatal Python error: Segmentation fault', "thread 'main' panicked at src/a.rs:3:5:"]
