@@ -166,11 +166,12 @@ def _got_over(fault: Hit, error: Hit, others: Iterable[Hit]) -> bool:
     if fault.rule.category != "storage" or error.is_infra or error.file != fault.file:
         return False
     # A count of failed tests does not say why they failed.
-    firm = _weight(error) == 4 and error.category not in ("test-failure", "image-contents")
+    firm = _weight(error) == 4 and error.category != "test-failure"
     explains = firm or error.rule.id == "crash" or ASSERTED.search(error.line.message)
     faults = [hit for hit in others if hit.rule.category == "storage" and hit.file == fault.file]
     last = max([fault, *faults], key=lambda hit: hit.line.number)
-    damaged = error.rule.id != "dependency-conflict" and DAMAGE.search(error.line.message)
+    reads_files = not firm or error.category == "compile-error"
+    damaged = reads_files and DAMAGE.search(error.line.message)
     return bool(explains) and not damaged and _went_on(last, error)
 
 

@@ -383,7 +383,7 @@
   category: storage
   verdict: infra
   retry: false
-  affects: &half-written [compile-error, harness, engine-bug, image-contents, model-files, dependency-resolution]
+  affects: &half-written [compile-error, harness, engine-bug, not-installed, model-files, dependency-resolution]
   patterns: ['No space left on device|\bENOSPC\b']
   near: ['(^|[\s''"=:])/(mnt|lustre|gpfs|nfs|shared?|fsx|weka|vast|cephfs|beegfs|scratch)\w*/|huggingface_hub|/models--|CAS service']
   unless: ['/mnt/(local|nvme|tmp|ephemeral|docker|resource)|/tmp/|/var/lib/|/dev/shm|shared memory|file watchers']
