@@ -1,24 +1,18 @@
 """Node-hours, from job times and each point's node count."""
 
-import re
 from collections.abc import Iterable
 from datetime import datetime
 
 from klaud.bot.decisions.snapshot import uses_gpus
 from klaud.config.settings import Settings
 from klaud.github.actions import Job
-from klaud.recipes.family import Family, Point
+from klaud.recipes.family import Family, Point, concurrencies_in
 
 
 def points_in(job_name: str, family: Family) -> list[Point]:
     """The points that a job may be running, going by the `c4x8x16` in its name. Else all."""
-    named = _concurrencies_in(job_name)
+    named = set(map(int, concurrencies_in(job_name)))
     return [point for point in family.points if point.concurrency in named] or list(family.points)
-
-
-def _concurrencies_in(job_name: str) -> set[int]:
-    lists = re.findall(r"\bc(\d+(?:x\d+)*)\b", job_name)
-    return {int(value) for found in lists for value in found.split("x")}
 
 
 def node_hours(
@@ -37,7 +31,7 @@ def node_hours(
     most = max(nodes.values(), default=1)
     seconds = sum(
         (ended - began).total_seconds()
-        * max((nodes[c] for c in _concurrencies_in(name) if c in nodes), default=most)
+        * max((nodes[c] for c in map(int, concurrencies_in(name)) if c in nodes), default=most)
         for name, began, ended in spans
     )
     return round(seconds / 3600, 2)
