@@ -26,10 +26,10 @@ test: install
 	@echo "docker-registry or GitHub's OpenAPI description. 'make tools test-slow' runs them."
 
 test-slow: install .tools/wheels/fetched
-	$(BIN)/pytest -q -rsfE -n auto -m slow
+	$(BIN)/pytest -q -rsfE -n auto --dist worksteal -m slow
 
 proof: install
-	$(BIN)/pytest -q -rsfE -n auto tests/proof
+	$(BIN)/pytest -q -rsfE -n auto --dist worksteal tests/proof
 
 # ONLY names benchmarks, and WHEELS real wheels for preflight. See docs/benchmarks.md.
 bench: install
