@@ -73,7 +73,7 @@ class Attempt(Value):
     triage: RunTriage = RunTriage()
     comparison: Comparison | None = None
     state: Literal["open", "passed", "failed", "stopped"] = "open"
-    """`stopped`: a maintainer took the sweep label off."""
+    """`stopped`: a maintainer took the sweep label off, or had it started afresh."""
     node_hours: float = 0
     refused: tuple[Message, ...] = ()
     """Repairs that were considered for this attempt's failure, and why each was not made."""

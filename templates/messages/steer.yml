@@ -84,6 +84,12 @@ nothing-to-retry:
 rebasing:
   en: The branch is brought up to the default branch as soon as that disturbs no run.
   zh: 将在不影响运行的前提下，尽快把分支同步到最新的默认分支。
+rebase-later:
+  en: The branch is brought up to the default branch on `/klaud resume`. An unfinished run then starts afresh.
+  zh: 将在 `/klaud resume` 时把分支同步到最新的默认分支，未完成的运行届时会从头开始。
+afresh:
+  en: A rebase is due, so a run that was cut short starts afresh on the new head.
+  zh: 由于分支需要同步，中断的运行将在新的提交上从头开始。
 up-to-date:
   en: The branch is up to date.
   zh: 分支已是最新。

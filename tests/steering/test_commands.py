@@ -379,3 +379,31 @@ async def test_ignoring_a_family_ends_a_bump_that_has_no_pull_request_yet(story)
 
     assert not story.is_live
     assert not story.world.pulls.all
+
+
+@pytest.mark.parametrize("phase", ["smoke", pytest.param("sweep", marks=pytest.mark.slow)])
+async def test_stop_rebase_resume_runs_the_new_head_and_not_the_old(story, phase):
+    run = await story.until_running(phase)
+    story.world.pulls.push("main", {"notes.txt": b"news"})
+
+    for verb in ("stop", "rebase", "resume"):
+        await Person(story).says(f"/klaud {verb}")
+        await story.tick(5)
+    await story.until_ended(every=70)
+
+    assert story.score == ("validated", 0, 0)
+    assert (run.conclusion, run.attempt, len(story.gpu_runs)) == ("cancelled", 1, 3)
+    assert story.world.read("notes.txt", story.record.branch) == "news"
+    assert story.record.attempt.head == story.pull.head
+
+
+async def test_rebase_and_retry_rerun_no_failure_on_the_old_head(stage):
+    story = await stage("outage", config={"waits": {"retry": "9h"}})
+    run = await story.until_running("smoke")
+    await story.tick(20)
+    story.world.pulls.push("main", {"notes.txt": b"news"})
+
+    await Person(story).says("/klaud rebase\n/klaud retry")
+
+    assert (run.attempt, story.gpu_runs[1].inputs["ref"]) == (1, story.pull.head)
+    assert story.world.read("notes.txt", story.record.branch) == "news"

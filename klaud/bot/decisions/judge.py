@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from klaud.bot.decisions.labels import label_removed
-from klaud.bot.decisions.snapshot import Snapshot, uses_gpus
+from klaud.bot.decisions.snapshot import Snapshot, by_label, uses_gpus
 from klaud.bot.decisions.stall import blame_stall, watch_stalls
 from klaud.bot.decisions.steps import Step, Verb, end, note, wait, wait_at_most
 from klaud.config.settings import Settings
@@ -39,6 +39,8 @@ def judge(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) ->
         stall = watch_stalls(candidate, seen, run, settings)
         return stall or _await_end(candidate, seen, run, settings)
     if cut_short and (steering.retry or steering.resumed):
+        if steering.rebase:
+            return note(_afresh(candidate, settings), say("step.asked"))
         return Step(Verb.RERUN, say("step.asked"), subject=run.id)
     if attempt.triage.failures:
         return _retry(candidate, seen, run, settings)
@@ -84,6 +86,14 @@ def out_of_repairs(candidate: Candidate, now: datetime) -> Candidate:
     failures = needs_repair(candidate.attempt)
     cause = say("end.repairs-exhausted", repairs=candidate.repairs, failure=summary(failures[0]))
     return candidate.ended(Outcome.REPAIRS_EXHAUSTED, cause, now, failures)
+
+
+def _afresh(candidate: Candidate, settings: Settings) -> Candidate:
+    """A rerun would test the old head, without whatever the rebase was asked for."""
+    attempt = candidate.attempt
+    again = Attempt(phase=attempt.phase, failed_points=attempt.failed_points)
+    stopped = candidate.with_attempt(state="stopped").attempting(again)
+    return stopped.steered(relabel=by_label(attempt, settings)).but(wait=None)
 
 
 def _await_end(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -> Step:

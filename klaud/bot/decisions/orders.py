@@ -35,7 +35,8 @@ def _resume(candidate: Candidate, by: str, now: datetime) -> Obeyed:
     untouched = halted and not candidate.steering.idle and not candidate.cancelled
     excused = _launched(candidate) and (candidate.steering.resumed or not untouched)
     resumed = _reopened(candidate).steered(halt=None, idle=False, resumed=excused)
-    return resumed, say("steer.resuming")
+    afresh = excused and candidate.steering.rebase
+    return resumed, say("steer.afresh") if afresh else say("steer.resuming")
 
 
 def _retry(candidate: Candidate, by: str, now: datetime) -> Obeyed:
@@ -49,7 +50,8 @@ def _retry(candidate: Candidate, by: str, now: datetime) -> Obeyed:
         return _resume(candidate, by, now)
     if candidate.ending or not _launched(candidate):
         return candidate, say("steer.nothing-to-retry")
-    return candidate.steered(retry=True), say("steer.retrying")
+    line = say("steer.afresh") if candidate.steering.rebase else say("steer.retrying")
+    return candidate.steered(retry=True), line
 
 
 def _rebase(candidate: Candidate, by: str, now: datetime) -> Obeyed:
@@ -57,7 +59,8 @@ def _rebase(candidate: Candidate, by: str, now: datetime) -> Obeyed:
         return candidate, say("steer.their-branch")
     if candidate.outcome == Outcome.HANDED_OFF:
         return candidate, say("steer.handed-off")
-    return candidate.steered(rebase=True), say("steer.rebasing")
+    line = say("steer.rebase-later") if candidate.steering.halt else say("steer.rebasing")
+    return candidate.steered(rebase=True), line
 
 
 def _accept(candidate: Candidate, by: str, now: datetime) -> Obeyed:
