@@ -77,6 +77,16 @@ async def test_a_remedy_cures_its_fault(stage, remedy):
     assert line in on_branch(story)
 
 
+async def test_a_fatal_variable_with_no_successor_is_dropped(stage):
+    files = changed(with_decode_variable("SGL_JIT_GEMM: '0'"))
+    story = await stage(config=UNCHECKED, files=files, fatal_variables={"SGL_JIT_GEMM": None})
+
+    await story.until_ended(every=70)
+
+    assert (story.score, remedies(story)) == (("validated", 1, 0), ["drop-variable"])
+    assert "SGL_JIT_GEMM" not in on_branch(story)
+
+
 async def test_a_removed_flag_is_dropped_from_a_script(stage):
     story = await stage(config=UNCHECKED, files=changed(with_script_flag("--disable-log-requests")))
     story.world.catalogue.withdraw(NEW_IMAGE)
