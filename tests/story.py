@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from klaud.bot.loop import run_pass
-from klaud.bot.store import BRANCH, LEDGER, path_of
-from klaud.records.candidate import Candidate
+from klaud.bot.state.store import BRANCH, LEDGER, path_of
+from klaud.records.bump import Bump
 from klaud.records.ledger import Ledger
 from klaud.records.stages import AWAITS_MAINTAINER
 from klaud.sandbox import repositories
@@ -86,7 +86,7 @@ class Story:
     def record(self):
         """The family's live record, or else its latest archived one."""
         if self.is_live:
-            return Candidate.model_validate_json(self.world.read(path_of(self.family), BRANCH))
+            return Bump.model_validate_json(self.world.read(path_of(self.family), BRANCH))
         archived = [record for record in self.records if record.family.name == self.family]
         return max(archived, key=lambda record: record.timeline[0].began, default=None)
 
@@ -94,7 +94,7 @@ class Story:
     def records(self):
         """Every family's, live and archived."""
         records = [
-            Candidate.model_validate_json(self.world.read(path, BRANCH))
+            Bump.model_validate_json(self.world.read(path, BRANCH))
             for path in sorted(self._state_files())
             if re.fullmatch(r"(live/bump-|archive/[\d-]+/)[^/]+\.json", path)
         ]

@@ -1,9 +1,9 @@
 """The executor: performs one step."""
 
-from klaud.bot.decisions.labels import status_labels
-from klaud.bot.decisions.snapshot import Snapshot
-from klaud.bot.decisions.steps import SPENDS_GPUS, WRITES, Step, Verb, wait_at_most
-from klaud.bot.journal import Journal
+from klaud.bot.intake import adopt
+from klaud.bot.policy.labels import status_labels
+from klaud.bot.policy.snapshot import Snapshot
+from klaud.bot.policy.steps import SPENDS_GPUS, WRITES, Step, Verb, wait_at_most
 from klaud.bot.repairs.repairing import next_repair
 from klaud.bot.shared import Shared
 from klaud.bot.stages import branch, gates
@@ -12,7 +12,7 @@ from klaud.bot.stages.examine import examine
 from klaud.bot.stages.pinning import pin_image
 from klaud.bot.stages.preflight import preflight
 from klaud.bot.stages.publish import publish
-from klaud.bot.steering import adopt
+from klaud.bot.state.journal import Journal
 from klaud.errors import ServiceError
 from klaud.github.errors import Refused
 from klaud.github.pulls import PullRequest

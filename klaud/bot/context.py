@@ -9,7 +9,7 @@ from pathlib import Path
 import aiohttp
 
 from klaud.bot.source import Base, Source
-from klaud.bot.store import State, Store
+from klaud.bot.state.store import State, Store
 from klaud.config.settings import Settings
 from klaud.github.access import Access
 from klaud.github.client import GitHub, Repository

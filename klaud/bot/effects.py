@@ -8,12 +8,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from klaud.bot.context import Context
-from klaud.bot.decisions.labels import sweep_label
 from klaud.bot.observe import dispatched_run
+from klaud.bot.policy.labels import sweep_label
 from klaud.bot.stages.dispatch import dispatch
 from klaud.github.pulls import PullRequest
 from klaud.records.attempt import Attempt, Rerun, RunRef
-from klaud.records.candidate import Candidate, Intent, Post
+from klaud.records.bump import Bump, Intent, Post
 from klaud.records.desk import Reply
 from klaud.report import posts
 from klaud.report.render import render
@@ -22,11 +22,11 @@ from klaud.triage.failure import RunTriage
 
 @dataclass(frozen=True)
 class Effect:
-    perform: Callable[[Context, Candidate, Intent], Awaitable[Candidate]]
-    find: Callable[[Context, Candidate, Intent], Awaitable[Candidate | None]]
+    perform: Callable[[Context, Bump, Intent], Awaitable[Bump]]
+    find: Callable[[Context, Bump, Intent], Awaitable[Bump | None]]
 
 
-async def _open_pull(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
+async def _open_pull(context: Context, candidate: Bump, intent: Intent) -> Bump:
     pull = await context.github.pulls.open_draft(
         candidate.branch,
         context.repository.default_branch,
@@ -36,57 +36,55 @@ async def _open_pull(context: Context, candidate: Candidate, intent: Intent) -> 
     return _opened(candidate, pull, intent)
 
 
-async def _find_pull(context: Context, candidate: Candidate, intent: Intent) -> Candidate | None:
+async def _find_pull(context: Context, candidate: Bump, intent: Intent) -> Bump | None:
     pull = await context.github.pulls.from_branch(candidate.branch)
     return _opened(candidate, pull, intent) if pull else None
 
 
-def _opened(candidate: Candidate, pull: PullRequest, intent: Intent) -> Candidate:
+def _opened(candidate: Bump, pull: PullRequest, intent: Intent) -> Bump:
     opened = candidate.but(pr=pull.number, pr_url=pull.url).advanced(intent.at, pr=str(pull.number))
     return opened.attempting(Attempt(phase="smoke"))
 
 
-async def _dispatch(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
+async def _dispatch(context: Context, candidate: Bump, intent: Intent) -> Bump:
     run_id = await dispatch(context, candidate)
     url = f"{context.repository.html_url}/actions/runs/{run_id}"
     launched = _launched(candidate, intent)
     return launched.following(RunRef(id=run_id, attempt=1, url=url)) if run_id else launched
 
 
-async def _find_dispatch(
-    context: Context, candidate: Candidate, intent: Intent
-) -> Candidate | None:
+async def _find_dispatch(context: Context, candidate: Bump, intent: Intent) -> Bump | None:
     if run := await dispatched_run(context, candidate, intent.at):
         return _launched(candidate, intent).following(RunRef(id=run.id, attempt=1, url=run.url))
     return None
 
 
-async def _add_label(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
+async def _add_label(context: Context, candidate: Bump, intent: Intent) -> Bump:
     await context.github.pulls.add_label(_pr(candidate), sweep_label(candidate, context.settings))
     return _launched(candidate, intent)
 
 
-async def _find_label(context: Context, candidate: Candidate, intent: Intent) -> Candidate | None:
+async def _find_label(context: Context, candidate: Bump, intent: Intent) -> Bump | None:
     pull = await context.github.pulls.get(_pr(candidate))
     return _launched(candidate, intent) if pull.labels & context.settings.sweep.labels else None
 
 
-def _launched(candidate: Candidate, intent: Intent) -> Candidate:
+def _launched(candidate: Bump, intent: Intent) -> Bump:
     launched = candidate.with_attempt(launched_at=intent.at, head=candidate.head)
     return launched.but(triggered_at=intent.at, wait=None, steering=candidate.steering.restarted())
 
 
-async def _rerun(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
+async def _rerun(context: Context, candidate: Bump, intent: Intent) -> Bump:
     await context.github.actions.rerun_failed(_run(candidate).id)
     return _ran_again(candidate, intent)
 
 
-async def _find_rerun(context: Context, candidate: Candidate, intent: Intent) -> Candidate | None:
+async def _find_rerun(context: Context, candidate: Bump, intent: Intent) -> Bump | None:
     run = await context.github.actions.run(_run(candidate).id)
     return _ran_again(candidate, intent) if run and run.attempt > _run(candidate).attempt else None
 
 
-def _ran_again(candidate: Candidate, intent: Intent) -> Candidate:
+def _ran_again(candidate: Bump, intent: Intent) -> Bump:
     attempt, run = candidate.attempt, _run(candidate)
     again = candidate.with_attempt(
         reruns=(*attempt.reruns, Rerun(at=intent.at, failures=attempt.triage.failures)),
@@ -102,7 +100,7 @@ def _ran_again(candidate: Candidate, intent: Intent) -> Candidate:
     )
 
 
-def _text(context: Context, candidate: Candidate, key: str) -> str | None:
+def _text(context: Context, candidate: Bump, key: str) -> str | None:
     if notice := candidate.steering.notices.get(key):
         reply = Reply(key=key, number=_pr(candidate), at=context.now, lines=(notice,))
         text = render("reply.md.j2", context.settings.report, reply=reply)
@@ -110,14 +108,14 @@ def _text(context: Context, candidate: Candidate, key: str) -> str | None:
     return posts.comments(candidate, context.settings).get(key)
 
 
-async def _comment(context: Context, candidate: Candidate, intent: Intent) -> Candidate:
+async def _comment(context: Context, candidate: Bump, intent: Intent) -> Bump:
     text = _text(context, candidate, intent.key)
     assert text, "only a comment that the record calls for is posted"
     comment = await context.github.pulls.comment(_pr(candidate), text)
     return posted(candidate, intent.key, comment.id, text)
 
 
-async def _find_comment(context: Context, candidate: Candidate, intent: Intent) -> Candidate | None:
+async def _find_comment(context: Context, candidate: Bump, intent: Intent) -> Bump | None:
     """Anyone can copy a marker, so the author must match too."""
     wanted = _text(context, candidate, intent.key)
     marker = posts.marker(candidate, intent.key)
@@ -128,16 +126,16 @@ async def _find_comment(context: Context, candidate: Candidate, intent: Intent) 
     return None
 
 
-def posted(candidate: Candidate, key: str, post_id: int, text: str) -> Candidate:
+def posted(candidate: Bump, key: str, post_id: int, text: str) -> Bump:
     return candidate.but(posts=candidate.posts | {key: Post.of(post_id, text)})
 
 
-def _pr(candidate: Candidate) -> int:
+def _pr(candidate: Bump) -> int:
     assert candidate.pr, "only a bump with a pull request gets here"
     return candidate.pr
 
 
-def _run(candidate: Candidate) -> RunRef:
+def _run(candidate: Bump) -> RunRef:
     assert candidate.attempt.run, "only a followed run is run again"
     return candidate.attempt.run
 

@@ -8,16 +8,17 @@ from datetime import datetime, timedelta
 
 import structlog
 
+from klaud.bot.commands import explain, inbox
 from klaud.bot.context import Context, Services
-from klaud.bot.decisions.limits import is_parked
+from klaud.bot.dashboard import keep_dashboard
+from klaud.bot.intake import adopt
 from klaud.bot.intake.queue import Backlog, Queue
+from klaud.bot.policy.limits import is_parked
 from klaud.bot.shared import Shared
-from klaud.bot.steering import adopt, desk, explain
-from klaud.bot.steering.dashboard import keep_dashboard
 from klaud.bot.turn import Turn, take_turn
 from klaud.errors import InputError, KlaudError, ServiceError
 from klaud.messages import Message
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.ledger import Hold
 from klaud.records.stages import FAULT_OF_INFRA, Outcome
 
@@ -61,8 +62,8 @@ async def run_pass(services: Services, *, family: str | None = None, dry_run: bo
         informed = state.has_ledger
     if informed:
         with result.part("Reading commands"):
-            await desk.forget_lapsed(context, shared)
-            await desk.take_commands(context, shared)
+            await inbox.forget_lapsed(context, shared)
+            await inbox.take_commands(context, shared)
         await _send_replies(context, result)
     for candidate in sorted(state.candidates, key=_precedence):
         if family in (None, candidate.family.name):
@@ -82,14 +83,14 @@ async def run_pass(services: Services, *, family: str | None = None, dry_run: bo
     return result
 
 
-def _precedence(candidate: Candidate) -> tuple[bool, bool, datetime]:
+def _precedence(candidate: Bump) -> tuple[bool, bool, datetime]:
     """Running bumps first, since they use hours and free places. Then who has waited longest."""
     running = bool(candidate.attempts and candidate.attempt.launched_at)
     return is_parked(candidate), not running, candidate.triggered_at or candidate.timeline[0].began
 
 
 async def _give_turn(
-    context: Context, shared: Shared, candidate: Candidate, result: Pass, *, stored: bool = True
+    context: Context, shared: Shared, candidate: Bump, result: Pass, *, stored: bool = True
 ) -> None:
     """Keeps the pass's view of the live records current."""
     turn = await take_turn(context, shared, candidate, stored=stored)
@@ -105,7 +106,7 @@ async def _give_turn(
 async def _send_replies(context: Context, result: Pass) -> None:
     for reply in context.state.ledger.desk.replies:
         with result.part(f"Replying on #{reply.number}"):
-            if not reply.sent and (context.dry_run or await desk.send(context, reply)):
+            if not reply.sent and (context.dry_run or await inbox.send(context, reply)):
                 text = " ".join(map(str, reply.lines)) or "the list of commands"
                 result.notes.append(f"Reply on #{reply.number}: {text}")
 

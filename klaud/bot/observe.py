@@ -3,34 +3,34 @@
 from datetime import UTC, datetime, timedelta
 
 from klaud.bot.context import Context
-from klaud.bot.decisions.snapshot import Snapshot, by_label, uses_gpus, workflow_of
+from klaud.bot.policy.snapshot import Snapshot, by_label, uses_gpus, workflow_of
 from klaud.github.actions import Job, Run
 from klaud.github.pulls import PullRequest
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.stages import AWAITS_MAINTAINER, Outcome
 
 TEST_MERGE_SECONDS = 1
 
 
-def is_resting(candidate: Candidate) -> bool:
+def is_resting(candidate: Bump) -> bool:
     """Nothing of it runs, and a maintainer has the next move."""
     if candidate.ending:
         return candidate.outcome in (*AWAITS_MAINTAINER, Outcome.HANDED_OFF)
     return candidate.steering.halt is not None and candidate.steering.idle
 
 
-def may_conflict(context: Context, candidate: Candidate) -> bool:
+def may_conflict(context: Context, candidate: Bump) -> bool:
     """Whether it is validated, klaud's to keep mergeable, and behind the default branch."""
     own = candidate.outcome == Outcome.VALIDATED and not candidate.steering.adopted
     return own and candidate.base != context.base.commit
 
 
-def glance(context: Context, candidate: Candidate, listed: PullRequest) -> Snapshot:
+def glance(context: Context, candidate: Bump, listed: PullRequest) -> Snapshot:
     """All that the pass's listing of pull requests tells of a resting bump."""
     return Snapshot(context.now, not context.base.still_pins(candidate.family), listed)
 
 
-async def observe(context: Context, candidate: Candidate) -> Snapshot:
+async def observe(context: Context, candidate: Bump) -> Snapshot:
     pull = await context.github.pulls.get(candidate.pr) if candidate.pr else None
     runs: list[Run] = []
     run, jobs = None, list[Job]()
@@ -68,7 +68,7 @@ async def observe(context: Context, candidate: Candidate) -> Snapshot:
     )
 
 
-async def dispatched_run(context: Context, candidate: Candidate, since: datetime) -> Run | None:
+async def dispatched_run(context: Context, candidate: Bump, since: datetime) -> Run | None:
     """By its id, or else by the token in its title: its head may be the default branch's."""
     attempt = candidate.attempt
     if attempt.run:
@@ -82,7 +82,7 @@ async def dispatched_run(context: Context, candidate: Candidate, since: datetime
     return next((run for run in runs if candidate.token in run.title), None)
 
 
-async def _label_runs(context: Context, candidate: Candidate) -> list[Run]:
+async def _label_runs(context: Context, candidate: Bump) -> list[Run]:
     sweep = context.settings.sweep
     if sweep.trigger != "label":
         return []

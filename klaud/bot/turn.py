@@ -6,19 +6,19 @@ import structlog
 
 from klaud.bot.apply import apply
 from klaud.bot.context import Context
-from klaud.bot.decisions.decide import decide
-from klaud.bot.decisions.orders import obeying
-from klaud.bot.decisions.snapshot import Snapshot
-from klaud.bot.decisions.spend import node_hours
-from klaud.bot.decisions.steps import WRITES, Step, Verb
-from klaud.bot.journal import Journal
 from klaud.bot.observe import glance, is_resting, may_conflict, observe
+from klaud.bot.policy.decide import decide
+from klaud.bot.policy.orders import obeying
+from klaud.bot.policy.snapshot import Snapshot
+from klaud.bot.policy.spend import node_hours
+from klaud.bot.policy.steps import WRITES, Step, Verb
 from klaud.bot.shared import Shared
 from klaud.bot.stages.publish import publish
-from klaud.bot.store import Stale
+from klaud.bot.state.journal import Journal
+from klaud.bot.state.store import Stale
 from klaud.errors import KlaudError, ServiceError
 from klaud.messages import say
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 
 # Far more than the longest turn. It ends one in which GitHub keeps showing an old state.
 MOST_STEPS = 60
@@ -28,7 +28,7 @@ log = structlog.get_logger()
 
 @dataclass
 class Turn:
-    record: Candidate
+    record: Bump
     steps: list[Step] = field(default_factory=list)
     """What was done, or in a dry run what would be."""
     archived: bool = False
@@ -36,7 +36,7 @@ class Turn:
 
 
 async def take_turn(
-    context: Context, shared: Shared, candidate: Candidate, *, stored: bool = True
+    context: Context, shared: Shared, candidate: Bump, *, stored: bool = True
 ) -> Turn:
     """Never raises: one bump's trouble must not stop the others, nor close its pull request."""
     journal, turn = Journal(context, candidate, stored), Turn(candidate)
@@ -86,7 +86,7 @@ async def _advance(journal: Journal, shared: Shared, turn: Turn) -> None:
     raise KlaudError(f"No progress after {MOST_STEPS} steps; the last was: {turn.steps[-1].reason}")
 
 
-async def _first_look(context: Context, shared: Shared, record: Candidate) -> Snapshot:
+async def _first_look(context: Context, shared: Shared, record: Bump) -> Snapshot:
     """A resting bump needs no request of its own until the listing shows news."""
     listed = shared.pulls.get(record.pr or 0)
     syncing = may_conflict(context, record) and shared.syncs > 0
@@ -100,7 +100,7 @@ async def _first_look(context: Context, shared: Shared, record: Candidate) -> Sn
     return seen
 
 
-def _count(context: Context, shared: Shared, record: Candidate, seen: Snapshot) -> None:
+def _count(context: Context, shared: Shared, record: Bump, seen: Snapshot) -> None:
     """Shows the limits this bump as it stands now, with the hours of its running jobs."""
     live = context.state.candidates
     context.state.candidates = [record if other.id == record.id else other for other in live]
@@ -110,10 +110,10 @@ def _count(context: Context, shared: Shared, record: Candidate, seen: Snapshot) 
         shared.running[record.id] = hours
 
 
-def _asks_more(before: Candidate, after: Candidate) -> bool:
+def _asks_more(before: Bump, after: Bump) -> bool:
     """Whether the snapshot was taken for another phase of the record."""
 
-    def phase(record: Candidate) -> object:
+    def phase(record: Bump) -> object:
         return record.outcome, record.steering.halt, [attempt.state for attempt in record.attempts]
 
     return phase(before) != phase(after)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from klaud.bot.loop import Pass
-    from klaud.bot.store import State
+    from klaud.bot.state.store import State
     from klaud.records.ledger import Summary
 
 

@@ -87,7 +87,7 @@ def _from_github(
 ) -> tuple[list["Failure"], dict[str, Any]]:
     import os
 
-    from klaud.bot.steering.failure_comment import Inquiry
+    from klaud.bot.failure_comment import Inquiry
     from klaud.cli.runtime import client_session, until_stopped
     from klaud.github.access import Access
     from klaud.github.client import GitHub

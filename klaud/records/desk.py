@@ -4,7 +4,7 @@ from datetime import date, datetime
 from typing import Self
 
 from klaud.messages import Message
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.values import Value
 
 DAYS_KEPT = 14
@@ -104,7 +104,7 @@ class Desk(Value):
         replies = [reply for reply in self.replies if not reply.sent or reply.at >= cursor]
         return self.but(cursor=cursor, replies=tuple(replies))
 
-    def closing(self, candidate: Candidate) -> Self:
+    def closing(self, candidate: Bump) -> Self:
         """With this ended bump entered. Call it once for each."""
         name, steering, pr = candidate.family.name, candidate.steering, candidate.pr
         spent = hours_by_day([candidate], self.spent)
@@ -121,7 +121,7 @@ class Desk(Value):
         return desk
 
 
-def hours_by_day(candidates: list[Candidate], before: dict[date, float]) -> dict[date, float]:
+def hours_by_day(candidates: list[Bump], before: dict[date, float]) -> dict[date, float]:
     """An attempt's hours count for the day on which it was last started."""
     days = dict(before)
     for attempt in (attempt for candidate in candidates for attempt in candidate.attempts):

@@ -7,7 +7,7 @@ from klaud.config.lifecycle import Holds
 from klaud.images.reference import same_image
 from klaud.images.sightings import Sightings
 from klaud.messages import Message
-from klaud.records.candidate import FORMAT, Candidate, Ending
+from klaud.records.bump import FORMAT, Bump, Ending
 from klaud.records.desk import Desk
 from klaud.records.lessons import Lessons
 from klaud.records.stages import FAULT_OF_BUMP, FAULT_OF_INFRA, Outcome, Stage
@@ -55,7 +55,7 @@ class Summary(Value):
     """Why it ended, or what it waits for."""
 
     @classmethod
-    def of(cls, candidate: Candidate) -> "Summary":
+    def of(cls, candidate: Bump) -> "Summary":
         ending, wait = candidate.ending, candidate.wait
         return cls(
             id=candidate.id,
@@ -84,7 +84,7 @@ class Ledger(Value):
     def hold_on(self, family: str, target: str, now: datetime) -> Hold | None:
         return next((h for h in self.holds if h.covers(family, target) and h.active(now)), None)
 
-    def closing(self, candidate: Candidate, ending: Ending, lengths: Holds) -> Self:
+    def closing(self, candidate: Bump, ending: Ending, lengths: Holds) -> Self:
         """With this ended bump entered. Entering it twice changes nothing."""
         if any(summary.id == candidate.id for summary in self.recent):
             return self
@@ -108,7 +108,7 @@ class Ledger(Value):
         return self.but(holds=tuple(other for other in self.holds if other != hold))
 
 
-def _hold(candidate: Candidate, ending: Ending, strikes: int, lengths: Holds) -> Hold | None:
+def _hold(candidate: Bump, ending: Ending, strikes: int, lengths: Holds) -> Hold | None:
     hold = Hold(
         family=candidate.family.name,
         target=candidate.target,

@@ -11,7 +11,7 @@ from typing import Self, TypeVar
 from klaud.images.reference import Image, same_image
 from klaud.images.tags import Tag
 from klaud.records.attempt import Attempt, Repair
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.stages import FAULT_OF_BUMP
 from klaud.triage.failure import Failure
 from klaud.values import Value
@@ -88,8 +88,8 @@ class Lessons(Value):
     strikes: tuple[Strike, ...] = ()
     releases: tuple[Release, ...] = ()
 
-    def learning(self, *candidates: Candidate) -> Self:
-        def found(facts: Callable[[Candidate], Iterable[F]]) -> list[F]:
+    def learning(self, *candidates: Bump) -> Self:
+        def found(facts: Callable[[Bump], Iterable[F]]) -> list[F]:
             return [fact for candidate in candidates for fact in facts(candidate)]
 
         return self.but(
@@ -147,7 +147,7 @@ def since_restart(attempts: Sequence[Attempt]) -> Sequence[Attempt]:
     return attempts[max(starts, default=0) :]
 
 
-def _targets(candidate: Candidate) -> list[str]:
+def _targets(candidate: Bump) -> list[str]:
     """The image of each attempt. A repair records the one that it answered."""
     targets, target = [], candidate.target
     for attempt in reversed(candidate.attempts):
@@ -156,7 +156,7 @@ def _targets(candidate: Candidate) -> list[str]:
     return targets[::-1]
 
 
-def _lessons(candidate: Candidate) -> Iterator[Lesson]:
+def _lessons(candidate: Bump) -> Iterator[Lesson]:
     family, answers = candidate.family, dict[str, Repair]()
     for attempt in candidate.attempts:
         if repair := attempt.repair:
@@ -186,7 +186,7 @@ def _lessons(candidate: Candidate) -> Iterator[Lesson]:
                 )
 
 
-def _proofs(candidate: Candidate) -> Iterator[Proof]:
+def _proofs(candidate: Bump) -> Iterator[Proof]:
     for attempt, target in zip(candidate.attempts, _targets(candidate), strict=True):
         if attempt.phase == "smoke" and attempt.state == "passed" and attempt.launched_at:
             image = str(Image.parse(target).with_digest(None))
@@ -194,7 +194,7 @@ def _proofs(candidate: Candidate) -> Iterator[Proof]:
             yield Proof(at=attempt.launched_at, image=image, hardware=hardware)
 
 
-def _crashes(candidate: Candidate) -> Iterator[Crash]:
+def _crashes(candidate: Bump) -> Iterator[Crash]:
     """An image counts as crashed once its bump has given it up."""
     attempts, targets = candidate.attempts, _targets(candidate)
     for index, attempt in enumerate(attempts):
@@ -225,7 +225,7 @@ def _quote(failure: Failure) -> str:
     return (failure.evidence[0].text if failure.evidence else failure.signature)[:200]
 
 
-def _strikes(candidate: Candidate) -> Iterator[Strike]:
+def _strikes(candidate: Bump) -> Iterator[Strike]:
     """None for a flake: once a rerun has got past a failure, it says nothing of the cluster."""
     if not candidate.attempts or candidate.attempt.state != "open":
         return
@@ -247,7 +247,7 @@ def _strikes(candidate: Candidate) -> Iterator[Strike]:
             )
 
 
-def _clusters(candidate: Candidate, failure: Failure) -> tuple[str, ...]:
+def _clusters(candidate: Bump, failure: Failure) -> tuple[str, ...]:
     """The one that the runner is named after, or else all that the family runs on."""
     clusters = candidate.family.clusters
     named = tuple(c for c in clusters if c.rpartition(":")[2] in (failure.runner or ""))

@@ -9,7 +9,7 @@ from klaud.config.settings import Settings
 from klaud.images.reference import same_image
 from klaud.messages import Message, say
 from klaud.recipes.family import Family
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.lessons import Lessons, Strike
 
 MOST_DOUBLINGS = 10
@@ -25,7 +25,7 @@ def held_by_lessons(
     family: Family,
     target: str,
     lessons: Lessons,
-    live: Iterable[Candidate],
+    live: Iterable[Bump],
     settings: Settings,
     now: datetime,
 ) -> Message | None:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from klaud.config.settings import Settings
 from klaud.messages import Message, say
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.desk import hours_by_day
 from klaud.records.ledger import Ledger, Summary
 from klaud.records.stages import AWAITS_MAINTAINER, Outcome
@@ -23,7 +23,7 @@ DAYS = 7
 
 @dataclass(frozen=True)
 class Board:
-    live: Sequence[Candidate]
+    live: Sequence[Bump]
     ledger: Ledger
     waiting: Sequence[tuple[str, Message, str | None]]
     """Family, reason and link."""
@@ -79,7 +79,7 @@ def body(board: Board, settings: Settings) -> str:
     return text
 
 
-def _section(candidate: Candidate) -> str:
+def _section(candidate: Bump) -> str:
     wait = candidate.wait
     if candidate.outcome in (*AWAITS_MAINTAINER, Outcome.HANDED_OFF) or (
         wait and not wait.deadline
@@ -89,7 +89,7 @@ def _section(candidate: Candidate) -> str:
     return "running" if running and not candidate.error else "waiting"
 
 
-def _row(candidate: Candidate) -> Row:
+def _row(candidate: Bump) -> Row:
     summary, wait = Summary.of(candidate), candidate.wait
     reason = say("dashboard.error", error=candidate.error) if candidate.error else summary.reason
     return Row(summary, reason, wait.deadline if wait else None)

@@ -11,7 +11,7 @@ from klaud.config.settings import Settings
 from klaud.messages import Message, say
 from klaud.recipes.changelog import engine_name
 from klaud.records.attempt import Attempt
-from klaud.records.candidate import Candidate, Ending
+from klaud.records.bump import Bump, Ending
 from klaud.records.stages import AWAITS_MAINTAINER, FAULT_OF_BUMP, Outcome
 from klaud.report import markdown, progress
 from klaud.report.detail import FULL
@@ -56,12 +56,12 @@ class Entry:
         return say(f"post.{self.status}")
 
 
-def marker(candidate: Candidate, key: str) -> str:
+def marker(candidate: Bump, key: str) -> str:
     """The first line of a comment, by which klaud finds it again."""
     return f"<!-- klaud:{candidate.id}:{key} -->"
 
 
-def title(candidate: Candidate, settings: Settings) -> str:
+def title(candidate: Bump, settings: Settings) -> str:
     """Long names are shortened, so that both languages keep their place."""
     family, report = candidate.family, settings.report
     for width in (LONGEST_TITLE, 60, 30):
@@ -73,11 +73,11 @@ def title(candidate: Candidate, settings: Settings) -> str:
     return whole[:LONGEST_TITLE]
 
 
-def body(candidate: Candidate, settings: Settings) -> str:
+def body(candidate: Bump, settings: Settings) -> str:
     return render("body.md.j2", settings.report, **_scope(candidate, settings))
 
 
-def comments(candidate: Candidate, settings: Settings) -> dict[str, str]:
+def comments(candidate: Bump, settings: Settings) -> dict[str, str]:
     """By key, in the order they are posted."""
     report, ending, texts = settings.report, candidate.ending, {}
     entries, scope = _entries(candidate, settings), _scope(candidate, settings)
@@ -113,7 +113,7 @@ def verdict(results: Comparison) -> str:
     return "noted" if results.notes or results.errors else "passed"
 
 
-def _scope(candidate: Candidate, settings: Settings) -> dict[str, object]:
+def _scope(candidate: Bump, settings: Settings) -> dict[str, object]:
     outcome = candidate.outcome
     repairs = [*candidate.taught, *(a.repair for a in candidate.attempts if a.repair)]
     return {
@@ -131,7 +131,7 @@ def _scope(candidate: Candidate, settings: Settings) -> dict[str, object]:
     }
 
 
-def _entries(candidate: Candidate, settings: Settings) -> list[Entry]:
+def _entries(candidate: Bump, settings: Settings) -> list[Entry]:
     entries, repairs = [], 0
     for number, attempt in enumerate(candidate.attempts, 1):
         key, repairs = f"attempt-{number}", repairs + (attempt.repair is not None)
@@ -162,7 +162,7 @@ def _status(attempt: Attempt, ending: Ending | None, current: bool) -> str:
     return "failed" if "code" in verdicts else "interrupted" if verdicts else "stopped"
 
 
-def _next_step(candidate: Candidate, ending: Ending) -> Message:
+def _next_step(candidate: Bump, ending: Ending) -> Message:
     if ending.outcome not in (*AWAITS_MAINTAINER, Outcome.MERGED):
         if not ending.cleaned:
             return say("next.cleaning")
@@ -171,7 +171,7 @@ def _next_step(candidate: Candidate, ending: Ending) -> Message:
     return say(f"next.{ending.outcome}")
 
 
-def _use_comment(candidate: Candidate, report: Report) -> dict[str, str]:
+def _use_comment(candidate: Bump, report: Report) -> dict[str, str]:
     """With no marker and no translation: another bot reads it."""
     if candidate.outcome != Outcome.VALIDATED or not report.use_comment:
         return {}
@@ -179,7 +179,7 @@ def _use_comment(candidate: Candidate, report: Report) -> dict[str, str]:
     return {NEVER_EDITED + values["run"]: filled(report.use_comment, values)}
 
 
-def _placeholders(candidate: Candidate, attempt: Attempt) -> dict[str, str]:
+def _placeholders(candidate: Bump, attempt: Attempt) -> dict[str, str]:
     return {
         "run": str(attempt.run.id) if attempt.run else "",
         "pr": str(candidate.pr),

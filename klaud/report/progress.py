@@ -14,7 +14,7 @@ from klaud.recipes.edits import (
     SetSetting,
     SettingEdit,
 )
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.stages import FAULT_OF_BUMP, GROUPS, ORDER, Outcome, Stage
 
 DONE, RUNNING, AHEAD = "✅", "⏳", "▫️"
@@ -48,7 +48,7 @@ def sign_of(outcome: Outcome) -> str:
     return "❌" if outcome in (*FAULT_OF_BUMP, Outcome.REGRESSED) else "⏹️"
 
 
-def groups(candidate: Candidate) -> list[Group]:
+def groups(candidate: Bump) -> list[Group]:
     reached = ORDER.index(candidate.stage)
     current = RUNNING
     if outcome := candidate.outcome:
@@ -58,7 +58,7 @@ def groups(candidate: Candidate) -> list[Group]:
     return [Group(name, [(signs[s], s) for s in stages]) for name, stages in GROUPS.items()]
 
 
-def last_news(candidate: Candidate) -> datetime:
+def last_news(candidate: Bump) -> datetime:
     """Elapsed time is counted to here and not to now, so that a quiet pass edits nothing."""
     visit, wait = candidate.timeline[-1], candidate.wait
     if candidate.ending:
@@ -66,11 +66,11 @@ def last_news(candidate: Candidate) -> datetime:
     return max(visit.ended or visit.began, wait.since if wait else visit.began)
 
 
-def elapsed(candidate: Candidate) -> timedelta:
+def elapsed(candidate: Bump) -> timedelta:
     return last_news(candidate) - candidate.timeline[0].began
 
 
-def changes(candidate: Candidate) -> list[Change]:
+def changes(candidate: Bump) -> list[Change]:
     """A later edit of one place replaces an earlier one."""
     latest = {(edit.kind, edit.file, getattr(edit, "path", ())): edit for edit in candidate.edits}
     grouped: dict[tuple[str, str | None, str], Change] = {}

@@ -5,11 +5,11 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from klaud.bot.decisions.steps import Verb
 from klaud.bot.loop import Pass, watch
-from klaud.bot.store import BRANCH
+from klaud.bot.policy.steps import Verb
+from klaud.bot.state.store import BRANCH
 from klaud.errors import KlaudError
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.stages import AWAITS_MAINTAINER
 from klaud.sandbox.job import fresh_job
 from klaud.sandbox.world import World
@@ -25,7 +25,7 @@ Narrator = Callable[[timedelta, str, str], None]
 class Thread:
     """An ended bump, and its pull request as posted."""
 
-    record: Candidate
+    record: Bump
     title: str = ""
     body: str = ""
     comments: list[str] = field(default_factory=list)
@@ -60,7 +60,7 @@ class _Story:
         self._world, self._narrate = world, narrate
         self._last: dict[str, str] = {}
         self._told = {(run.id, run.attempt) for run in world.runs.all.values()}
-        self.records: dict[str, Candidate] = {}
+        self.records: dict[str, Bump] = {}
         self._archived: set[str] = set()
 
     @property
@@ -97,7 +97,7 @@ class _Story:
             self.tell("github", f"Run {run.id}, attempt {run.attempt}: {run.conclusion}.{why}")
 
 
-def thread_of(world: World, record: Candidate) -> Thread:
+def thread_of(world: World, record: Bump) -> Thread:
     if not record.pr:
         return Thread(record)
     pull = world.pulls.all[record.pr]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from klaud.bot.store import BRANCH, LEDGER, encode
+from klaud.bot.state.store import BRANCH, LEDGER, encode
 from klaud.records.stages import Outcome, Stage
 from klaud.sandbox import red_run
 from tests.bench import logs

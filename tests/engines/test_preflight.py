@@ -46,7 +46,7 @@ def recipe(flags, head=""):
     return f"{head}\nbackend:\n  type: sglang\n  sglang_config:\n    decode:\n{flags}\n"
 
 
-class Bump:
+class Upgrade:
     def __init__(self, index, text, *, old="v0.1.0", new="v0.3.0", names="a", engine="sglang"):
         self.path = SCRIPT if text.startswith("#!") else RECIPE
         shape = (
@@ -88,7 +88,7 @@ class Bump:
     ],
 )
 async def test_a_recipe_gets_only_the_edits_that_it_needs_to_start(index, before, after):
-    bump = await Bump(index, recipe(before)).run()
+    bump = await Upgrade(index, recipe(before)).run()
 
     assert yaml.safe_load(bump.text) == yaml.safe_load(recipe(after))
     assert bump.text.count("# 注释") == before.count("# 注释")
@@ -104,7 +104,7 @@ async def test_a_recipe_gets_only_the_edits_that_it_needs_to_start(index, before
     ],
 )
 async def test_a_fix_that_would_change_the_meaning_is_reported(index, flags, note):
-    bump = await Bump(index, recipe(flags)).run()
+    bump = await Upgrade(index, recipe(flags)).run()
 
     [finding] = bump.findings.fatal
     assert (finding.note.key, finding.blocks, finding.files) == (note, True, (RECIPE,))
@@ -112,14 +112,14 @@ async def test_a_fix_that_would_change_the_meaning_is_reported(index, flags, not
 
 
 async def test_a_deprecated_flag_that_still_works_is_left(index):
-    bump = await Bump(index, recipe("graph-max-bs: 16"), new="v0.2.0").run()
+    bump = await Upgrade(index, recipe("graph-max-bs: 16"), new="v0.2.0").run()
 
     assert [item.change for item in bump.findings.items] == ["deprecated-alias"]
     assert bump.text == recipe("graph-max-bs: 16")
 
 
 async def test_a_shared_recipe_is_checked_and_never_edited(index):
-    bump = await Bump(index, recipe("graph-max-bs: 16"), names="ab").run()
+    bump = await Upgrade(index, recipe("graph-max-bs: 16"), names="ab").run()
 
     assert [item.note.key for item in bump.findings.fatal] == ["preflight.shared"]
     assert bump.text == recipe("graph-max-bs: 16")
@@ -139,7 +139,7 @@ async def test_a_script_is_fixed_in_every_branch(index, newline):
         run_benchmark_serving --graph-max-bs 1
     """).replace("\n", newline)
 
-    bump = await Bump(index, script).run()
+    bump = await Upgrade(index, script).run()
 
     assert bump.text == (
         script.replace("--graph-max-bs", "--graph-max-bs-decode", 2)
@@ -160,7 +160,7 @@ async def test_a_switch_that_was_split_stays_in_its_branches(index):
         python3 -m sglang.launch_server --tp $TP "${EAGER[@]}" $MORE &
     """)
 
-    bump = await Bump(index, script).run()
+    bump = await Upgrade(index, script).run()
 
     assert bump.text == script.replace("--no-graph", "--no-decode-graph --no-prefill-graph")
 
@@ -176,16 +176,18 @@ async def test_a_switch_that_was_split_stays_in_its_branches(index):
     ],
 )
 async def test_the_bot_also_guesses_where_the_source_gives_no_advice(index, before, after):
-    assert (await Bump(index, recipe(before)).run()).text == recipe(before)
+    assert (await Upgrade(index, recipe(before)).run()).text == recipe(before)
 
-    bump = await Bump(index, recipe(before)).run(guesses=True)
+    bump = await Upgrade(index, recipe(before)).run(guesses=True)
 
     assert bump.text == recipe(after or before)
     assert ("can cost performance" in str(bump.findings.items[0].explanation)) == bool(after)
 
 
 async def test_a_refusal_outside_any_branch_of_a_script_blocks(index):
-    bump = await Bump(index, "#!/bin/bash\npython3 -m sglang.launch_server --torchao int8\n").run()
+    bump = await Upgrade(
+        index, "#!/bin/bash\npython3 -m sglang.launch_server --torchao int8\n"
+    ).run()
 
     assert [(one.item, one.blocks) for one in bump.findings.fatal] == [("--torchao", True)]
 
@@ -193,7 +195,7 @@ async def test_a_refusal_outside_any_branch_of_a_script_blocks(index):
 async def test_without_the_old_source_earlier_releases_name_the_replacement(index):
     old = "nightly-dev-20260805-211ee642"
 
-    bump = await Bump(index, recipe("graph-max-bs: 16"), old=old).run()
+    bump = await Upgrade(index, recipe("graph-max-bs: 16"), old=old).run()
 
     assert bump.text == recipe("graph-max-bs-decode: 16")
     assert bump.findings.old is None
@@ -207,17 +209,19 @@ async def test_a_nightly_is_read_from_upstream_at_its_commit(index):
     files = {f"sglang-211ee642/python/{p}": text for p, text in sources.SGLANG_FIELDS.items()}
     archive.write_bytes(sources.archive(files))
 
-    bump = await Bump(index, recipe("graph-max-bs: 1"), old="nightly-dev-20260805-211ee642").run()
+    bump = await Upgrade(
+        index, recipe("graph-max-bs: 1"), old="nightly-dev-20260805-211ee642"
+    ).run()
 
     assert bump.findings.range_url.endswith("/sgl-project/sglang/compare/211ee642...v0.3.0")
     assert "/blob/211ee642/python/sglang/" in bump.findings.items[0].link
 
 
 async def test_surfaces_are_fetched_once(index):
-    await Bump(index, recipe("graph-max-bs: 1"), old="v0.2.0").run()
+    await Upgrade(index, recipe("graph-max-bs: 1"), old="v0.2.0").run()
     shutil.rmtree(index)
 
-    bump = await Bump(index, recipe("graph-max-bs: 1"), old="v0.2.0").run()
+    bump = await Upgrade(index, recipe("graph-max-bs: 1"), old="v0.2.0").run()
 
     assert bump.text == recipe("graph-max-bs-decode: 1")
 
@@ -226,7 +230,7 @@ async def test_surfaces_are_fetched_once(index):
     "options", [{"new": "v0.4.0"}, {"new": "some-model"}, {"engine": "atom"}], ids=str
 )
 async def test_what_cannot_be_read_is_not_checked(index, options):
-    bump = await Bump(index, recipe("torchao: int8"), **options).run()
+    bump = await Upgrade(index, recipe("torchao: int8"), **options).run()
 
     assert not bump.findings.items
     assert "not checked" in str(bump.findings.verdict)
@@ -248,7 +252,7 @@ async def test_what_cannot_be_read_is_not_checked(index, options):
 async def test_the_dynamo_pin_follows_the_engine(index, pin, new, after, warning):
     head = yaml.dump({"dynamo": pin, "identity": {"frameworks": {"dynamo": "1.0.0"}}})
 
-    bump = await Bump(index, recipe("tp: 8", head), new=new).run()
+    bump = await Upgrade(index, recipe("tp: 8", head), new=new).run()
 
     written, move = yaml.safe_load(bump.text), bump.findings.companion
     router = yaml.safe_load(bump.files.read(MASTER))["a"]["router"]
@@ -258,7 +262,7 @@ async def test_the_dynamo_pin_follows_the_engine(index, pin, new, after, warning
 
 
 async def test_a_repair_may_not_bring_what_the_engine_lacks(index):
-    bump = Bump(index, recipe("from-a-wrapper: 1"))
+    bump = Upgrade(index, recipe("from-a-wrapper: 1"))
     advisor = Advisor(bump.library, bump.family, bump.target)
     [given] = bump.layout.settings(bump.family, bump.files)
 
@@ -271,7 +275,7 @@ async def test_a_repair_may_not_bring_what_the_engine_lacks(index):
 
 
 async def test_another_companion_is_one_not_yet_tried(index):
-    bump = Bump(index, recipe("tp: 8"), new="v0.5.19")
+    bump = Upgrade(index, recipe("tp: 8"), new="v0.5.19")
     advisor = Advisor(bump.library, bump.family, bump.target)
 
     assert await advisor.other_companion(["a" * 40]) == "1.5.0.dev20260910"
@@ -280,7 +284,7 @@ async def test_another_companion_is_one_not_yet_tried(index):
 
 
 async def test_words_from_a_source_or_a_recipe_stay_text(index):
-    bump = await Bump(index, recipe("torchao: int8")).run()
+    bump = await Upgrade(index, recipe("torchao: int8")).run()
     item = bump.findings.items[0].but(item="--a=`|<!-- x", quote="@everyone <img> | #1")
 
     body = render(

@@ -1,6 +1,6 @@
 """Breakage that is caught before a GPU is used."""
 
-from klaud.bot.store import BRANCH
+from klaud.bot.state.store import BRANCH
 from klaud.records.stages import Outcome
 from klaud.sandbox.repositories import sample
 from klaud.sandbox.scenarios import NEW_IMAGE

@@ -5,7 +5,7 @@ from collections import Counter
 
 from markdown_it import MarkdownIt
 
-from klaud.bot.store import BRANCH
+from klaud.bot.state.store import BRANCH
 from klaud.recipes.changelog import changelog_path
 from klaud.records.stages import AWAITS_MAINTAINER, FAULT_OF_BUMP
 from klaud.sandbox.benchmarks import Trial, job_name

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from klaud.bot.store import BRANCH, LEDGER, Unreadable, decode, encode, path_of
-from klaud.records.candidate import FORMAT, Candidate
+from klaud.bot.state.store import BRANCH, LEDGER, Unreadable, decode, encode, path_of
+from klaud.records.bump import FORMAT, Bump
 from klaud.records.ledger import Ledger
 from klaud.sandbox.job import fresh_job
 from klaud.sandbox.scenarios import FAMILY
@@ -45,7 +45,7 @@ async def two_bumps_with(story, path, damage):
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_damage_is_named_with_its_file(damage):
     with pytest.raises(Unreadable, match=r"live/bump-x\.json on klaud/state is damaged"):
-        decode(Candidate, "live/bump-x.json", damage(LIVE_V1.read_bytes()))
+        decode(Bump, "live/bump-x.json", damage(LIVE_V1.read_bytes()))
 
 
 async def test_a_damaged_record_stops_only_its_own_bump(story):
@@ -100,7 +100,7 @@ async def test_a_record_under_another_family_s_name_is_not_followed(story):
 def test_a_record_saved_with_a_bom_and_crlf_opens():
     saved = b"\xef\xbb\xbf" + LIVE_V1.read_bytes().replace(b"\n", b"\r\n")
 
-    assert decode(Candidate, "x", saved) == decode(Candidate, "x", LIVE_V1.read_bytes())
+    assert decode(Bump, "x", saved) == decode(Bump, "x", LIVE_V1.read_bytes())
 
 
 def holds_all_of(new, old):
@@ -114,7 +114,7 @@ def holds_all_of(new, old):
 @pytest.mark.parametrize("file", sorted(STATE_V1.rglob("*.json")), ids=lambda file: file.name)
 def test_version_1_state_opens_whole(file):
     """Never regenerate these files. A new format gets a folder of its own, and a migration."""
-    model = Ledger if file.name == "ledger.json" else Candidate
+    model = Ledger if file.name == "ledger.json" else Bump
 
     record = decode(model, file.name, file.read_bytes())
 

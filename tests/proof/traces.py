@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from klaud.bot.store import BRANCH
+from klaud.bot.state.store import BRANCH
 from klaud.sandbox.world import BOT
 
 

@@ -8,7 +8,7 @@ from klaud.images.reference import Image
 from klaud.messages import say
 from klaud.recipes.edits import RenameSetting, SetSetting
 from klaud.records.attempt import Attempt, Repair, Rerun
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.lessons import Lessons
 from klaud.records.stages import Outcome
 from klaud.repair.changes import named
@@ -42,7 +42,7 @@ DNS = failure("Could not resolve host", verdict="infra", retry=True, category="n
 
 def bump(name, *attempts, at=START, **family):
     of = YAML.family.but(name=name, **family)
-    selected = Candidate.select(of, Image.parse(NEW_IMAGE), "klaud/", at)
+    selected = Bump.select(of, Image.parse(NEW_IMAGE), "klaud/", at)
     return selected.but(pr=7, attempts=tuple(a.but(launched_at=at) for a in attempts))
 
 

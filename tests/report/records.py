@@ -7,7 +7,7 @@ from klaud.images.reference import Image
 from klaud.recipes.edits import SetPin
 from klaud.recipes.family import Family
 from klaud.records.attempt import Attempt, RunRef
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.stages import Stage
 from klaud.report import posts
 from klaud.results.baseline import freeze
@@ -33,7 +33,7 @@ def opened(name="wren-fp8", points=None, before=None):
     before = (
         [old(date="2026-08-12", run_url=f"{HOME}/actions/runs/4")] if before is None else before
     )
-    record = Candidate.select(family, Image.parse(NEW), "klaud/bump-", START)
+    record = Bump.select(family, Image.parse(NEW), "klaud/bump-", START)
     while record.stage != Stage.SMOKE:
         record = record.advanced(START)
     return record.but(

@@ -11,7 +11,7 @@ from klaud.errors import InputError
 from klaud.messages import catalogue, say
 from klaud.recipes.edits import SetPin
 from klaud.records.attempt import Repair, Rerun
-from klaud.records.candidate import Wait
+from klaud.records.bump import Wait
 from klaud.records.stages import Outcome, Stage
 from klaud.report import posts
 from klaud.triage.failure import RunTriage

@@ -5,7 +5,7 @@ from klaud.config.settings import Settings
 from klaud.images.reference import Image
 from klaud.messages import say
 from klaud.recipes.family import Family
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.desk import Desk
 from klaud.records.ledger import Hold, Ledger, Summary
 from klaud.report.dashboard import Board, body
@@ -22,7 +22,7 @@ def fleet(count, word="wren"):
     image, later = Image("lmsysorg/sglang", "v0.5.19-cu130"), START + timedelta(days=3)
     why = [say("end.failure", category=name, quote=word * 50) for name in names]
     running = [
-        Candidate.select(Family(name=name, file="f", image="a:1", engine="e"), image, "", START)
+        Bump.select(Family(name=name, file="f", image="a:1", engine="e"), image, "", START)
         for name in names
     ]
     ended = [c.ended("validated", cause, START) for c, cause in zip(running, why, strict=True)]

@@ -1,6 +1,6 @@
 import pytest
 
-from klaud.bot.steering.commands import Command, commands_in
+from klaud.bot.commands.parse import Command, commands_in
 from klaud.messages import say
 
 STOP = Command("stop")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from klaud.bot.steering.failure_comment import Inquiry
+from klaud.bot.failure_comment import Inquiry
 from klaud.config.settings import Settings
 from klaud.sandbox.job import fresh_job
 from klaud.sandbox.red_run import (

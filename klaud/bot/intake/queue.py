@@ -5,16 +5,16 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
 from klaud.bot.context import Context
-from klaud.bot.decisions.limits import Occupancy, overspent
 from klaud.bot.intake.claims import Claim, Claimed, read_claims
 from klaud.bot.intake.planner import Choice
 from klaud.bot.intake.select import choices
+from klaud.bot.policy.limits import Occupancy, overspent
 from klaud.bot.repairs.lessons import known, sibling_hold
 from klaud.bot.shared import Shared
-from klaud.bot.store import path_of
+from klaud.bot.state.store import path_of
 from klaud.images.reference import Image
 from klaud.messages import Message, say
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.ledger import Hold
 
 OUTAGES = frozenset({"plan.registry", "plan.upstream"})
@@ -40,7 +40,7 @@ class Queue:
         self._lessons = known(context)
         self._count()
 
-    async def admitted(self, only: str | None) -> AsyncIterator[Candidate]:
+    async def admitted(self, only: str | None) -> AsyncIterator[Bump]:
         """Requested bumps first, then the stalest pins. Give each its turn before the next."""
         context, backlog = self._context, self._backlog
         desk, holds = context.state.ledger.desk, defaultdict[str, list[Hold]](list)
@@ -66,7 +66,7 @@ class Queue:
                 backlog.links |= {name: obstacle.url} if obstacle.url else {}
             else:
                 prefix = context.settings.branch_prefix
-                candidate = Candidate.select(family, target, prefix, context.now)
+                candidate = Bump.select(family, target, prefix, context.now)
                 yield candidate.steered(request=request and request.key)
                 self._count()
 

@@ -2,7 +2,7 @@
 
 import time
 
-from klaud.bot.journal import Journal
+from klaud.bot.state.journal import Journal
 from klaud.config.repair import Model
 from klaud.messages import Message, say
 from klaud.records.attempt import Consultation

@@ -10,7 +10,7 @@ from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.recipes.gate import check_edits
 from klaud.records.attempt import Repair
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.lessons import BARE_TAG, PREVIOUS_TAG
 from klaud.repair.holding import crash_hold
 from klaud.repair.pins import without_digests
@@ -19,8 +19,8 @@ MOST_STEPS_BACK = 3
 
 
 async def fall_back(
-    context: Context, candidate: Candidate, signature: str
-) -> tuple[tuple[Repair, Candidate] | None, list[Message]]:
+    context: Context, candidate: Bump, signature: str
+) -> tuple[tuple[Repair, Bump] | None, list[Message]]:
     """The repair and the record with its new target, and why any tag was passed over."""
     passed_over: list[Message] = []
     earlier = await earlier_targets(context, candidate.family, candidate.image)
@@ -52,16 +52,14 @@ async def fall_back(
     return None, passed_over
 
 
-async def _planned(
-    context: Context, candidate: Candidate, image: Image
-) -> tuple[Candidate, str] | Message:
+async def _planned(context: Context, candidate: Bump, image: Image) -> tuple[Bump, str] | Message:
     """A bump to this image taken through the gates, and the hash of its diff; or what stops it."""
     family, settings, now = candidate.family, context.settings, context.now
     if hold := context.state.ledger.hold_on(family.name, str(image), now):
         return hold.cause
     if crash := crash_hold(family, str(image), known(context), settings, now):
         return crash.reason
-    fresh = Candidate.select(family, image, settings.branch_prefix, now).advanced(now)
+    fresh = Bump.select(family, image, settings.branch_prefix, now).advanced(now)
     for gate in (pin_image, preflight):
         step = await gate(context, fresh)
         if not step.record or step.record.ending or step.record.wait:

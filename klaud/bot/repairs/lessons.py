@@ -4,7 +4,7 @@ from klaud.bot.context import Context
 from klaud.bot.repairs.vetting import accept, recipes_of
 from klaud.messages import Message
 from klaud.recipes.family import Family
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.lessons import Lessons
 from klaud.repair.holding import Pause, cluster_pause, held_by_lessons
 from klaud.repair.taught import beforehand, foreseen
@@ -21,11 +21,11 @@ def sibling_hold(context: Context, lessons: Lessons, family: Family, target: str
     return held_by_lessons(family, target, lessons, live, context.settings, context.now)
 
 
-def paused(context: Context, candidate: Candidate) -> Pause | None:
+def paused(context: Context, candidate: Bump) -> Pause | None:
     return cluster_pause(candidate.family, known(context), context.settings, context.now)
 
 
-async def with_lessons(context: Context, candidate: Candidate) -> Candidate:
+async def with_lessons(context: Context, candidate: Bump) -> Bump:
     """Adds to the first commit the siblings' repairs that this family is sure to need."""
     lessons = foreseen(candidate.family, candidate.target, known(context))
     if not lessons:

@@ -3,15 +3,15 @@
 from collections.abc import AsyncIterator, Sequence
 
 from klaud.bot.context import Context
-from klaud.bot.decisions.judge import needs_repair, out_of_repairs, summary, without_remedy
-from klaud.bot.decisions.spend import points_in
-from klaud.bot.decisions.steps import Step, end, note, wait, waiting_since
-from klaud.bot.journal import Journal
+from klaud.bot.policy.judge import needs_repair, out_of_repairs, summary, without_remedy
+from klaud.bot.policy.spend import points_in
+from klaud.bot.policy.steps import Step, end, note, wait, waiting_since
 from klaud.bot.repairs.consulting import consult
 from klaud.bot.repairs.fallback import fall_back
 from klaud.bot.repairs.lessons import known
 from klaud.bot.repairs.vetting import accept, recipes_of
 from klaud.bot.stages.preflight import advisor
+from klaud.bot.state.journal import Journal
 from klaud.engines.advisor import Advisor
 from klaud.engines.package import Unreadable
 from klaud.errors import EditRefused
@@ -20,7 +20,7 @@ from klaud.messages import Message, say
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import Family, Point, Setting
 from klaud.records.attempt import Attempt, Repair
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.lessons import since_restart
 from klaud.records.stages import Outcome, Stage
 from klaud.repair.diagnosis import Diagnosis, Recipes
@@ -112,7 +112,7 @@ async def _outage(engine: Advisor, diagnoses: Sequence[Diagnosis]) -> Message | 
     return next((w for w in whys if w.key in MAY_PASS and w.args.get("error") != "HTTP 404"), None)
 
 
-async def _diagnoses(context: Context, candidate: Candidate, recipes: Recipes) -> list[Diagnosis]:
+async def _diagnoses(context: Context, candidate: Bump, recipes: Recipes) -> list[Diagnosis]:
     """One for each signature."""
     family, attempts = candidate.family, since_restart(candidate.attempts)
     passed = list(family.points) if any(a.state == "passed" for a in attempts) else []
@@ -136,7 +136,7 @@ async def _diagnoses(context: Context, candidate: Candidate, recipes: Recipes) -
 
 
 async def _remedies(
-    context: Context, candidate: Candidate, engine: Advisor, diagnosis: Diagnosis
+    context: Context, candidate: Bump, engine: Advisor, diagnosis: Diagnosis
 ) -> AsyncIterator[Repair]:
     recipes = diagnosis.recipes
     from_source: dict[Setting, Sequence[Edit]] = {}
@@ -166,7 +166,7 @@ async def _made(journal: Journal, repair: Repair, recipes: Recipes) -> Step | No
     return _attempting(context, candidate.but(edits=tuple(accepted[1].edits)), accepted[0])
 
 
-def _attempting(context: Context, candidate: Candidate, repair: Repair) -> Step:
+def _attempting(context: Context, candidate: Bump, repair: Repair) -> Step:
     """One write stores the repair and its count, so no interruption can part them."""
     failures = needs_repair(candidate.attempt)
     points = [key for attempt in candidate.attempts for key in attempt.failed_points]
@@ -176,7 +176,7 @@ def _attempting(context: Context, candidate: Candidate, repair: Repair) -> Step:
     return note(repaired.noting(repair=repair.remedy), repair.reason)
 
 
-def _given_up(context: Context, candidate: Candidate) -> Step:
+def _given_up(context: Context, candidate: Bump) -> Step:
     """A model's word can spare an image, but never condemn one."""
     failures, now = needs_repair(candidate.attempt), context.now
     verdicts = {asked.signature: asked.verdict for asked in candidate.attempt.consultations}

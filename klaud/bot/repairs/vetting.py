@@ -8,12 +8,12 @@ from klaud.messages import Message, say
 from klaud.recipes.edits import apply_edits
 from klaud.recipes.files import Edited
 from klaud.records.attempt import Repair
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.repair.diagnosis import Recipes
 from klaud.repair.propose import vetted
 
 
-async def recipes_of(context: Context, candidate: Candidate) -> Recipes:
+async def recipes_of(context: Context, candidate: Bump) -> Recipes:
     files = await context.files(candidate.family)
     edited = Edited(files, apply_edits(files, candidate.edits))
     return Recipes(candidate.family, context.base.layout, edited, candidate.edits)
@@ -21,7 +21,7 @@ async def recipes_of(context: Context, candidate: Candidate) -> Recipes:
 
 async def accept(
     context: Context,
-    candidate: Candidate,
+    candidate: Bump,
     repair: Repair,
     recipes: Recipes,
     earlier: Sequence[Repair],

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from klaud.bot.context import Context
-from klaud.bot.store import BRANCH
+from klaud.bot.state.store import BRANCH
 from klaud.github.actions import Job, Run
 from klaud.github.git import blob_id
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.report.chart import draw
 from klaud.results.collect import collect, format_for
 from klaud.results.compare import compare
@@ -15,9 +15,7 @@ from klaud.results.expected import Expected
 from klaud.results.measurements import Baseline
 
 
-async def assess(
-    context: Context, candidate: Candidate, run: Run, jobs: Sequence[Job]
-) -> Comparison:
+async def assess(context: Context, candidate: Bump, run: Run, jobs: Sequence[Job]) -> Comparison:
     family, settings = candidate.family, context.settings
     full = candidate.attempt.phase == "sweep"
     form = format_for(settings, family.name, family.points)
@@ -44,7 +42,7 @@ async def assess(
     return comparison.but(chart=await _keep_chart(context, candidate, chart) if chart else None)
 
 
-async def _keep_chart(context: Context, candidate: Candidate, chart: bytes) -> str:
+async def _keep_chart(context: Context, candidate: Bump, chart: bytes) -> str:
     """Gives its address. Named by content, it is safe to store twice and never stale in a cache."""
     path = f"charts/{candidate.timeline[0].began:%Y-%m}/{candidate.id}-{blob_id(chart)[:8]}.svg"
     await context.services.store.keep(path, chart, f"{candidate.family.name}: chart")

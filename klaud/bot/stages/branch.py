@@ -1,7 +1,7 @@
 """A bump's branch: commits derived from the default branch and the record's edits."""
 
 from klaud.bot.context import Context
-from klaud.bot.decisions.steps import Step, end, note
+from klaud.bot.policy.steps import Step, end, note
 from klaud.errors import EditRefused
 from klaud.github.errors import Refused
 from klaud.messages import say
@@ -9,11 +9,11 @@ from klaud.recipes.changelog import changelog_entry
 from klaud.recipes.edits import AppendEntry
 from klaud.recipes.gate import check_edits
 from klaud.records.attempt import Attempt
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
 
 
-async def add_changelog(context: Context, candidate: Candidate) -> Step:
+async def add_changelog(context: Context, candidate: Bump) -> Step:
     """The entry links the pull request, and asks for a sweep: so it comes after smoke."""
     url, layout = candidate.pr_url or "", context.base.layout
     entry = changelog_entry(candidate.family, candidate.image, url, context.settings, layout)
@@ -23,7 +23,7 @@ async def add_changelog(context: Context, candidate: Candidate) -> Step:
     return note(sweeping, say("step.smoke-passed"))
 
 
-async def derive(context: Context, candidate: Candidate) -> Step:
+async def derive(context: Context, candidate: Bump) -> Step:
     """Commits the default branch plus the edits, on both parents: no force, no textual merge."""
     await context.refresh_base()
     base = context.base
@@ -61,7 +61,7 @@ async def derive(context: Context, candidate: Candidate) -> Step:
     return note(derived, say("step.merged" if merges else "step.derived", commit=commit[:8]))
 
 
-async def push(context: Context, candidate: Candidate) -> Step:
+async def push(context: Context, candidate: Bump) -> Step:
     """Safe to repeat. The commit is on record first, so no pass takes it for a person's."""
     git, commit = context.github.git, candidate.commits[-1]
     head = await git.head(candidate.branch)
@@ -87,7 +87,7 @@ async def push(context: Context, candidate: Candidate) -> Step:
     return note(pushed, say("step.push", commit=commit[:8]))
 
 
-def _message(context: Context, candidate: Candidate) -> str:
+def _message(context: Context, candidate: Bump) -> str:
     name, new = candidate.family.name, candidate.edits[candidate.derived :]
     if not candidate.commits:
         return f"Update {name} to {candidate.image.tag}"

@@ -1,12 +1,12 @@
 """Starts the current attempt's workflow."""
 
 from klaud.bot.context import Context
-from klaud.bot.decisions.snapshot import workflow_of
+from klaud.bot.policy.snapshot import workflow_of
 from klaud.recipes.workflows import dispatch_inputs
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 
 
-async def dispatch(context: Context, candidate: Candidate) -> int | None:
+async def dispatch(context: Context, candidate: Bump) -> int | None:
     """The run's id, on servers that give it."""
     family, attempt = candidate.family, candidate.attempt
     how = workflow_of(attempt, context.settings)

@@ -1,13 +1,13 @@
 """Reads a run: triage for failed jobs, results for a green one."""
 
 from klaud.bot.context import Context
-from klaud.bot.decisions.snapshot import Snapshot
-from klaud.bot.decisions.spend import node_hours
-from klaud.bot.decisions.steps import Step, note
+from klaud.bot.policy.snapshot import Snapshot
+from klaud.bot.policy.spend import node_hours
+from klaud.bot.policy.steps import Step, note
 from klaud.bot.stages.assess import assess
 from klaud.github.actions import Run
 from klaud.messages import say
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.triage.context import cured_of, with_context
 from klaud.triage.failure import Failure, by_cause
 from klaud.triage.run import triage_run
@@ -16,7 +16,7 @@ from klaud.triage.run import triage_run
 IN_FULL = 20
 
 
-async def examine(context: Context, candidate: Candidate, seen: Snapshot, run: Run) -> Step:
+async def examine(context: Context, candidate: Bump, seen: Snapshot, run: Run) -> Step:
     attempt, family, settings = candidate.attempt, candidate.family, context.settings
     triage = await triage_run(context.github, run, seen.jobs, settings, attempt.triage.failures)
     comparison = None
@@ -56,7 +56,7 @@ def _abridged(failures: tuple[Failure, ...]) -> tuple[Failure, ...]:
     )
 
 
-async def _remember_cures(context: Context, candidate: Candidate, seen: Snapshot) -> None:
+async def _remember_cures(context: Context, candidate: Bump, seen: Snapshot) -> None:
     earlier = [failure for rerun in candidate.attempt.reruns for failure in rerun.failures]
     if (cured := cured_of(earlier, seen.jobs)) and context.state.has_ledger:
         await context.amend(

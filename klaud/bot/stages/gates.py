@@ -1,18 +1,18 @@
 """The checks that cost no GPU: before the pull request opens, and before each launch."""
 
 from klaud.bot.context import Context
-from klaud.bot.decisions.limits import Occupancy, next_day, overspent
-from klaud.bot.decisions.steps import Step, end, note, wait, wait_at_most
+from klaud.bot.policy.limits import Occupancy, next_day, overspent
+from klaud.bot.policy.steps import Step, end, note, wait, wait_at_most
 from klaud.bot.repairs.lessons import paused, with_lessons
 from klaud.bot.shared import Shared
 from klaud.errors import EditRefused, ServiceError
 from klaud.messages import say
 from klaud.recipes.gate import check_edits
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
 
 
-async def check(context: Context, candidate: Candidate) -> Step:
+async def check(context: Context, candidate: Bump) -> Step:
     candidate = await with_lessons(context, candidate)
     family, files = candidate.family, await context.files(candidate.family)
     try:
@@ -24,12 +24,12 @@ async def check(context: Context, candidate: Candidate) -> Step:
     return note(passed, say("step.checked", files=len(changed)))
 
 
-async def pass_capacity(context: Context, candidate: Candidate) -> Step:
+async def pass_capacity(context: Context, candidate: Bump) -> Step:
     """Reached only when nothing holds the bump back."""
     return note(candidate.advanced(context.now), say("step.gates-passed"))
 
 
-async def held_back(context: Context, shared: Shared, candidate: Candidate) -> Step | None:
+async def held_back(context: Context, shared: Shared, candidate: Bump) -> Step | None:
     """Why GPUs must not be spent on this bump right now, if they must not."""
     state, settings, now = context.state, context.settings, context.now
     if login := state.ledger.desk.paused_by:
@@ -53,7 +53,7 @@ async def held_back(context: Context, shared: Shared, candidate: Candidate) -> S
     return None
 
 
-def await_service(context: Context, candidate: Candidate, error: ServiceError) -> Step:
+def await_service(context: Context, candidate: Bump, error: ServiceError) -> Step:
     """Before the pull request opens, an outage must not hold a place in the queue for ever."""
     reason = say("wait.service", error=str(error))
     then = Outcome.BLOCKED, say("end.service", error=str(error))

@@ -1,17 +1,17 @@
 """Checks that the chosen image exists and fits, and records its digest."""
 
 from klaud.bot.context import Context
-from klaud.bot.decisions.steps import Step, end, note
 from klaud.bot.intake.select import registries
+from klaud.bot.policy.steps import Step, end, note
 from klaud.images.choice import misfit_of
 from klaud.images.reference import Image
 from klaud.images.tags import Tag
 from klaud.messages import say
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
 
 
-async def pin_image(context: Context, candidate: Candidate) -> Step:
+async def pin_image(context: Context, candidate: Bump) -> Step:
     """Selection has checked the fit of its own picks, but not of an image that a person named."""
     image, family, shelf = candidate.image, candidate.family, registries(context)
     digest = await context.services.registry.digest(image)

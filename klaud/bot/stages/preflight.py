@@ -1,17 +1,17 @@
 """Plans a bump's first edits, and finds what would break before a GPU is used."""
 
 from klaud.bot.context import Context
-from klaud.bot.decisions.steps import Step, end, note
+from klaud.bot.policy.steps import Step, end, note
 from klaud.engines import preflight as engines
 from klaud.engines.advisor import Advisor
 from klaud.engines.library import Library
 from klaud.errors import InputError
 from klaud.messages import say
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
 
 
-def advisor(context: Context, candidate: Candidate) -> Advisor:
+def advisor(context: Context, candidate: Bump) -> Advisor:
     return Advisor(_library(context), candidate.family, candidate.image)
 
 
@@ -21,7 +21,7 @@ def _library(context: Context) -> Library:
     return Library(config, services.registry, services.store, keeps=not context.dry_run)
 
 
-async def preflight(context: Context, candidate: Candidate) -> Step:
+async def preflight(context: Context, candidate: Bump) -> Step:
     try:
         return await _planned(context, candidate)
     except InputError as error:
@@ -29,7 +29,7 @@ async def preflight(context: Context, candidate: Candidate) -> Step:
         return end(candidate, Outcome.BLOCKED, say("end.edit", why=str(error)), context.now)
 
 
-async def _planned(context: Context, candidate: Candidate) -> Step:
+async def _planned(context: Context, candidate: Bump) -> Step:
     layout, files = context.base.layout, await context.files(candidate.family)
     settings, family = context.settings, layout.with_demand(candidate.family, files)
     by_digest = settings.images.pin == "digest"

@@ -1,8 +1,8 @@
 """Brings the pull request's body and comments up to the record. Unchanged posts cost nothing."""
 
 from klaud.bot.effects import posted
-from klaud.bot.journal import Journal
-from klaud.records.candidate import Post
+from klaud.bot.state.journal import Journal
+from klaud.records.bump import Post
 from klaud.records.stages import Outcome
 from klaud.report import posts
 

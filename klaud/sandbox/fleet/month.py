@@ -9,7 +9,7 @@ from pathlib import Path
 
 from klaud.bot.loop import watch
 from klaud.errors import KlaudError
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.sandbox.api.server import serve
 from klaud.sandbox.demo import JOB_LIMIT, Narrator, Thread, thread_of
 from klaud.sandbox.fleet.repository import Member, files_of, members
@@ -49,7 +49,7 @@ async def play_month(
 ) -> tuple[Scorecard, list[Thread]]:
     world, clock = fleet.world, fleet.world.clock
     chance = random.Random(f"{fleet.weather.seed} kills")
-    records: dict[str, Candidate] = {}
+    records: dict[str, Bump] = {}
     restarts = kills = told = 0
 
     def fatal(call: Call) -> bool:
@@ -67,7 +67,7 @@ async def play_month(
     return scorecard, [thread_of(world, record) for record in records.values()]
 
 
-async def _job(world: World, limit: timedelta, records: dict[str, Candidate]) -> None:
+async def _job(world: World, limit: timedelta, records: dict[str, Bump]) -> None:
     async with fresh_job(world) as services, aclosing(watch(services, limit)) as passes:
         async for result in passes:
             if result.problems:

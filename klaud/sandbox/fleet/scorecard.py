@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from klaud.bot.store import BRANCH
+from klaud.bot.state.store import BRANCH
 from klaud.records.stages import FAULT_OF_BUMP
 from klaud.sandbox.benchmarks import Trial
 from klaud.sandbox.fleet.repository import Member

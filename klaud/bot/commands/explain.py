@@ -1,8 +1,8 @@
 """The triage label: has the failure comment brought up to date whenever a run has ended."""
 
 from klaud.bot.context import Context
-from klaud.bot.journal import LEASE
-from klaud.bot.steering.failure_comment import comment_on_pull
+from klaud.bot.failure_comment import comment_on_pull
+from klaud.bot.state.journal import LEASE
 from klaud.github.pulls import PullRequest
 from klaud.records.desk import Explained, Lease
 from klaud.records.ledger import Ledger

@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
+from klaud.bot.commands.parse import MARKER
 from klaud.bot.context import Context
 from klaud.bot.intake.queue import Backlog
-from klaud.bot.journal import LEASE
-from klaud.bot.steering.commands import MARKER
+from klaud.bot.state.journal import LEASE
 from klaud.github.errors import Refused, Unanswered
 from klaud.github.pulls import Issue
 from klaud.records.desk import Lease

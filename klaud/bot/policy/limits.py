@@ -4,24 +4,24 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 
-from klaud.bot.store import State
+from klaud.bot.state.store import State
 from klaud.config.settings import Settings
 from klaud.messages import Message, say
 from klaud.recipes.family import Family
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.desk import hours_by_day
 
 STANDING_ASIDE = frozenset({"wait.capacity", "wait.slot", "repair.held-paused"})
 
 
-def is_parked(candidate: Candidate) -> bool:
+def is_parked(candidate: Bump) -> bool:
     """It waits for a person or a cluster with nothing running, and so gives up its place."""
     wait = candidate.wait
     return wait is not None and (wait.deadline is None or wait.reason.key in STANDING_ASIDE)
 
 
 class Occupancy:
-    def __init__(self, live: Iterable[Candidate], settings: Settings, now: datetime) -> None:
+    def __init__(self, live: Iterable[Bump], settings: Settings, now: datetime) -> None:
         self._limits = settings.limits
         self._total = 0
         self._by_cluster = Counter[str]()

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from klaud.bot.context import Context
-from klaud.bot.decisions.steps import Step, end, note
 from klaud.bot.intake.claims import sides
+from klaud.bot.policy.steps import Step, end, note
 from klaud.bot.source import Base
 from klaud.errors import EditRefused, InputError
 from klaud.github.pulls import PullRequest
@@ -18,7 +18,7 @@ from klaud.recipes.files import Files
 from klaud.recipes.gate import check_edits
 from klaud.recipes.layout import Layout
 from klaud.recipes.yamlread import at, load
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.desk import Reply
 from klaud.records.ledger import Ledger
 from klaud.records.stages import Outcome
@@ -34,7 +34,7 @@ def asks(context: Context, pull: PullRequest) -> bool:
     return pull.number not in judged or (judged[pull.number] != pull.head and not pull.from_fork)
 
 
-async def adopt(context: Context, number: int) -> Candidate | None:
+async def adopt(context: Context, number: int) -> Bump | None:
     """The new record. If there can be none, the pull request is told why."""
     pull = await context.github.pulls.get(number)
     if not asks(context, pull):
@@ -43,7 +43,7 @@ async def adopt(context: Context, number: int) -> Candidate | None:
         found = await _candidate(context, pull)
     except InputError as error:
         found = say("steer.unreadable", error=str(error))
-    if isinstance(found, Candidate):
+    if isinstance(found, Bump):
         return found
     key = f"{number}-{pull.head[:8]}-{context.now:%Y%m%d%H%M%S}"
     reply = Reply(key=key, number=number, at=context.now, lines=(found,))
@@ -59,7 +59,7 @@ async def adopt(context: Context, number: int) -> Candidate | None:
     return None
 
 
-async def _candidate(context: Context, pull: PullRequest) -> Candidate | Message:
+async def _candidate(context: Context, pull: PullRequest) -> Bump | Message:
     triage = context.settings.labels.triage
     if pull.from_fork:
         return say("steer.fork", label=triage)
@@ -97,7 +97,7 @@ async def _candidate(context: Context, pull: PullRequest) -> Candidate | Message
     if more := await _beyond_image(context, paths, (before, after), new.name, target):
         notices["notice-more"] = say("steer.more-changes", count=len(more), file=more[0])
     may_push = pull.number in context.state.ledger.desk.pushable
-    return Candidate.select(family, target, "", context.now).but(
+    return Bump.select(family, target, "", context.now).but(
         branch=pull.branch,
         commits=(pull.head,),
         pushed=pull.head,
@@ -141,12 +141,12 @@ async def _beyond_image(
     ]
 
 
-async def authors_context(context: Context, candidate: Candidate) -> Context:
+async def authors_context(context: Context, candidate: Bump) -> Context:
     """klaud's edits lie on the author's commit, as they otherwise do on the default branch."""
     return replace(context, base=await context.services.source.at(candidate.commits[0]))
 
 
-async def commit_edits(context: Context, candidate: Candidate) -> Step:
+async def commit_edits(context: Context, candidate: Bump) -> Step:
     """A commit on top of the author's branch. `context` is the author's."""
     base, name = context.base, candidate.family.name
     family = base.families[name]

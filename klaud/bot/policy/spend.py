@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from klaud.bot.decisions.snapshot import uses_gpus
+from klaud.bot.policy.snapshot import uses_gpus
 from klaud.config.settings import Settings
 from klaud.github.actions import Job
 from klaud.recipes.family import Family, Point, concurrencies_in

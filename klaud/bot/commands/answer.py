@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from difflib import get_close_matches
 
-from klaud.bot.decisions.orders import VERBS, obeying
+from klaud.bot.commands.parse import Command
 from klaud.bot.intake.planner import Choice
+from klaud.bot.policy.orders import VERBS, obeying
 from klaud.bot.source import Base
-from klaud.bot.steering.commands import Command
 from klaud.config.settings import Settings
 from klaud.github.pulls import Comment, PullRequest
 from klaud.messages import Message, say
 from klaud.recipes.family import Family
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.desk import LastBump, Order, Reply, Request
 from klaud.records.ledger import Ledger
 from klaud.records.stages import AWAITS_MAINTAINER, Outcome
@@ -44,7 +44,7 @@ class Heard:
 @dataclass(frozen=True)
 class Situation:
     base: Base
-    live: Mapping[str, Candidate]
+    live: Mapping[str, Bump]
     """By family."""
     choices: Mapping[tuple[str, ...], Choice]
     """By the arguments of each `bump` that names a family."""

@@ -1,12 +1,12 @@
 """Decisions about labels: the one that shows the stage, and those that start a sweep."""
 
-from klaud.bot.decisions.cleanup import all_listed_at
-from klaud.bot.decisions.snapshot import Snapshot, by_label
-from klaud.bot.decisions.steps import Step, Verb, note, notice
+from klaud.bot.policy.cleanup import all_listed_at
+from klaud.bot.policy.snapshot import Snapshot, by_label
+from klaud.bot.policy.steps import Step, Verb, note, notice
 from klaud.config.settings import Settings
 from klaud.messages import say
 from klaud.records.attempt import Attempt
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.stages import AWAITS_MAINTAINER, GROUPS, Outcome, Stage
 
 STOPPED = "stopped"
@@ -18,7 +18,7 @@ def status_labels(settings: Settings) -> frozenset[str]:
     return frozenset(f"{settings.labels.status}{status}" for status in STATUSES)
 
 
-def show_status(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step | None:
+def show_status(candidate: Bump, seen: Snapshot, settings: Settings) -> Step | None:
     pull, prefix = seen.pull, settings.labels.status
     if not pull or not prefix or candidate.outcome == Outcome.HANDED_OFF:
         return None
@@ -43,12 +43,12 @@ def sweep_labels(seen: Snapshot, settings: Settings) -> frozenset[str]:
     return seen.pull.labels & settings.sweep.labels
 
 
-def sweep_label(candidate: Candidate, settings: Settings) -> str:
+def sweep_label(candidate: Bump, settings: Settings) -> str:
     """The one to add."""
     return candidate.steering.label or settings.sweep.label
 
 
-def respect_choice(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step | None:
+def respect_choice(candidate: Bump, seen: Snapshot, settings: Settings) -> Step | None:
     """A maintainer's sweep label replaces klaud's, now and after any repair."""
     on, steering = sweep_labels(seen, settings), candidate.steering
     # klaud's own label is never on while smoke runs.
@@ -63,7 +63,7 @@ def respect_choice(candidate: Candidate, seen: Snapshot, settings: Settings) -> 
     return None
 
 
-def label_removed(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step | None:
+def label_removed(candidate: Bump, seen: Snapshot, settings: Settings) -> Step | None:
     """Taking the label off is a maintainer's way to say: no sweep for now."""
     if not by_label(candidate.attempt, settings) or sweep_labels(seen, settings):
         return None

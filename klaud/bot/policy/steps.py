@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from enum import Enum
 
 from klaud.messages import Message
-from klaud.records.candidate import Candidate, Wait
+from klaud.records.bump import Bump, Wait
 from klaud.records.stages import Outcome
 from klaud.triage.failure import Failure
 
@@ -49,7 +49,7 @@ SPENDS_GPUS = frozenset({Verb.DISPATCH, Verb.ADD_LABEL, Verb.RERUN})
 class Step:
     verb: Verb
     reason: Message
-    record: Candidate | None = None
+    record: Bump | None = None
     """The next version of the record, for NOTE and WAIT."""
     subject: str | int | None = None
     """The label, the run or the notice that it concerns."""
@@ -65,18 +65,18 @@ class Step:
         return str(self.reason) if silent else f"{self.verb.value.capitalize()}: {self.reason}"
 
 
-def note(record: Candidate, reason: Message) -> Step:
+def note(record: Bump, reason: Message) -> Step:
     return Step(Verb.NOTE, reason, record)
 
 
-def notice(candidate: Candidate, key: str, text: Message) -> Step | None:
+def notice(candidate: Bump, key: str, text: Message) -> Step | None:
     """Has this said in a comment, unless it has been."""
     notices, key = candidate.steering.notices, f"notice-{key}"
     return None if key in notices else note(candidate.steered(notices=notices | {key: text}), text)
 
 
 def end(
-    candidate: Candidate,
+    candidate: Bump,
     outcome: Outcome,
     cause: Message,
     now: datetime,
@@ -85,18 +85,18 @@ def end(
     return note(candidate.ended(outcome, cause, now, failures), cause)
 
 
-def waiting_since(candidate: Candidate, reason: Message, now: datetime) -> datetime:
+def waiting_since(candidate: Bump, reason: Message, now: datetime) -> datetime:
     wait = candidate.wait
     return wait.since if wait and wait.reason.key == reason.key else now
 
 
-def wait(candidate: Candidate, reason: Message, now: datetime, until: datetime | None) -> Step:
+def wait(candidate: Bump, reason: Message, now: datetime, until: datetime | None) -> Step:
     waiting = Wait(reason=reason, since=waiting_since(candidate, reason, now), deadline=until)
     return Step(Verb.WAIT, reason, candidate.but(wait=waiting))
 
 
 def wait_at_most(
-    candidate: Candidate,
+    candidate: Bump,
     reason: Message,
     now: datetime,
     limit: timedelta,

@@ -2,18 +2,18 @@
 
 from datetime import timedelta
 
-from klaud.bot.decisions.cleanup import cancel_runs
-from klaud.bot.decisions.snapshot import Snapshot, uses_gpus
-from klaud.bot.decisions.steps import Step, note, notice, wait
+from klaud.bot.policy.cleanup import cancel_runs
+from klaud.bot.policy.snapshot import Snapshot, uses_gpus
+from klaud.bot.policy.steps import Step, note, notice, wait
 from klaud.config.settings import Settings
 from klaud.github.actions import Job, Run
 from klaud.messages import say
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.report.figures import moment
 from klaud.triage.failure import Failure
 
 
-def watch_stalls(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -> Step | None:
+def watch_stalls(candidate: Bump, seen: Snapshot, run: Run, settings: Settings) -> Step | None:
     """For a run that has not ended."""
     if candidate.steering.stalled:
         return cancel_runs(candidate, seen, [run])
@@ -44,7 +44,7 @@ def watch_stalls(candidate: Candidate, seen: Snapshot, run: Run, settings: Setti
     return note(candidate.steered(stalled=stalled), reason)
 
 
-def blame_stall(candidate: Candidate) -> Step | None:
+def blame_stall(candidate: Bump) -> Step | None:
     """Once the run has ended: GitHub shows klaud's cancellation as a person's, with no failure."""
     triage = candidate.attempt.triage
     if not candidate.steering.stalled or not triage.cancelled_by:

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from klaud.errors import KlaudError
 from klaud.github.errors import Refused, Unanswered
 from klaud.github.git import Git, blob_id
-from klaud.records.candidate import FORMAT, Candidate, slug
+from klaud.records.bump import FORMAT, Bump, slug
 from klaud.records.ledger import Ledger
 from klaud.values import Value
 
@@ -40,7 +40,7 @@ class Unreadable(KlaudError):
 
 @dataclass
 class State:
-    candidates: list[Candidate] = field(default_factory=list)
+    candidates: list[Bump] = field(default_factory=list)
     ledger: Ledger = field(default_factory=Ledger)
     unreadable: dict[str, str] = field(default_factory=dict)
     """Why each such record could not be opened, by path."""
@@ -80,8 +80,8 @@ def decode(model: type[V], path: str, content: bytes) -> V:
 
 
 @lru_cache(maxsize=MOST_LIVE)
-def _candidate(path: str, content: bytes) -> Candidate:
-    candidate = decode(Candidate, path, content)
+def _candidate(path: str, content: bytes) -> Bump:
+    candidate = decode(Bump, path, content)
     if path != path_of(candidate.family.name):
         raise Unreadable(f"{path} on {BRANCH} holds another family's record. Delete it.")
     return candidate
@@ -110,14 +110,14 @@ class Store:
                 state.unreadable[path] = str(error)
         return state
 
-    async def save(self, candidate: Candidate) -> None:
+    async def save(self, candidate: Bump) -> None:
         message = f"{candidate.family.name}: {candidate.outcome or candidate.stage}"
         path = path_of(candidate.family.name)
         if path not in self._blobs and sum(p.startswith(LIVE) for p in self._blobs) > MOST_LIVE:
             raise KlaudError(f"{MOST_LIVE} bumps are open, the limit. Merge or close some.")
         await self._swap(path, encode(candidate), message)
 
-    async def archive(self, candidate: Candidate) -> None:
+    async def archive(self, candidate: Bump) -> None:
         path = f"archive/{candidate.timeline[0].began:%Y-%m-%d}/{candidate.id}.json"
         message = f"{candidate.family.name}: archive"
         await self.keep(path, encode(candidate), message)

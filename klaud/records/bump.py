@@ -57,7 +57,7 @@ class Post(Value):
         return cls(id=post_id, fingerprint=hashlib.sha256(text.encode()).hexdigest()[:16])
 
 
-class Candidate(Value):
+class Bump(Value):
     format: int = FORMAT
     id: str
     family: Family
@@ -106,7 +106,7 @@ class Candidate(Value):
         return self
 
     @classmethod
-    def select(cls, family: Family, target: Image, prefix: str, now: datetime) -> "Candidate":
+    def select(cls, family: Family, target: Image, prefix: str, now: datetime) -> "Bump":
         unique = hashlib.sha256(f"{family.name} {target} {now}".encode()).hexdigest()[:8]
         name = f"{slug(family.name)}-{unique}"
         selected = Visit(stage=Stage.SELECTED, began=now, facts={"target": str(target)})

@@ -1,21 +1,21 @@
 """The next step for one bump, as a pure function of its record, a snapshot and the config."""
 
-from klaud.bot.decisions.cleanup import all_listed_at, clean_up, stand_down, stop_runs
-from klaud.bot.decisions.judge import judge
-from klaud.bot.decisions.labels import (
+from klaud.bot.policy.cleanup import all_listed_at, clean_up, stand_down, stop_runs
+from klaud.bot.policy.judge import judge
+from klaud.bot.policy.labels import (
     label_removed,
     respect_choice,
     show_status,
     sweep_label,
     sweep_labels,
 )
-from klaud.bot.decisions.snapshot import Snapshot, by_label
-from klaud.bot.decisions.steps import Step, Verb, end, note, notice, wait, wait_at_most
+from klaud.bot.policy.snapshot import Snapshot, by_label
+from klaud.bot.policy.steps import Step, Verb, end, note, notice, wait, wait_at_most
 from klaud.config.settings import Settings
 from klaud.github.pulls import PullRequest
 from klaud.messages import Message, say
 from klaud.records.attempt import Attempt
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.stages import AWAITS_MAINTAINER, Outcome, Stage
 
 GATES = {
@@ -27,7 +27,7 @@ GATES = {
 }
 
 
-def decide(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step:
+def decide(candidate: Bump, seen: Snapshot, settings: Settings) -> Step:
     step = _overtaken(candidate, seen, settings) or _next(candidate, seen, settings)
     # The status label changes only where a bump stops, and just before a sweep label goes on.
     if step.verb in (Verb.WAIT, Verb.FINISH, Verb.ADD_LABEL):
@@ -35,7 +35,7 @@ def decide(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step:
     return step
 
 
-def _next(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step:
+def _next(candidate: Bump, seen: Snapshot, settings: Settings) -> Step:
     steering, pull = candidate.steering, seen.pull
     if candidate.ending and candidate.outcome not in AWAITS_MAINTAINER:
         return clean_up(candidate, candidate.ending, seen, settings)
@@ -72,7 +72,7 @@ def _next(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step:
     return judge(candidate, seen, seen.run, settings)
 
 
-def _overtaken(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step | None:
+def _overtaken(candidate: Bump, seen: Snapshot, settings: Settings) -> Step | None:
     """What people did comes before anything that klaud had in mind."""
     pull, outcome, labels = seen.pull, candidate.outcome, settings.labels
     adopted = candidate.steering.adopted
@@ -101,7 +101,7 @@ def _overtaken(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step
     return None
 
 
-def _halted(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step:
+def _halted(candidate: Bump, seen: Snapshot, settings: Settings) -> Step:
     """The sweep label stays on through a `stop`, so that `resume` reruns only what is missing."""
     if candidate.steering.halt == "label":
         if sweep_labels(seen, settings):
@@ -114,7 +114,7 @@ def _halted(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step:
     return wait(candidate, say("wait.stopped"), seen.now, None)
 
 
-def _adopted(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step | None:
+def _adopted(candidate: Bump, seen: Snapshot, settings: Settings) -> Step | None:
     """Where someone else's pull request takes another path than klaud's own."""
     stage, now, sweeping = candidate.stage, seen.now, sweep_labels(seen, settings)
     if stage in (Stage.PREFLIGHT, Stage.CHECKED):
@@ -139,12 +139,12 @@ def _adopted(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step |
     return None
 
 
-def _ask_author(candidate: Candidate, reason: Message, seen: Snapshot) -> Step:
+def _ask_author(candidate: Bump, reason: Message, seen: Snapshot) -> Step:
     key = f"{reason.key.removeprefix('wait.')}-{len(candidate.attempts)}"
     return notice(candidate, key, reason) or wait(candidate, reason, seen.now, None)
 
 
-def _branch(candidate: Candidate) -> Step | None:
+def _branch(candidate: Bump) -> Step | None:
     """Brings the branch up to the record's edits."""
     if candidate.head != candidate.pushed:
         return Step(Verb.PUSH, say("step.push", commit=(candidate.head or "")[:8]))
@@ -153,7 +153,7 @@ def _branch(candidate: Candidate) -> Step | None:
     return None
 
 
-def _launch(candidate: Candidate, seen: Snapshot, pull: PullRequest, settings: Settings) -> Step:
+def _launch(candidate: Bump, seen: Snapshot, pull: PullRequest, settings: Settings) -> Step:
     reason, steering = say(f"step.start-{candidate.attempt.phase}"), candidate.steering
     on = sweep_labels(seen, settings)
     if steering.relabel:
@@ -183,15 +183,13 @@ def _launch(candidate: Candidate, seen: Snapshot, pull: PullRequest, settings: S
     return Step(Verb.ADD_LABEL, reason)
 
 
-def _resolve_conflict(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step:
+def _resolve_conflict(candidate: Bump, seen: Snapshot, settings: Settings) -> Step:
     if candidate.steering.adopted:
         return _ask_author(candidate, say("wait.their-conflict"), seen)
     return Step(Verb.DERIVE, say("step.conflict"), may_launch=bool(sweep_labels(seen, settings)))
 
 
-def _await_start(
-    candidate: Candidate, seen: Snapshot, pull: PullRequest, settings: Settings
-) -> Step:
+def _await_start(candidate: Bump, seen: Snapshot, pull: PullRequest, settings: Settings) -> Step:
     """No run is listed, so none is running that a new commit could cancel."""
     cause = say("end.no-dispatched-run")
     if by_label(candidate.attempt, settings):
@@ -205,7 +203,7 @@ def _await_start(
     return wait_at_most(candidate, say("wait.start"), seen.now, settings.waits.start, then)
 
 
-def _conclude(candidate: Candidate, seen: Snapshot, pull: PullRequest, settings: Settings) -> Step:
+def _conclude(candidate: Bump, seen: Snapshot, pull: PullRequest, settings: Settings) -> Step:
     comparison, steering = candidate.attempt.comparison, candidate.steering
     if comparison and comparison.regressions and not steering.accepted_by:
         cause = say("end.regressed", worst=comparison.regressions[0])
@@ -225,13 +223,13 @@ def _conclude(candidate: Candidate, seen: Snapshot, pull: PullRequest, settings:
     return end(candidate, Outcome.VALIDATED, cause, seen.now)
 
 
-def _to_draft(candidate: Candidate, pull: PullRequest) -> Step | None:
+def _to_draft(candidate: Bump, pull: PullRequest) -> Step | None:
     if pull.draft or candidate.steering.adopted:
         return None
     return Step(Verb.MARK_DRAFT, say("step.not-ready"))
 
 
-def _rest(candidate: Candidate, seen: Snapshot, pull: PullRequest, settings: Settings) -> Step:
+def _rest(candidate: Bump, seen: Snapshot, pull: PullRequest, settings: Settings) -> Step:
     """Keeps a validated pull request mergeable, without starting or cancelling a sweep."""
     if candidate.ending and not candidate.ending.cleaned:
         return note(candidate.with_ending(announced=True, cleaned=True), say("step.report"))

@@ -5,14 +5,14 @@ from datetime import timedelta
 from klaud.bot.context import Context
 from klaud.bot.effects import EFFECTS
 from klaud.github.errors import RateLimited, Refused, Unanswered
-from klaud.records.candidate import Candidate, Intent
+from klaud.records.bump import Bump, Intent
 
 # Longer than a write can take with all its waits, and than GitHub takes to list its effect.
 LEASE = timedelta(minutes=10)
 
 
 class Journal:
-    def __init__(self, context: Context, record: Candidate, stored: bool) -> None:
+    def __init__(self, context: Context, record: Bump, stored: bool) -> None:
         self.context = context
         self.record = record
         self._saved = record if stored else None

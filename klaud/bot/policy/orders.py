@@ -5,14 +5,14 @@ from datetime import datetime
 
 from klaud.messages import Message, say
 from klaud.records.attempt import Attempt
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.desk import Order
 from klaud.records.stages import Outcome, Stage
 
-Obeyed = tuple[Candidate, Message]
+Obeyed = tuple[Bump, Message]
 
 
-def obeying(candidate: Candidate, orders: Iterable[Order], now: datetime) -> Candidate:
+def obeying(candidate: Bump, orders: Iterable[Order], now: datetime) -> Bump:
     """With each of its orders taken in once."""
     for order in orders:
         if order.candidate == candidate.id and order.key not in candidate.steering.obeyed:
@@ -21,13 +21,13 @@ def obeying(candidate: Candidate, orders: Iterable[Order], now: datetime) -> Can
     return candidate
 
 
-def _stop(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+def _stop(candidate: Bump, by: str, now: datetime) -> Obeyed:
     if candidate.ending or candidate.steering.halt:
         return candidate, say("steer.not-running")
     return candidate.steered(halt="command", idle=False), say("steer.stopping")
 
 
-def _resume(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+def _resume(candidate: Bump, by: str, now: datetime) -> Obeyed:
     halted = candidate.steering.halt and not candidate.ending
     if not halted and candidate.outcome != Outcome.HANDED_OFF:
         return candidate, say("steer.not-stopped")
@@ -39,7 +39,7 @@ def _resume(candidate: Candidate, by: str, now: datetime) -> Obeyed:
     return resumed, say("steer.afresh") if afresh else say("steer.resuming")
 
 
-def _retry(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+def _retry(candidate: Bump, by: str, now: datetime) -> Obeyed:
     if candidate.outcome == Outcome.REGRESSED:
         again = _reopened(candidate).entering(Stage.SWEEP, now).attempting(Attempt(phase="sweep"))
         # A head that only synced with the default branch is marked to start no sweep.
@@ -54,7 +54,7 @@ def _retry(candidate: Candidate, by: str, now: datetime) -> Obeyed:
     return candidate.steered(retry=True), line
 
 
-def _rebase(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+def _rebase(candidate: Bump, by: str, now: datetime) -> Obeyed:
     if candidate.steering.adopted:
         return candidate, say("steer.their-branch")
     if candidate.outcome == Outcome.HANDED_OFF:
@@ -63,35 +63,35 @@ def _rebase(candidate: Candidate, by: str, now: datetime) -> Obeyed:
     return candidate.steered(rebase=True), line
 
 
-def _accept(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+def _accept(candidate: Bump, by: str, now: datetime) -> Obeyed:
     if candidate.outcome != Outcome.REGRESSED:
         return candidate, say("steer.nothing-to-accept")
     return _reopened(candidate).steered(accepted_by=by), say("steer.accepted")
 
 
-def _ignore(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+def _ignore(candidate: Bump, by: str, now: datetime) -> Obeyed:
     if candidate.outcome == Outcome.HANDED_OFF:
         return candidate, say("steer.handed-off")
     ended = candidate.ended(Outcome.CLOSED, say("end.ignored", login=by), now)
     return ended, say("steer.letting-go" if candidate.steering.adopted else "steer.closing")
 
 
-def _allow_push(candidate: Candidate, by: str, now: datetime) -> Obeyed:
+def _allow_push(candidate: Bump, by: str, now: datetime) -> Obeyed:
     if not candidate.steering.adopted:
         return candidate, say("steer.own-branch")
     return candidate.steered(may_push=True), say("steer.may-push")
 
 
-def _launched(candidate: Candidate) -> bool:
+def _launched(candidate: Bump) -> bool:
     return bool(candidate.attempts and candidate.attempt.launched_at)
 
 
-def _reopened(candidate: Candidate) -> Candidate:
+def _reopened(candidate: Bump) -> Bump:
     *past, visit = candidate.timeline
     return candidate.but(ending=None, wait=None, timeline=(*past, visit.but(ended=None)))
 
 
-VERBS: dict[str, Callable[[Candidate, str, datetime], Obeyed]] = {
+VERBS: dict[str, Callable[[Bump, str, datetime], Obeyed]] = {
     "retry": _retry,
     "rebase": _rebase,
     "stop": _stop,

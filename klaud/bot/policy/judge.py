@@ -2,15 +2,15 @@
 
 from datetime import datetime
 
-from klaud.bot.decisions.labels import label_removed
-from klaud.bot.decisions.snapshot import Snapshot, by_label, uses_gpus
-from klaud.bot.decisions.stall import blame_stall, watch_stalls
-from klaud.bot.decisions.steps import Step, Verb, end, note, wait, wait_at_most
+from klaud.bot.policy.labels import label_removed
+from klaud.bot.policy.snapshot import Snapshot, by_label, uses_gpus
+from klaud.bot.policy.stall import blame_stall, watch_stalls
+from klaud.bot.policy.steps import Step, Verb, end, note, wait, wait_at_most
 from klaud.config.settings import Settings
 from klaud.github.actions import Run
 from klaud.messages import Message, say
 from klaud.records.attempt import Attempt, RunRef
-from klaud.records.candidate import Candidate
+from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
 from klaud.triage.failure import Failure
 
@@ -18,7 +18,7 @@ LOST_RESULTS = frozenset({"results.expired", "results.bad-file"})
 """The run made these, and it is no fault of the bump that they cannot be read."""
 
 
-def judge(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -> Step:
+def judge(candidate: Bump, seen: Snapshot, run: Run, settings: Settings) -> Step:
     attempt, steering = candidate.attempt, candidate.steering
     if attempt.run and attempt.run.id == run.id and run.attempt < attempt.run.attempt:
         then = Outcome.INFRA_FAILED, say("end.no-rerun", run=run.id)
@@ -70,7 +70,7 @@ def summary(failure: Failure) -> Message:
     return say("end.failure", category=failure.category, quote=quote)
 
 
-def without_remedy(candidate: Candidate, now: datetime) -> Candidate:
+def without_remedy(candidate: Bump, now: datetime) -> Bump:
     """Only `code` evidence that the old image does not share may call an image incompatible."""
     failures = needs_repair(candidate.attempt)
     failures = tuple(sorted(failures, key=lambda failure: bool(failure.already_failing)))
@@ -82,13 +82,13 @@ def without_remedy(candidate: Candidate, now: datetime) -> Candidate:
     return candidate.ended(outcome, cause, now, failures)
 
 
-def out_of_repairs(candidate: Candidate, now: datetime) -> Candidate:
+def out_of_repairs(candidate: Bump, now: datetime) -> Bump:
     failures = needs_repair(candidate.attempt)
     cause = say("end.repairs-exhausted", repairs=candidate.repairs, failure=summary(failures[0]))
     return candidate.ended(Outcome.REPAIRS_EXHAUSTED, cause, now, failures)
 
 
-def _afresh(candidate: Candidate, settings: Settings) -> Candidate:
+def _afresh(candidate: Bump, settings: Settings) -> Bump:
     """A rerun would test the old head, without whatever the rebase was asked for."""
     attempt = candidate.attempt
     again = Attempt(phase=attempt.phase, failed_points=attempt.failed_points)
@@ -96,7 +96,7 @@ def _afresh(candidate: Candidate, settings: Settings) -> Candidate:
     return stopped.steered(relabel=by_label(attempt, settings)).but(wait=None)
 
 
-def _await_end(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -> Step:
+def _await_end(candidate: Bump, seen: Snapshot, run: Run, settings: Settings) -> Step:
     jobs = [job for job in seen.jobs if uses_gpus(job, settings)]
     statuses = {job.status for job in jobs}
     if "queued" in statuses and "in_progress" not in statuses:
@@ -107,7 +107,7 @@ def _await_end(candidate: Candidate, seen: Snapshot, run: Run, settings: Setting
     return wait_at_most(candidate, say("wait.run", run=run.id), seen.now, settings.waits.run, then)
 
 
-def _retry(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -> Step:
+def _retry(candidate: Bump, seen: Snapshot, run: Run, settings: Settings) -> Step:
     attempt, failures = candidate.attempt, candidate.attempt.triage.failures
     if lasting := tuple(failure for failure in failures if not failure.retry):
         cause = say("end.blocked", failure=summary(lasting[0]))
@@ -122,7 +122,7 @@ def _retry(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -
     return Step(Verb.RERUN, say("step.retry", failure=summary(failures[0])), subject=run.id)
 
 
-def _resume(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) -> Step:
+def _resume(candidate: Bump, seen: Snapshot, run: Run, settings: Settings) -> Step:
     count = candidate.attempt.preemptions
     if count >= settings.budgets.preemptions:
         return end(candidate, Outcome.NO_CAPACITY, say("end.preempted", count=count), seen.now)
@@ -133,7 +133,7 @@ def _resume(candidate: Candidate, seen: Snapshot, run: Run, settings: Settings) 
 
 
 def _await_results(
-    candidate: Candidate, seen: Snapshot, run: Run, settings: Settings, gap: Message
+    candidate: Bump, seen: Snapshot, run: Run, settings: Settings, gap: Message
 ) -> Step:
     """Artifacts can be listed late, so they are read once more before a green run is doubted."""
     due = run.updated_at + settings.waits.start

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from klaud.bot.decisions.snapshot import Snapshot
-from klaud.bot.decisions.spend import node_hours
-from klaud.bot.decisions.steps import Step, Verb, note, wait
+from klaud.bot.policy.snapshot import Snapshot
+from klaud.bot.policy.spend import node_hours
+from klaud.bot.policy.steps import Step, Verb, note, wait
 from klaud.config.settings import Settings
 from klaud.github.actions import Run
 from klaud.messages import say
-from klaud.records.candidate import Candidate, Ending
+from klaud.records.bump import Bump, Ending
 from klaud.records.stages import Outcome
 
 LISTING_DELAY = timedelta(minutes=3)
@@ -17,14 +17,14 @@ LISTING_DELAY = timedelta(minutes=3)
 CANCEL_PATIENCE = timedelta(minutes=10)
 
 
-def all_listed_at(candidate: Candidate) -> datetime:
+def all_listed_at(candidate: Bump) -> datetime:
     """When every run that klaud has started will show in listings."""
     if candidate.triggered_at:
         return candidate.triggered_at + LISTING_DELAY
     return candidate.timeline[0].began
 
 
-def clean_up(candidate: Candidate, ending: Ending, seen: Snapshot, settings: Settings) -> Step:
+def clean_up(candidate: Bump, ending: Ending, seen: Snapshot, settings: Settings) -> Step:
     pull, adopted = seen.pull, candidate.steering.adopted
     if ending.outcome == Outcome.HANDED_OFF:
         # The adoption label asks klaud to test what a person has made of its branch.
@@ -48,7 +48,7 @@ def _asking(settings: Settings) -> set[str]:
     return {settings.labels.adopt, settings.labels.handoff}
 
 
-def stand_down(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step | None:
+def stand_down(candidate: Bump, seen: Snapshot, settings: Settings) -> Step | None:
     """Cancels owned runs, sees every job end, then takes the sweep labels off."""
     steering = candidate.steering
     if steering.their_sweep and (candidate.ending or not steering.may_push):
@@ -63,7 +63,7 @@ def stand_down(candidate: Candidate, seen: Snapshot, settings: Settings) -> Step
 
 
 def stop_runs(
-    candidate: Candidate, seen: Snapshot, runs: Sequence[Run], settings: Settings
+    candidate: Bump, seen: Snapshot, runs: Sequence[Run], settings: Settings
 ) -> Step | None:
     """None once they have ended, no other can still appear, and their hours are counted."""
     if step := cancel_runs(candidate, seen, runs):
@@ -77,7 +77,7 @@ def stop_runs(
     return None
 
 
-def cancel_runs(candidate: Candidate, seen: Snapshot, runs: Sequence[Run]) -> Step | None:
+def cancel_runs(candidate: Bump, seen: Snapshot, runs: Sequence[Run]) -> Step | None:
     going = [run for run in runs if not run.completed]
     for run in going:
         asked = candidate.cancelled.get(run.id)

@@ -1,0 +1,1 @@
+"""The state branch: reading, writing and migrating its records."""
