@@ -10,7 +10,7 @@ from klaud.github.git import Entry, Git, blob_id
 from klaud.recipes.changelog import changelog_path
 from klaud.recipes.family import Family
 from klaud.recipes.files import Fetched, Files
-from klaud.recipes.layout import Layout, layout_for
+from klaud.recipes.layouts import Layout, layout_for
 from klaud.recipes.workflows import as_declared, workflow_path
 
 

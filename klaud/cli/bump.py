@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from klaud.images.reference import Image
     from klaud.recipes.family import Family
     from klaud.recipes.files import Checkout
-    from klaud.recipes.layout import Layout
+    from klaud.recipes.layouts import Layout
 
 
 def bump(
@@ -35,7 +35,7 @@ def bump(
     from klaud.bot.intake.planner import caveats
     from klaud.images.reference import Image
     from klaud.messages import say
-    from klaud.recipes.gate import check_edits
+    from klaud.recipes.editcheck import check_edits
 
     image = Image.parse(to)
     settings, files, layout = open_checkout(repo)

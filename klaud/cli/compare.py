@@ -59,7 +59,7 @@ def compare(
 
 def _family(name: str, repo: Path, settings: "Settings") -> "Family":
     from klaud.recipes.files import Checkout
-    from klaud.recipes.layout import layout_for
+    from klaud.recipes.layouts import layout_for
 
     files = Checkout(repo)
     families = layout_for(settings, files).families(files)

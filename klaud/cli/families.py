@@ -8,13 +8,13 @@ from klaud.errors import InputError
 if TYPE_CHECKING:
     from klaud.config.settings import Settings
     from klaud.recipes.files import Checkout
-    from klaud.recipes.layout import Layout
+    from klaud.recipes.layouts import Layout
 
 
 def open_checkout(repo: Path) -> tuple["Settings", "Checkout", "Layout"]:
     from klaud.config.load import load_settings
     from klaud.recipes.files import Checkout
-    from klaud.recipes.layout import layout_for
+    from klaud.recipes.layouts import layout_for
 
     settings, files = load_settings(repo), Checkout(repo)
     return settings, files, layout_for(settings, files)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from klaud.config.settings import Settings
     from klaud.recipes.family import Family
     from klaud.recipes.files import Checkout
-    from klaud.recipes.layout import Layout
+    from klaud.recipes.layouts import Layout
 
 
 def plan(

@@ -18,11 +18,11 @@ from klaud.errors import EditRefused
 from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.recipes.changelog import engine_name
+from klaud.recipes.editcheck import check_edits
 from klaud.recipes.edits import Edit
 from klaud.recipes.family import Companion, Family, Setting
 from klaud.recipes.files import Files
-from klaud.recipes.gate import check_edits
-from klaud.recipes.layout import Layout
+from klaud.recipes.layouts import Layout
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from klaud.install.findings import Finding, fail
 from klaud.messages import say
 from klaud.recipes.family import Family
 from klaud.recipes.files import Checkout
-from klaud.recipes.layout import layout_for
+from klaud.recipes.layouts import layout_for
 
 
 async def examine(

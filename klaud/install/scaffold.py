@@ -9,7 +9,7 @@ from klaud.errors import InputError
 from klaud.install import workflows
 from klaud.install.starter import starter_config
 from klaud.recipes.files import Checkout
-from klaud.recipes.layout import layout_for
+from klaud.recipes.layouts import layout_for
 
 
 @dataclass(frozen=True)

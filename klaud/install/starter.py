@@ -12,7 +12,7 @@ from klaud.install.survey import survey
 from klaud.install.wiring import wiring
 from klaud.install.workflows import PUBLISHED
 from klaud.recipes.files import Files
-from klaud.recipes.inferencex import InferenceX
+from klaud.recipes.layouts.inferencex import InferenceX
 
 SCHEMA = "klaud.schema.json"
 

@@ -1,1 +1,1 @@
-"""Families, layouts, edits, the gate and the changelog."""
+"""Families, the files that define them, and the edits that klaud may make to those files."""

@@ -8,7 +8,7 @@ from klaud.images.reference import Image
 from klaud.messages import say
 from klaud.recipes.edits import AppendEntry
 from klaud.recipes.family import Family
-from klaud.recipes.layout import Layout
+from klaud.recipes.layouts import Layout
 
 LONGEST_DESCRIPTION = 120
 ENGINE_NAMES = {"sglang": "SGLang", "vllm": "vLLM", "trt": "TensorRT-LLM", "atom": "ATOM"}

@@ -6,9 +6,9 @@ from typing import Annotated, Literal, Protocol
 from pydantic import Field
 
 from klaud.errors import EditRefused
-from klaud.recipes import scripttext, yamlcommand, yamltext
 from klaud.recipes.family import Setting, is_script
 from klaud.recipes.files import Files
+from klaud.recipes.formats import scripttext, yamlcommand, yamltext
 from klaud.recipes.yamlread import KeyPath
 from klaud.values import Value
 

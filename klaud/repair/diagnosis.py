@@ -12,7 +12,7 @@ from klaud.messages import say
 from klaud.recipes.edits import Edit, SetSetting
 from klaud.recipes.family import Family, Setting
 from klaud.recipes.files import Files
-from klaud.recipes.layout import Layout
+from klaud.recipes.layouts import Layout
 from klaud.records.attempt import Repair
 from klaud.repair.changes import described, named, same_value
 from klaud.triage.failure import Failure

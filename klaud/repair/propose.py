@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from klaud.config.settings import Settings
 from klaud.errors import EditRefused
 from klaud.messages import Message, say
+from klaud.recipes.editcheck import check_edits
 from klaud.recipes.edits import Edit
 from klaud.recipes.family import Setting
 from klaud.recipes.files import Edited
-from klaud.recipes.gate import check_edits
 from klaud.records.attempt import Repair
 from klaud.records.lessons import Lessons
 from klaud.repair.configured import configured

@@ -8,7 +8,7 @@ from typing import Any
 
 from klaud.messages import say
 from klaud.recipes.family import Identity, Point, key_of
-from klaud.recipes.points import Role, identity
+from klaud.recipes.layouts.points import Role, identity
 from klaud.recipes.yamlread import at
 from klaud.results import format as fields
 from klaud.results.format import MALFORMED, Format

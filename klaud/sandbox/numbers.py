@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from klaud.recipes.family import Point
-from klaud.recipes.points import Role
+from klaud.recipes.layouts.points import Role
 
 SAMPLES = 1319
 DATASET = {"loader": "coding_traces", "hf_dataset_name": "example/coding-traces"}

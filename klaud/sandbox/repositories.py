@@ -9,7 +9,7 @@ import yaml
 from klaud.config.load import load_settings
 from klaud.config.workflows import Dispatched, Sweep
 from klaud.recipes.files import Checkout
-from klaud.recipes.layout import layout_for
+from klaud.recipes.layouts import layout_for
 from klaud.recipes.workflows import workflow_path
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from klaud.config.settings import Settings
 from klaud.recipes.changelog import changelog_path
 from klaud.recipes.family import Family, Point, Setting
-from klaud.recipes.layout import Layout, layout_for
+from klaud.recipes.layouts import Layout, layout_for
 from klaud.recipes.workflows import workflow_path
 from klaud.sandbox.benchmarks import Cluster, Trial
 from klaud.sandbox.gitstore import CommitFiles, GitStore

@@ -11,9 +11,9 @@ from klaud.engines.advisor import Advisor
 from klaud.engines.library import Library
 from klaud.engines.preflight import preflight
 from klaud.images.reference import Image
+from klaud.recipes.editcheck import check_edits
 from klaud.recipes.files import Edited, Fetched
-from klaud.recipes.gate import check_edits
-from klaud.recipes.layout import layout_for
+from klaud.recipes.layouts import layout_for
 from klaud.report.render import render
 from klaud.sandbox import repositories
 from tests.engines import sources

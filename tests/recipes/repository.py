@@ -2,7 +2,7 @@
 
 from klaud.config.load import parse_settings
 from klaud.recipes.files import Fetched
-from klaud.recipes.layout import layout_for
+from klaud.recipes.layouts import layout_for
 
 
 def holding(texts):

@@ -5,7 +5,7 @@ import pytest
 from klaud.config.load import parse_settings
 from klaud.errors import InputError
 from klaud.images.reference import Image
-from klaud.recipes.gate import check_edits
+from klaud.recipes.editcheck import check_edits
 from tests.recipes.repository import repository
 
 

@@ -5,8 +5,8 @@ import yaml
 
 from klaud.config.load import parse_settings
 from klaud.images.reference import Image
+from klaud.recipes.editcheck import check_edits
 from klaud.recipes.edits import SetSetting, apply_edits
-from klaud.recipes.gate import check_edits
 from tests.recipes.repository import repository
 
 MASTER, SRT = "configs/nvidia-master.yaml", "benchmarks/multi_node/srt-slurm-recipes/"

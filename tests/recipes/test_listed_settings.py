@@ -6,8 +6,8 @@ import yaml
 from klaud.config.load import parse_settings
 from klaud.errors import EditRefused
 from klaud.images.reference import Image
+from klaud.recipes.editcheck import check_edits
 from klaud.recipes.edits import DropSetting, RenameSetting, SetSetting
-from klaud.recipes.gate import check_edits
 from tests.recipes.repository import repository
 
 COMPOSE = "benchmarks: {files: [c.yml], families: services.*, flags: command, variables: env}"

@@ -7,7 +7,7 @@ import pytest
 
 from klaud.errors import EditRefused, InputError
 from klaud.recipes.edits import DropSetting, RenameSetting, SetSetting, apply_edits
-from klaud.recipes.script import script_settings
+from klaud.recipes.formats.script import script_settings
 from tests.recipes.repository import holding
 
 SCRIPT = """\

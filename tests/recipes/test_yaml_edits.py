@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from klaud.errors import EditRefused
 from klaud.recipes import yamlread
 from klaud.recipes.edits import AppendEntry, apply_edits
-from klaud.recipes.yamltext import drop_key, line_of, rename_key, set_value
+from klaud.recipes.formats.yamltext import drop_key, line_of, rename_key, set_value
 from tests.recipes.repository import holding
 
 KEYS = st.sampled_from(["image", "args", "mem-fraction", "A_B", "镜像", "x1", "--flag"])

@@ -5,7 +5,7 @@ import difflib
 from klaud.config.load import parse_settings
 from klaud.recipes.edits import apply_edits
 from klaud.recipes.files import Edited, Fetched
-from klaud.recipes.layout import layout_for
+from klaud.recipes.layouts import layout_for
 from klaud.repair.diagnosis import Diagnosis, Recipes
 from klaud.sandbox.repositories import sample
 from klaud.sandbox.scenarios import FAMILY

@@ -4,8 +4,8 @@ import pytest
 
 from klaud.config.load import parse_settings
 from klaud.errors import EditRefused
+from klaud.recipes.editcheck import check_edits
 from klaud.recipes.edits import AppendEntry, DropSetting, RenameSetting, SetPin, SetSetting
-from klaud.recipes.gate import check_edits
 from klaud.repair.changes import named
 from tests.repair.bench import (
     HERON,

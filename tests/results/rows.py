@@ -5,7 +5,7 @@ import json
 from klaud.config.load import parse_settings
 from klaud.github.actions import Job
 from klaud.recipes.family import Point
-from klaud.recipes.points import Role, identity
+from klaud.recipes.layouts.points import Role, identity
 from klaud.results.baseline import freeze
 from klaud.results.collect import format_for
 from klaud.results.compare import compare

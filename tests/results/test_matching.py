@@ -3,7 +3,7 @@
 import pytest
 
 from klaud.recipes.family import Point
-from klaud.recipes.points import Role
+from klaud.recipes.layouts.points import Role
 from klaud.results.baseline import freeze
 from klaud.results.inferencex import InferenceX
 from tests.results.rows import (

@@ -12,11 +12,11 @@ from klaud.errors import EditRefused, InputError
 from klaud.github.pulls import PullRequest
 from klaud.images.reference import Image, same_image
 from klaud.messages import Message, say
+from klaud.recipes.editcheck import check_edits
 from klaud.recipes.edits import SetPin, apply_edits
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
-from klaud.recipes.gate import check_edits
-from klaud.recipes.layout import Layout
+from klaud.recipes.layouts import Layout
 from klaud.recipes.yamlread import at, load
 from klaud.records.bump import Bump
 from klaud.records.desk import Reply

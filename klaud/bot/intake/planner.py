@@ -16,7 +16,7 @@ from klaud.messages import Message, say
 from klaud.recipes.edits import apply_edits
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
-from klaud.recipes.layout import Layout
+from klaud.recipes.layouts import Layout
 
 ANCHOR = re.compile(r"[\s\[,]&[\w-]")
 

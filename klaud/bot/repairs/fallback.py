@@ -8,7 +8,7 @@ from klaud.bot.stages.preflight import preflight
 from klaud.errors import EditRefused
 from klaud.images.reference import Image
 from klaud.messages import Message, say
-from klaud.recipes.gate import check_edits
+from klaud.recipes.editcheck import check_edits
 from klaud.records.attempt import Repair
 from klaud.records.bump import Bump
 from klaud.records.lessons import BARE_TAG, PREVIOUS_TAG

@@ -6,8 +6,8 @@ from klaud.errors import EditRefused
 from klaud.github.errors import Refused
 from klaud.messages import say
 from klaud.recipes.changelog import changelog_entry
+from klaud.recipes.editcheck import check_edits
 from klaud.recipes.edits import AppendEntry
-from klaud.recipes.gate import check_edits
 from klaud.records.attempt import Attempt
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome

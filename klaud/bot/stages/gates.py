@@ -7,7 +7,7 @@ from klaud.bot.repairs.lessons import paused, with_lessons
 from klaud.bot.shared import Shared
 from klaud.errors import EditRefused, ServiceError
 from klaud.messages import say
-from klaud.recipes.gate import check_edits
+from klaud.recipes.editcheck import check_edits
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 from klaud.errors import InputError
 from klaud.recipes.family import Setting
-from klaud.recipes.shellwords import Word, commands, split
+from klaud.recipes.formats.shellwords import Word, commands, split
 from klaud.recipes.yamlread import KeyPath
 
 SERVERS = re.compile(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from klaud.recipes.family import Companion, Setting
+from klaud.recipes.formats.yamlsettings import Kind, settings_at
+from klaud.recipes.formats.yamltext import line_of
 from klaud.recipes.yamlread import KeyPath, at, children, load
-from klaud.recipes.yamlsettings import Kind, settings_at
-from klaud.recipes.yamltext import line_of
 
 IMAGE_KEYS = (("model", "container"), ("identity", "container", "image"))
 FRAMEWORKS = ("identity", "frameworks")

@@ -9,8 +9,8 @@ from klaud.images.reference import Image
 from klaud.recipes.edits import Edit
 from klaud.recipes.family import Companion, Family, Point, Setting
 from klaud.recipes.files import Files
-from klaud.recipes.generic import Generic
-from klaud.recipes.inferencex import InferenceX
+from klaud.recipes.layouts.generic import Generic
+from klaud.recipes.layouts.inferencex import InferenceX
 from klaud.recipes.yamlread import KeyPath
 
 

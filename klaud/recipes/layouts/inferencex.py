@@ -7,15 +7,15 @@ from typing import Any
 from klaud.errors import InputError
 from klaud.images.reference import Image
 from klaud.images.tags import Tag
-from klaud.recipes import srtslurm
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import Companion, Family, Point, Setting, by_ownership, is_script
 from klaud.recipes.files import Files
-from klaud.recipes.masters import family_of, plain_script
-from klaud.recipes.runners import read_runners
-from klaud.recipes.script import script_settings
+from klaud.recipes.formats.script import script_settings
+from klaud.recipes.formats.yamlsettings import Kind
+from klaud.recipes.layouts import srtslurm
+from klaud.recipes.layouts.masters import family_of, plain_script
+from klaud.recipes.layouts.runners import read_runners
 from klaud.recipes.yamlread import KeyPath, Parsed, at, load, matches
-from klaud.recipes.yamlsettings import Kind
 
 LATER_ROOT = "inferencex-e2e/"
 MASTERS = ("configs/nvidia-master.yaml", "configs/amd-master.yaml")

@@ -24,10 +24,10 @@ from klaud.recipes.family import (
     unreadable,
 )
 from klaud.recipes.files import Files
-from klaud.recipes.script import script_settings
-from klaud.recipes.yamlcommand import listed_settings
+from klaud.recipes.formats.script import script_settings
+from klaud.recipes.formats.yamlcommand import listed_settings
+from klaud.recipes.formats.yamlsettings import Kind, settings_at
 from klaud.recipes.yamlread import Documents, KeyPath, Parsed, at, load_all, matches
-from klaud.recipes.yamlsettings import Kind, settings_at
 
 ENGINE_WORDS = {"sgl": "sglang", "vllm": "vllm", "tensorrt": "trt", "trt": "trt", "atom": "atom"}
 ENGINE_WORD = re.compile(rf"(?<![a-z])(?:{'|'.join(ENGINE_WORDS)})")

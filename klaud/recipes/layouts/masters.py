@@ -9,8 +9,8 @@ from math import ceil, prod
 from typing import Any
 
 from klaud.recipes.family import Family, Point, limited, unreadable
-from klaud.recipes.points import hardware_of, points_of, rows_of
-from klaud.recipes.runners import Runners, is_grace
+from klaud.recipes.layouts.points import hardware_of, points_of, rows_of
+from klaud.recipes.layouts.runners import Runners, is_grace
 from klaud.recipes.yamlread import Parsed, at
 
 SRT_RECIPES = "benchmarks/{}_node/srt-slurm-recipes/"

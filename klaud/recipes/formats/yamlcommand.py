@@ -7,11 +7,11 @@ from itertools import takewhile
 from typing import Any
 
 from klaud.errors import EditRefused
-from klaud.recipes import scripttext, yamltext
 from klaud.recipes.family import Setting
-from klaud.recipes.script import OPTION, read_script, script_settings
+from klaud.recipes.formats import scripttext, yamltext
+from klaud.recipes.formats.script import OPTION, read_script, script_settings
+from klaud.recipes.formats.yamlsettings import Kind
 from klaud.recipes.yamlread import KeyPath, at, load_all
-from klaud.recipes.yamlsettings import Kind
 
 # What an image's entry point puts before a command that is all arguments.
 ENTRY_POINT = "vllm serve "

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from klaud.recipes.points import hardware_of
+from klaud.recipes.layouts.points import hardware_of
 from klaud.recipes.yamlread import at, children, load
 
 CLUSTER = "cluster:"

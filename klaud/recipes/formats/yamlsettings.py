@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from klaud.recipes.family import Setting
+from klaud.recipes.formats.yamltext import line_of
 from klaud.recipes.yamlread import KeyPath, at, load_all
-from klaud.recipes.yamltext import line_of
 
 Kind = Literal["flag", "variable"]
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from klaud.errors import EditRefused
 from klaud.recipes.family import Setting
-from klaud.recipes.script import Site, read_script
-from klaud.recipes.shellwords import Word
+from klaud.recipes.formats.script import Site, read_script
+from klaud.recipes.formats.shellwords import Word
 
 Splice = tuple[int, int, str]
 

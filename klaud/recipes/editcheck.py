@@ -1,4 +1,4 @@
-"""The one gate that every edit passes, whoever proposed it."""
+"""The edit check: what every edit must pass, whoever proposed it."""
 
 import difflib
 import hashlib
@@ -24,7 +24,8 @@ from klaud.recipes.edits import (
 )
 from klaud.recipes.family import Family, Setting, is_script
 from klaud.recipes.files import Edited, Files
-from klaud.recipes.layout import Layout
+from klaud.recipes.formats.shellwords import commands
+from klaud.recipes.layouts import Layout
 from klaud.recipes.protected import (
     NAME,
     PIN,
@@ -34,7 +35,6 @@ from klaud.recipes.protected import (
     require_inert,
     same_setting,
 )
-from klaud.recipes.shellwords import commands
 
 KEY = re.compile(r'"([\w.-]+)"\s*:')
 
@@ -74,7 +74,7 @@ def check_edits(
 
 
 def check_setting(edit: SettingEdit, settings: Settings) -> None:
-    """The part of the gate that needs no files."""
+    """Make the checks that need no files."""
     setting = edit.setting
     names = [setting.name]
     if isinstance(edit, RenameSetting):
