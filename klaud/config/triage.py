@@ -73,6 +73,8 @@ class Rule(Section):
     """What a matching line means. `harmless` sets it aside; docs/triage.md has the others."""
     verdict: Literal["infra", "code", "unknown"] = "unknown"
     """The verdict when this line is the cause."""
+    confidence: Literal["firm", "tentative"] = "firm"
+    """`tentative` if both a machine and a commit can produce the line."""
     retry: bool = True
     """For `infra`, whether a rerun can help."""
     category: Name = "undetermined"
@@ -108,6 +110,8 @@ class Triage(Section):
     """Matches the names of jobs that sum up others. Failing after another job, one is no cause."""
     point: Pattern = "(.+)"
     """Its first group is the part of a job's name that says what the job tests."""
+    preempted_by: list[str] = []
+    """Logins whose cancel of a run is a pre-emption, as any App's is."""
     max_jobs: Annotated[int, Field(ge=1, strict=True)] = 250
     """How many failed jobs to read at a time. Each costs about three requests."""
     rules: list[Rule] = []

@@ -7,6 +7,9 @@ from klaud.messages import Language, Message
 from klaud.values import Value
 
 Verdict = Literal["infra", "code", "unknown"]
+Confidence = Literal["firm", "tentative"]
+NO_CAPACITY = "no-capacity"
+"""The category of a job that never got a runner."""
 UNREAD = "unread"
 """Stands for the rule of a job that was not read."""
 
@@ -25,6 +28,10 @@ class Failure(Value):
     category: str
     signature: str
     """The same for one cause, whatever the host, rank, time or id."""
+    confidence: Confidence = "tentative"
+    """Firm when a specific rule matches the line that ended the step, with nothing against it."""
+    bare: bool = False
+    """The job left only an exit code, so an equal signature does not show an equal cause."""
     evidence: tuple[Evidence, ...] = ()
     """Redacted. The first line is the cause."""
     tests: tuple[str, ...] = ()
@@ -43,6 +50,11 @@ class Failure(Value):
     """A link to a job that fails the same way on the default branch."""
     cured_on: tuple[str, ...] = ()
     """The runner of each earlier failure with this signature that a rerun cured."""
+
+    @property
+    def no_capacity(self) -> bool:
+        """Whether GitHub gave up on the job before any runner took it."""
+        return self.category == NO_CAPACITY
 
     def excerpt(self, most: int | None = None) -> dict[str, list[Evidence]]:
         """The most telling evidence by file, in the order in which it was logged."""

@@ -36,6 +36,7 @@ LONGEST_NAME = 300
 LAST_LINES = 16
 MOST_COMPLAINTS = 3
 DEATHS = {"hang", "killed", "peer-lost", "teardown"}
+TROUBLE = re.compile(r"(?i)error|fail|fatal|abort|cannot|can't|unable|\bnot?\b|refus|denied")
 FRAME = re.compile(r'File "([^"]+)", line \d')
 ENGINE = re.compile(
     r"(?:-packages|/python|/src)/(?:vllm|sglang|tensorrt_llm|dynamo|atom)/(?!bench|test)"
@@ -107,12 +108,17 @@ class Examination:
         if cause and raised and (cause.file != self._log.file or _in_engine(cause.line)):
             category = "engine-bug"
         tests = tuple(dict.fromkeys(map(_test_name, finding.tests if finding else ())))
+        unexplained = rule.id in ("exit-code", "no-result")
+        words = self._unrecognised(step) if unexplained else ""
+        firm = weight(finding) == 4 and rule.confidence == "firm" and rule.verdict != "unknown"
         return Failure(
             job=job,
+            confidence="firm" if firm else "tentative",
+            bare=unexplained and not words,
             verdict=rule.verdict,
             retry=rule.verdict == "unknown" or (rule.verdict == "infra" and rule.retry),
             category=category,
-            signature=f"{category}: {_gist(rule, finding, tests, step)}",
+            signature=f"{category}: {words or _gist(rule, finding, tests, step)}",
             evidence=quotes(finding, [*symptoms[:3], *self._complaints, *symptoms[3:]], step),
             tests=tuple(filter(None, tests)),
             rule=rule.id,
@@ -121,6 +127,17 @@ class Examination:
             notes=tuple(self._files.notes),
             failed_step=printable(step.name)[:LONGEST_NAME] if step.name and step.error else None,
         )
+
+    def _unrecognised(self, step: Step) -> str:
+        """The last line that sounds like trouble, although no rule knows it."""
+        last = step.passage.last
+        lines = [(last.number, last.text), *last.before(LAST_LINES)] if last else []
+        for number, text in lines:
+            message = message_of(text)
+            known = self._rules.matching(message)
+            if number > step.start and TROUBLE.search(message) and not known:
+                return normalised(printable(message))
+        return ""
 
     def _within_limit(self, name: str, lines: Iterator[Line]) -> Iterator[Line]:
         """Counted for each file, so that one worker's flood does not hide another's error."""

@@ -24,7 +24,7 @@ from klaud.triage.rulebook import rulebook
 ENOUGH_CANCELLED = 20
 FAILED_ITSELF = re.compile(r"exceeded the maximum execution time|lost communication|not acquired")
 FAIL_FAST = re.compile(r"(?:job|strategy configuration) was cancell?ed because")
-BY_PERSON = re.compile(r"cancell?ed (?:forcefully )?by @")
+CANCELLED_BY = re.compile(r"cancell?ed (?:forcefully )?by @([\w-]+(?:\[bot\])?)")
 
 
 async def triage_run(
@@ -42,10 +42,17 @@ async def triage_run(
     siblings = {job for job, notes in reader.notes.items() if any(map(FAIL_FAST.search, notes))}
     own = [one for one in failures if one.job_id not in siblings or one.verdict == "code"]
     triage = RunTriage(failures=tuple(own or failures))
-    if any(BY_PERSON.search(note) for notes in reader.notes.values() for note in notes):
+    notes = [note for notes in reader.notes.values() for note in notes]
+    logins = {login for note in notes for login in CANCELLED_BY.findall(note)}
+    if any(_is_person(login, settings.triage) for login in logins):
         return triage.but(cancelled_by="person")
-    preempted = run.conclusion == "cancelled" and not failures
+    preempted = logins or (run.conclusion == "cancelled" and not failures)
     return triage.but(cancelled_by="preemption" if preempted else None)
+
+
+def _is_person(login: str, settings: Triage) -> bool:
+    schedulers = {name.removeprefix("@").lower() for name in settings.preempted_by}
+    return not login.endswith("[bot]") and login.lower() not in schedulers
 
 
 class Reader:

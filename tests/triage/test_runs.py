@@ -226,6 +226,28 @@ async def test_annotations_tell_a_lost_runner_and_a_time_limit_from_fail_fast(wo
     assert sum(call.path.endswith("/annotations") for call in world.calls) < 25
 
 
+async def test_a_job_that_no_runner_took_in_a_day_is_no_capacity(world, pull):
+    note = "The job has exceeded the maximum execution time while awaiting a runner for 24h0m0s"
+    waiting = Task("a", lambda job: Result(1, "cancelled", None, annotations=[note]))
+
+    failure = (await failures(world, run_checks(world, pull, [waiting])))["a"]
+
+    assert (failure.verdict, failure.retry, failure.no_capacity) == ("infra", True, True)
+
+
+@pytest.mark.parametrize(
+    ("login", "by"),
+    [("ana", "person"), ("queue[bot]", "preemption"), ("Priority-Robot", "preemption")],
+)
+async def test_only_a_persons_cancel_is_a_persons(world, pull, login, by):
+    run = world.runs.start(WORKFLOW, "Main", "push", "main", world.pulls.main, checks({"a": None}))
+    world.runs.cancel(run, f"The run was canceled by @{login}.")
+    world.clock.advance(30)
+
+    async with inquiry(world, run, **{"preempted-by": ["priority-robot"]}) as asked:
+        assert (await asked.triage()).cancelled_by == by
+
+
 async def test_past_the_limit_jobs_are_unread_and_the_comment_still_fits(world, pull):
     def error(n):
         return f"ValueError: {''.join(chr(0x4E00 + n + k) for k in range(480))}\n{EXIT}"

@@ -150,6 +150,21 @@ def test_a_signature_tells_causes_apart(one, other):
     assert triage(step(one)).signature != triage(step(other)).signature
 
 
+def test_words_that_no_rule_knows_still_sign_a_failure():
+    one, again, other, silent = (
+        triage(step(f"Starting\n{said}"))
+        for said in (
+            "flux table 7 is not aligned on node3",
+            "flux table 12 is not aligned on node8",
+            "cannot seat the widget",
+            "",
+        )
+    )
+
+    assert one.signature == again.signature != other.signature
+    assert (one.verdict, one.bare, silent.bare) == ("unknown", False, True)
+
+
 @pytest.mark.parametrize("folder", sorted(FIXTURES.glob("gpu/gpu-*")), ids=lambda path: path.name)
 def test_a_labelled_gpu_job(folder):
     case = json.loads((folder / "case.json").read_bytes())

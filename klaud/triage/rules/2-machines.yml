@@ -18,6 +18,15 @@
     - 'Agent worker-1 was deleted; cancelling node body'
   ignores: ['Current runner version: 2.330.0']
 
+- id: no-runner
+  category: no-capacity
+  verdict: infra
+  patterns: ['exceeded the maximum execution time while awaiting a runner']
+  explanation: {en: "No runner took the job, so GitHub cancelled it.", zh: 没有 runner 接收该任务，GitHub 已将其取消。}
+  next-step: {en: Rerun when a runner with its labels is free., zh: 待带有相应标签的 runner 空闲后重新运行。}
+  matches: ['The job has exceeded the maximum execution time while awaiting a runner for 24h0m0s']
+  ignores: ['The job has exceeded the maximum execution time of 8h0m0s']
+
 - id: pod-lost
   category: runner-lost
   verdict: infra
@@ -73,7 +82,7 @@
   patterns:
     - 'Failed to download (action|archive) .http|Action .* download has timed out'
     - 'Failed to resolve action download info'
-    - 'Failed to (CreateArtifact|FinalizeArtifact|ListArtifacts|GetSignedArtifactURL): '
+    - 'Failed to (CreateArtifact|ListArtifacts|GetSignedArtifactURL): '
     - 'Artifact download failed after \d+ retries|Upload progress stalled|Our services aren.t available right now'
     - 'The template is not valid\..*The operation was canceled'
     - 'extract archive file: \S+/_actions/'
@@ -85,6 +94,22 @@
     - 'Failed to resolve action download info. Error: Service Unavailable'
     - '##[error]Unable to download artifact(s): Unable to download and extract artifact: Artifact download failed after 5 retries.'
   ignores: ['Failed to CreateArtifact: Received non-retryable error: Failed request: (409) Conflict']
+
+- id: upload-lost
+  category: ci-service
+  verdict: infra
+  patterns:
+    - 'Failed to FinalizeArtifact: '
+    - 'artifact upload (has )?failed|(failed|unable) to upload (the |an? )?artifact|upload(ing)? (of )?(the )?artifacts? .{0,60}failed'
+    - 'Retry limit has been reached for chunk|Create Artifact Container failed'
+  unless: ['\b4(00|09|13)\b|quota|is not valid|too large|already exists|no (matching )?files']
+  explanation: {en: The upload of an artifact was lost., zh: 产物上传失败。}
+  next-step: *rerun
+  matches:
+    - '##[error]Failed to FinalizeArtifact: Received non-retryable error: Failed request: (404) Not Found: artifact not found'
+    - '##[error]Artifact upload failed with error: write ECONNRESET'
+    - 'Retry limit has been reached for chunk at offset 0 to https://ci.example.org/a'
+  ignores: ['Failed to upload artifact: an artifact with this name already exists']
 
 - id: account-limit
   category: ci-service
@@ -326,6 +351,7 @@
   ignores: ['NVIDIA-SMI 580.126.09 Driver Version: 580.126.09']
 
 - id: gpu-absent
+  confidence: tentative
   category: node-setup
   verdict: infra
   patterns: ['No (CUDA|HIP) GPUs are available|no (CUDA|ROCm)-capable device is detected|hipErrorNoDevice|^No devices were found']
@@ -369,6 +395,7 @@
   ignores: ['Found 8 RDMA devices']
 
 - id: port-in-use
+  confidence: tentative
   category: port-conflict
   verdict: infra
   patterns: ['Address already in use|EADDRINUSE|port is already allocated|port(_\w+)?\b.{0,20} is (already in use|not available|used by)|Only one usage of each socket address']
@@ -547,6 +574,7 @@
   ignores: ['Acquired the lock']
 
 - id: model-missing
+  confidence: tentative
   category: model-files
   verdict: infra
   retry: false

@@ -1,6 +1,7 @@
 # Images, recipes and inference engines.
 
 - id: image-missing
+  confidence: tentative
   category: image-missing
   verdict: code
   patterns:
@@ -45,6 +46,7 @@
   ignores: ['usage: vllm [-h] [--a A]']
 
 - id: gpu-out-of-memory
+  confidence: tentative
   category: memory-budget
   verdict: code
   patterns:
@@ -70,6 +72,7 @@
   ignores: ['Available KV cache memory: 25.24 GiB']
 
 - id: host-out-of-memory
+  confidence: tentative
   category: host-memory
   verdict: code
   patterns:
@@ -104,6 +107,7 @@
   ignores: ['Compiling for sm_100a']
 
 - id: kernel-crash
+  confidence: tentative
   category: kernel-crash
   verdict: code
   patterns:
