@@ -1,8 +1,10 @@
 """Sentences as values: a key into templates/messages and its arguments.
 
 Decisions give reasons as messages, so no decision holds prose and both languages say the same.
+In a text, `{count:job|jobs}` gives the first form when `count` is 1 and the second otherwise.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
@@ -25,6 +27,12 @@ def catalogue() -> dict[str, dict[Language, str]]:
     }
 
 
+class _Argument(str):
+    def __format__(self, spec: str) -> str:
+        one, bar, many = spec.partition("|")
+        return (one if self == "1" else many) if bar else super().__format__(spec)
+
+
 class Message(Value):
     key: str
     args: dict[str, "str | int | Message"] = {}
@@ -37,12 +45,12 @@ class Message(Value):
                 return arg.text(language, quote)
             return quote(arg) if isinstance(arg, str) else str(arg)
 
-        # A stored record may name a message that a later release has dropped.
+        # A stored message may come from a release that had other keys or other placeholders.
         if self.key not in catalogue():
             return " ".join([quote(self.key), *map(spell, self.args.values())])
-        return catalogue()[self.key][language].format_map(
-            {name: spell(arg) for name, arg in self.args.items()}
-        )
+        spelled = {name: _Argument(spell(arg)) for name, arg in self.args.items()}
+        text = catalogue()[self.key][language]
+        return text.format_map(defaultdict(lambda: _Argument("…"), spelled))
 
     def __str__(self) -> str:
         return self.text()

@@ -2,20 +2,40 @@ import re
 from pathlib import Path
 from string import Formatter
 
+import pytest
+
 import klaud
-from klaud.messages import catalogue
+from klaud.messages import catalogue, say
+
+
+def placeholders(text):
+    return {field for _, field, _, _ in Formatter().parse(text) if field}
 
 
 def test_every_message_has_both_languages_with_the_same_arguments():
     for key, texts in catalogue().items():
         assert texts.keys() == {"en", "zh"}, key
-        en, zh = (
-            {field for _, field, _, _ in Formatter().parse(t) if field} for t in texts.values()
-        )
-        assert en == zh, key
+        assert placeholders(texts["en"]) == placeholders(texts["zh"]), key
 
 
 def test_every_message_that_the_code_names_exists():
     source = "".join(p.read_text() for p in Path(klaud.__file__).parent.rglob("*.py"))
 
     assert set(re.findall(r'\bsay\(\s*"([\w.-]+)"', source)) <= catalogue().keys()
+
+
+def test_a_released_message_keeps_its_key_and_needs_no_new_argument():
+    """Stored records and maintainers' templates still name them, with the arguments of then."""
+    for line in Path(__file__).with_name("released-messages.txt").read_text().splitlines():
+        key, *arguments = line.split()
+        assert placeholders(catalogue()[key]["en"]) <= set(arguments), key
+
+
+def test_no_message_raises_whatever_arguments_were_stored():
+    for key, texts in catalogue().items():
+        assert all(say(key, since_renamed=1).text(language) for language in texts)
+
+
+@pytest.mark.parametrize(("count", "text"), [(0, "0 files"), (1, "1 file"), (21, "21 files")])
+def test_english_nouns_agree_with_their_number(count, text):
+    assert str(say("post.files", count=count)) == text

@@ -60,7 +60,7 @@ append:
   en: Add the changelog entry
   zh: 添加变更日志条目
 files:
-  en: '{count} files'
+  en: '{count} {count:file|files}'
   zh: '{count} 个文件'
 baseline:
   en: 'Baseline:'
