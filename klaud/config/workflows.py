@@ -1,6 +1,9 @@
 """How the repository runs its benchmarks."""
 
-from typing import Literal
+import re
+from typing import Literal, Self
+
+from pydantic import model_validator
 
 from klaud.config.section import Pattern, Section
 
@@ -47,6 +50,25 @@ class Jobs(Section):
     """Matches the names of jobs that use GPUs."""
     evals: Pattern = r"\beval"
     """Matches the names of jobs that run an eval."""
+    eval_only: Pattern | None = None
+    """Matches those that run no benchmark besides. By default, all of them."""
+    canary: Pattern | None = None
+    """Matches a GPU job that must pass before the others start."""
+    concurrency: Pattern = r"\bc(\d+(?:x\d+)*)\b"
+    """Its first group holds the concurrencies that a job runs."""
+    fields: dict[str, dict[Pattern, str]] = {}
+    """Tells apart points of one concurrency. For each field of a point, patterns and the value
+    that each means. The first match counts. A value may use groups (`\\1`) and `*`."""
+
+    @model_validator(mode="after")
+    def _groups_exist(self) -> Self:
+        for field, readings in self.fields.items():
+            for pattern, value in readings.items():
+                try:
+                    re.sub(pattern, value, "")
+                except (re.error, IndexError) as error:
+                    raise ValueError(f"fields.{field}: {value} cannot be used: {error}") from None
+        return self
 
 
 class Changelog(Section):

@@ -1,6 +1,5 @@
 """A family: one entry of the benchmark config, with everything klaud needs to know of it."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
@@ -169,9 +168,3 @@ class Companion(Value):
 
 def is_script(file: str) -> bool:
     return file.endswith((".sh", ".bash", ".slurm", ".sbatch"))
-
-
-def concurrencies_in(job_name: str) -> list[str]:
-    """Those that a job runs, going by the `c48` or `c4x8x16` in its name."""
-    lists = re.findall(r"\bc(\d+(?:x\d+)*)\b", job_name)
-    return [value for found in lists for value in found.split("x")]

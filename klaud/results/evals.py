@@ -1,12 +1,12 @@
 """Sets a run's eval scores beside the baseline's, and finds the evals that it lacks."""
 
-import re
 from collections import Counter, defaultdict
 
 from klaud.config.settings import Settings
 from klaud.github.actions import Job
 from klaud.messages import Message, say
-from klaud.recipes.family import Identity, concurrencies_in
+from klaud.recipes.family import Identity
+from klaud.recipes.jobnames import concurrencies_in, runs_eval
 from klaud.results import gate
 from klaud.results.comparison import EvalRow
 from klaud.results.expected import Expected, Tally
@@ -104,7 +104,8 @@ class Evals:
         else:
             left = Counter(identity.get("conc", "") for identity in evaluated)
             planned = [
-                (job.name, [*(concurrencies_in(job.name) or left), ""]) for job in self._eval_jobs()
+                (job.name, [*map(str, concurrencies_in(job.name, self.settings.jobs) or left), ""])
+                for job in self._eval_jobs()
             ]
         # Those with the least choice go first.
         for label, choices in sorted(planned, key=lambda one: len(one[1])):
@@ -120,7 +121,6 @@ class Evals:
         return [
             job
             for job in self.expected.jobs
-            if re.search(patterns.evals, job.name)
-            and re.search(patterns.benchmark, job.name)
-            and (job.conclusion != "skipped" or concurrencies_in(job.name))
+            if runs_eval(job.name, patterns)
+            and (job.conclusion != "skipped" or concurrencies_in(job.name, patterns))
         ]

@@ -6,13 +6,8 @@ from datetime import datetime
 from klaud.bot.policy.snapshot import uses_gpus
 from klaud.config.settings import Settings
 from klaud.github.actions import Job
-from klaud.recipes.family import Family, Point, concurrencies_in
-
-
-def points_in(job_name: str, family: Family) -> list[Point]:
-    """The points that a job may be running, going by the `c4x8x16` in its name. Else all."""
-    named = set(map(int, concurrencies_in(job_name)))
-    return [point for point in family.points if point.concurrency in named] or list(family.points)
+from klaud.recipes.family import Family
+from klaud.recipes.jobnames import points_in
 
 
 def node_hours(
@@ -26,12 +21,13 @@ def node_hours(
         if uses_gpus(job, settings) and job.runner and job.started_at
         if (until := job.completed_at or now)
     }
-    # Of points with one concurrency, the largest comes last and stays.
-    nodes = {p.concurrency: p.nodes for p in sorted(family.points, key=lambda p: p.nodes)}
-    most = max(nodes.values(), default=1)
     seconds = sum(
-        (ended - began).total_seconds()
-        * max((nodes[c] for c in map(int, concurrencies_in(name)) if c in nodes), default=most)
+        (ended - began).total_seconds() * _nodes(name, family, settings)
         for name, began, ended in spans
     )
     return round(seconds / 3600, 2)
+
+
+def _nodes(job_name: str, family: Family, settings: Settings) -> int:
+    points = points_in(job_name, family.points, settings.jobs) or family.points
+    return max((point.nodes for point in points), default=1)

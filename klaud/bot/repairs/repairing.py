@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator, Sequence
 
 from klaud.bot.context import Context
 from klaud.bot.policy.judge import needs_repair, out_of_repairs, summary, without_remedy
-from klaud.bot.policy.spend import points_in
 from klaud.bot.policy.steps import Step, end, note, wait, waiting_since
 from klaud.bot.repairs.consulting import consult
 from klaud.bot.repairs.fallback import fall_back
@@ -12,6 +11,7 @@ from klaud.bot.repairs.lessons import known
 from klaud.bot.repairs.vetting import accept, recipes_of
 from klaud.bot.stages.preflight import advisor
 from klaud.bot.state.journal import Journal
+from klaud.config.workflows import Jobs
 from klaud.engines.advisor import Advisor
 from klaud.engines.package import Unreadable
 from klaud.errors import EditRefused
@@ -19,6 +19,7 @@ from klaud.github.actions import latest
 from klaud.messages import Message, say
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import Family, Point, Setting
+from klaud.recipes.jobnames import points_in
 from klaud.records.attempt import Attempt, Repair
 from klaud.records.bump import Bump
 from klaud.records.lessons import since_restart
@@ -118,7 +119,11 @@ async def _diagnoses(context: Context, candidate: Bump, recipes: Recipes) -> lis
     passed = list(family.points) if any(a.state == "passed" for a in attempts) else []
     if not passed and (run := candidate.attempt.run):
         for job in latest(await context.github.actions.jobs(run.id)):
-            passed += _points(job.name, family) if job.conclusion == "success" else []
+            passed += (
+                _points(job.name, family, context.settings.jobs)
+                if job.conclusion == "success"
+                else []
+            )
     causes: dict[str, list[Failure]] = {}
     for failure in needs_repair(candidate.attempt):
         causes.setdefault(failure.signature, []).append(failure)
@@ -127,7 +132,9 @@ async def _diagnoses(context: Context, candidate: Bump, recipes: Recipes) -> lis
             failures,
             recipes,
             context.settings.repair,
-            failed_files=_files([p for f in failures for p in _points(f.job, family)]),
+            failed_files=_files(
+                [p for f in failures for p in _points(f.job, family, context.settings.jobs)]
+            ),
             passed_files=_files(passed),
             tried=[r.remedy for r in _repairs(candidate.attempts) if r.signature == signature],
         )
@@ -170,7 +177,11 @@ def _attempting(context: Context, candidate: Bump, repair: Repair) -> Step:
     """One write stores the repair and its count, so no interruption can part them."""
     failures = needs_repair(candidate.attempt)
     points = [key for attempt in candidate.attempts for key in attempt.failed_points]
-    points += [p.key for failure in failures for p in _points(failure.job, candidate.family)]
+    points += [
+        p.key
+        for failure in failures
+        for p in _points(failure.job, candidate.family, context.settings.jobs)
+    ]
     attempt = Attempt(phase="smoke", repair=repair, failed_points=tuple(dict.fromkeys(points)))
     repaired = candidate.attempting(attempt).entering(Stage.SMOKE, context.now)
     return note(repaired.noting(repair=repair.remedy), repair.reason)
@@ -200,9 +211,9 @@ def _repairs(attempts: Sequence[Attempt]) -> list[Repair]:
     return [attempt.repair for attempt in attempts if attempt.repair]
 
 
-def _points(job: str, family: Family) -> list[Point]:
+def _points(job: str, family: Family, jobs: Jobs) -> list[Point]:
     """None if the job's name does not tell them from the rest."""
-    points = points_in(job, family)
+    points = points_in(job, family.points, jobs)
     return points if len(points) < len(family.points) else []
 
 

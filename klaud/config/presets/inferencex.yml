@@ -21,9 +21,31 @@ sweep:
     - sweep-enabled
   skip-marker: "[skip-sweep]"
 
+# multi-node 8k1k / / p5.250 | dsr1 fp8 gb200 dyn-sgl 1P (TP8/EP8/DPA) x 2D (TP8) mtp   c4x8
 jobs:
-  benchmark: '\bp\d+ \|'
+  benchmark: '\bp-?[\d.]+ \|'
   evals: '\| eval(-only)?\s*$'
+  eval-only: '\| eval-only\s*$'
+  canary: '^canary\b'
+  concurrency: ' c(\d+(?:x\d+)*)(?: \||\s*$)'
+  fields:
+    workload:
+      '\b1k1k /': 1024/1024
+      '\b8k1k /': 8192/1024
+      '\bagentic( eval)? /': agentic
+      '^(canary|eval|single-node|multi-node( eval)?) /': "*/*"
+    prefill:
+      ' (\d+)P \((TP\d+)(?:/(?:PP|DCP|PCP)\d+)*(\S*)\)': '\1x\2\3'
+      ' \((TP\d+)(?:/(?:PP|DCP|PCP)\d+)*(\S*)\)': '*x\1\2'
+      ' (TP\d+)(?:/(?:PP|DCP|PCP)\d+)*(\S*)': '\1\2'
+    decode:
+      ' (\d+)D \((TP\d+)(?:/(?:PP|DCP|PCP)\d+)*(\S*)\)': '\1x\2\3'
+    speculation:
+      ' (mtp|draft_model) ': '\1'
+      '.': none
+    offload:
+      ' KV offload ': "on"
+      '.': "off"
 
 changelog:
   file: perf-changelog.yaml
@@ -53,8 +75,8 @@ baseline:
     qwen3.8next: Qwen3.8-Flash-Next
 
 triage:
-  point: '\bp\d+ \| (.+?)(?: \| eval-only)?$'
-  gates: '^(collect-|calc-success|compare-results)'
+  point: '\bp-?[\d.]+ \| (.+?)(?: \| eval(?:-only)?)?$'
+  gates: '^(collect-|calc-success|compare-results|upload-changelog|comment-unofficial|trigger-)'
   log-artifacts: server_logs_
 
 results:
