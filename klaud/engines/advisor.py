@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 
 from packaging.version import Version
 
-from klaud.engines.companion import ENGINE_PACKAGES, Search
+from klaud.engines.companion import PAIRED, Search
 from klaud.engines.findings import Finding
 from klaud.engines.fixes import Fixer, Tuning, Unfixable, item_of
-from klaud.engines.known import ENGINES
 from klaud.engines.library import Library
 from klaud.engines.origin import ref_in_tag, version_of
 from klaud.engines.package import Unreadable
 from klaud.engines.parser import parse
+from klaud.engines.readers import READERS
 from klaud.engines.surface import Surface
 from klaud.images.reference import Image
+from klaud.known.engines import ENGINES
 from klaud.messages import Message, say
 from klaud.recipes.family import Family, Setting
 
@@ -99,7 +100,7 @@ class Advisor:
 
     async def other_companion(self, tried: Collection[str]) -> str | None:
         """The next Dynamo version to try, after these failed."""
-        if self.release and self.family.engine in ENGINE_PACKAGES:
+        if self.release and self.family.engine in PAIRED:
             with suppress(Unreadable):
                 ranked = await (await self.companions()).ranked(self.release)
                 failed = set(map(version_of, tried))
@@ -107,7 +108,7 @@ class Advisor:
         return None
 
     async def _surface(self, image: Image) -> Surface | None:
-        if self.family.engine not in ENGINES or not self.library.config.enabled:
+        if self.family.engine not in READERS or not self.library.config.enabled:
             return None
         try:
             ref = await self.library.ref(self.family.engine, image, self.family.architecture)

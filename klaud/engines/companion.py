@@ -9,10 +9,12 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from klaud.engines.origin import version_of
+from klaud.known.engines import ENGINES
 from klaud.values import Value
 
 PACKAGE = "ai-dynamo"
-ENGINE_PACKAGES = {"sglang": "sglang", "vllm": "vllm", "trt": "tensorrt-llm"}
+PAIRED = {name: engine.package for name, engine in ENGINES.items() if engine.package}
+"""The engines that Dynamo can declare a version of, with their packages."""
 FIRST_DATE = 2000_00_00
 
 
@@ -31,12 +33,12 @@ class Declaration(Value):
                 continue
             name = canonicalize_name(requirement.name)
             exact = [one.version for one in requirement.specifier if one.operator == "=="]
-            if exact and name in ENGINE_PACKAGES.values():
+            if exact and name in PAIRED.values():
                 pins[str(name)] = exact[0]
         return cls(pins=pins)
 
     def version(self, engine: str) -> Version | None:
-        return version_of(self.pins.get(ENGINE_PACKAGES[engine]))
+        return version_of(self.pins.get(PAIRED[engine]))
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from klaud.engines import replacements
 from klaud.engines.findings import Change, Finding, Item
-from klaud.engines.known import ENGINES
+from klaud.engines.origin import file_url
 from klaud.engines.parser import Reading, parse
 from klaud.engines.surface import Surface
+from klaud.known.engines import ENGINES
 from klaud.messages import Message, say
 
 
@@ -131,7 +132,9 @@ class Comparison:
         declared = source.notice or source.flag
         link = None
         if self.upstream and declared and declared.at and source.surface.ref:
-            link = ENGINES[self.new.engine].file_url(self.upstream, source.surface.ref, declared.at)
+            link = file_url(
+                self.upstream, ENGINES[self.new.engine], source.surface.ref, declared.at
+            )
         quote = source.notice.text if source.notice else ""
         return Finding(item=str(item), change=change, quote=quote, link=link)
 

@@ -16,13 +16,14 @@ from klaud.engines.companion import PACKAGE, Declaration
 from klaud.engines.comparison import Comparison
 from klaud.engines.findings import Item
 from klaud.engines.index import Index
-from klaud.engines.known import Engine
-from klaud.engines.origin import git_ref, ref_in_labels, ref_in_tag, version_of
+from klaud.engines.origin import git_ref, ref_in_labels, ref_in_tag, repository_url, version_of
 from klaud.engines.package import Unreadable
+from klaud.engines.readers import READERS
 from klaud.engines.surface import Surface
 from klaud.errors import ServiceError
 from klaud.images.reference import Image
 from klaud.images.registry import Registry
+from klaud.known.description import Engine
 from klaud.messages import say
 from klaud.values import Value
 
@@ -137,13 +138,13 @@ class Library:
         return sorted(between, reverse=True)[: self.config.releases_back]
 
     def _read(self, engine: Engine, ref: str) -> Surface:
-        url = f"{engine.url(self.config.upstream)}/archive/{git_ref(ref)}.zip"
+        url = f"{repository_url(self.config.upstream, engine)}/archive/{git_ref(ref)}.zip"
         # An image can come out before its wheel does. The release's git tag then serves.
         if version := version_of(ref):
             with suppress(Unreadable, KeyError):
                 url = self._index.wheels(engine.name)[version].url_without_fragment
         with self._index.download(url) as file:
-            return engine.read(file, ref)
+            return READERS[engine.name].read(file, ref)
 
     async def _once(self, name: str, kind: type[V], read: Callable[[], V]) -> V:
         async with self._lock:

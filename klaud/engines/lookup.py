@@ -7,12 +7,14 @@ from pathlib import Path
 
 from klaud.engines.comparison import Comparison
 from klaud.engines.findings import Finding, Findings, Item
-from klaud.engines.known import ENGINES, Engine
 from klaud.engines.library import Library
 from klaud.engines.origin import COMMIT, version_of
 from klaud.engines.package import Unreadable
+from klaud.engines.readers import READERS
 from klaud.engines.surface import Surface
 from klaud.errors import InputError
+from klaud.known.description import Engine
+from klaud.known.engines import ENGINES
 from klaud.messages import Message, say
 
 ITEM = re.compile(r"(--?[A-Za-z][^\s=]*|[A-Za-z_]\w*)(=.*)?", re.DOTALL)
@@ -30,7 +32,7 @@ async def look_up(
     items = [Item.parse(text) for text in texts]
     unknown = tuple(Finding(item=text, change="unknown") for text in texts)
     engine = ENGINES.get(name.lower())
-    if not engine:
+    if not engine or engine.name not in READERS:
         return Findings(engine=name, items=unknown, notes=(say("preflight.other", engine=name),))
     sources = [_source(engine, old), _source(engine, new)]
     notes: list[Message] = []
@@ -51,10 +53,10 @@ def _source(engine: Engine, given: str) -> Surface | str:
     path = Path(given)
     try:
         if given and path.is_dir():
-            return engine.read(path)
+            return READERS[engine.name].read(path)
         if path.is_file():
             with path.open("rb") as file:
-                return engine.read(file)
+                return READERS[engine.name].read(file)
     except (Unreadable, OSError) as error:
         raise InputError(f"{given} is not a source of {engine.name}: {error}") from None
     if version := version_of(given):

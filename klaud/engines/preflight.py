@@ -7,15 +7,16 @@ from packaging.version import Version
 
 from klaud.config.settings import Settings
 from klaud.engines.advisor import Advisor
-from klaud.engines.companion import ENGINE_PACKAGES, PACKAGE, Pairing, Search
+from klaud.engines.companion import PACKAGE, PAIRED, Pairing, Search
 from klaud.engines.findings import CompanionMove, Finding, Findings
 from klaud.engines.fixes import Fixer, Unfixable
-from klaud.engines.known import ENGINES
 from klaud.engines.library import Library
-from klaud.engines.origin import git_ref, version_of
+from klaud.engines.origin import git_ref, repository_url, version_of
 from klaud.engines.package import Unreadable
+from klaud.engines.readers import READERS
 from klaud.errors import EditRefused
 from klaud.images.reference import Image
+from klaud.known.engines import ENGINES
 from klaud.messages import Message, say
 from klaud.recipes.changelog import engine_name
 from klaud.recipes.editcheck import check_edits
@@ -69,7 +70,7 @@ class _Check:
     async def flags(self) -> Findings:
         family, advisor = self.family, self.advisor
         nothing = Findings(engine=family.engine)
-        if family.engine not in ENGINES:
+        if family.engine not in READERS:
             return nothing.but(notes=(say("preflight.other", engine=engine_name(family)),))
         absent = len(family.external_recipes)
         notes = [say("preflight.external", count=absent)] if absent else []
@@ -82,7 +83,7 @@ class _Check:
             return nothing.but(notes=(say("preflight.not-checked"), *advisor.notes, *notes))
         old, found = await advisor.old_surface(), await advisor.findings(given)
         start = old.ref if old else await advisor.old_ref()
-        site = ENGINES[family.engine].url(self.settings.preflight.upstream)
+        site = repository_url(self.settings.preflight.upstream, ENGINES[family.engine])
         return nothing.but(
             old=old.ref if old else None,
             new=new.ref,
@@ -129,7 +130,7 @@ class _Check:
 
     async def companion(self) -> CompanionMove | None:
         pins = self.layout.companions(self.family, self.files)
-        if not pins or self.family.engine not in ENGINE_PACKAGES:
+        if not pins or self.family.engine not in PAIRED:
             return None
         values = tuple(dict.fromkeys(pin.value for pin in pins))
         old = ", ".join(value if version_of(value) else value[:12] for value in values)

@@ -9,6 +9,8 @@ from typing import Literal
 
 from packaging.version import Version
 
+from klaud.known.engines import ENGINES
+
 DATE = re.compile(
     r"(?<![\d.])(20\d\d)([-.]?)(\d\d)\2(\d\d)(?:t?(\d\d)(\d\d)(?:\d\d)?)?(?![a-z\d.])"
 )
@@ -31,7 +33,8 @@ VARIANT_WORD = re.compile(
     r"|mi\d{2,3}[xa]?|gfx\w+|[cr]dna\d|sm\d+a?|g?[abh]\d00|[ahl][1-4]0s?|[lt]4|rtx\d*"
     r"|ampere|ada|hopper|grace|blackwell|instinct|vulkan|igpu|sdk|min|distroless|openeuler"
     r"|amd64|arm64|linux|runtime|devel|base|slim|full|server|release|efa|ubuntu|alpine"
-    r"|jammy|noble|focal|bookworm|bullseye|trixie|sglang|sgl|vllm|atom|trtllm"
+    r"|jammy|noble|focal|bookworm|bullseye|trixie|"
+    + "|".join(word for engine in ENGINES.values() for word in engine.tag_words)
 )
 Kind = Literal["release", "build", "nightly", "other"]
 Variant = frozenset[str]

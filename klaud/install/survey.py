@@ -10,6 +10,7 @@ from typing import Any
 
 from klaud.errors import InputError
 from klaud.images.reference import Image
+from klaud.known.engines import engines_in
 from klaud.recipes.files import Files
 from klaud.recipes.yamlread import Documents, at, children, load_all
 
@@ -20,7 +21,7 @@ MOST_VALUES = 100_000
 MANIFEST_NAME = ("metadata", "name")
 NOT_OURS = re.compile(r"(^|/)(\.[^/]*|node_modules|site-packages|third[-_]party|vendor)/")
 IMAGE_KEY = re.compile(r"(.*[-_])?(image|container)", re.I)
-ENGINE_IMAGE = re.compile(r"vllm|sglang|tensorrt|trt|triton|inference|dynamo|lmdeploy|rocm|cuda")
+GPU_IMAGE = re.compile(r"triton|inference|dynamo|lmdeploy|rocm|cuda")
 # Each key of `benchmarks`, by what repositories call it and the types that it takes.
 ROLES: dict[str, tuple[str, type | tuple[type, ...]]] = {
     "engine": ("engine|framework|backend", str),
@@ -103,7 +104,7 @@ def _readings(
         if not (pin := _pin(keys, value)):
             continue
         image, tag, reference = pin
-        weight = 100 if ENGINE_IMAGE.search(reference) else 1
+        weight = 100 if engines_in(reference) or GPU_IMAGE.search(reference) else 1
         items = [depth for depth, key in enumerate(keys, 1) if isinstance(key, int)]
         depths = [0] if is_manifest else items[-1:] or [0, *range(len(keys) - 1, 0, -1)]
         for depth in depths:

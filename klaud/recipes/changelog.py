@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from klaud.config.settings import Settings
 from klaud.images.reference import Image
+from klaud.known.engines import title_of
 from klaud.messages import say
 from klaud.recipes.edits import AppendEntry
 from klaud.recipes.family import Family
 from klaud.recipes.layouts import Layout
 
 LONGEST_DESCRIPTION = 120
-ENGINE_NAMES = {"sglang": "SGLang", "vllm": "vLLM", "trt": "TensorRT-LLM", "atom": "ATOM"}
 
 
 def fill(template: str, values: Mapping[str, str]) -> str:
@@ -20,7 +20,7 @@ def fill(template: str, values: Mapping[str, str]) -> str:
 
 
 def engine_name(family: Family) -> str:
-    return ENGINE_NAMES.get(family.engine, family.engine)
+    return title_of(family.engine)
 
 
 def changelog_path(settings: Settings, layout: Layout) -> str | None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from klaud.known.engines import ENGINES
 from klaud.recipes.edits import Edit, SetSetting
 from klaud.recipes.family import Setting
 from klaud.recipes.protected import plain
@@ -12,10 +13,9 @@ from klaud.records.attempt import Repair
 from klaud.repair.changes import number
 from klaud.repair.diagnosis import Diagnosis, workers
 
-FRACTIONS = ("mem-fraction-static", "gpu-memory-utilization", "free-gpu-memory-fraction")
-GRAPH_SIZES = ("cuda-graph-max-bs", "cuda-graph-max-bs-decode", "max-cudagraph-capture-size")
-# For a recipe that leaves the fraction to the engine. Both engines then take about 0.9.
-FRACTION_FLAG = {"sglang": "mem-fraction-static", "vllm": "gpu-memory-utilization"}
+FRACTIONS = [key for one in ENGINES.values() for key in (one.memory_flag, *one.memory_keys) if key]
+GRAPH_SIZES = [flag for one in ENGINES.values() for flag in one.graph_flags]
+# For a recipe that leaves the fraction to the engine, which then takes about 0.9.
 DEFAULT_FRACTION = 0.9
 SMALLEST_GRAPH = 8
 
@@ -63,7 +63,8 @@ def _moved(diagnosis: Diagnosis, step: float, least: float = 0) -> list[Edit]:
 
     failed = _numbers(diagnosis.failed, FRACTIONS)
     if not _given(diagnosis.failed, FRACTIONS):
-        flag, new = FRACTION_FLAG.get(recipes.family.engine), moved(DEFAULT_FRACTION)
+        engine = ENGINES.get(recipes.family.engine)
+        flag, new = engine.memory_flag if engine else None, moved(DEFAULT_FRACTION)
         return recipes.setting(workers(diagnosis.failed), "flag", flag, new) if flag and new else []
     return [
         SetSetting(setting=setting, value=new)

@@ -10,10 +10,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from klaud.engines.companion import ENGINE_PACKAGES
-from klaud.engines.known import ENGINES
+from klaud.engines.companion import PAIRED
 from klaud.engines.origin import ref_in_labels, ref_in_tag
 from klaud.images.reference import Image
+from klaud.known.engines import ENGINES
 from klaud.recipes.family import Setting
 from klaud.sandbox.catalogue import Build
 from klaud.sandbox.engine import GRAPH_SIZES, MEMORY_FRACTIONS
@@ -47,7 +47,7 @@ def wheel(package: str, version: str, files: Mapping[str, str], *requires: str) 
 
 def dynamo_wheel(version: str) -> bytes:
     pins = DYNAMO[version].items()
-    requires = [f"{ENGINE_PACKAGES[name]}=={pin}; extra == '{name}'" for name, pin in pins]
+    requires = [f"{PAIRED[name]}=={pin}; extra == '{name}'" for name, pin in pins]
     return wheel("ai-dynamo", version, {}, *requires)
 
 

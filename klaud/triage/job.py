@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import IO
 
 from klaud.config.triage import Rule
+from klaud.known.engines import ENGINES
 from klaud.messages import Message, say
 from klaud.triage.archives import Unpacker
 from klaud.triage.cause import (
@@ -38,8 +39,9 @@ MOST_COMPLAINTS = 3
 DEATHS = {"hang", "killed", "peer-lost", "teardown"}
 TROUBLE = re.compile(r"(?i)error|fail|fatal|abort|cannot|can't|unable|\bnot?\b|refus|denied")
 FRAME = re.compile(r'File "([^"]+)", line \d')
+ENGINE_MODULES = "|".join(engine.module for engine in ENGINES.values())
 ENGINE = re.compile(
-    r"(?:-packages|/python|/src)/(?:vllm|sglang|tensorrt_llm|dynamo|atom)/(?!bench|test)"
+    rf"(?:-packages|/python|/src)/(?:{ENGINE_MODULES}|dynamo)/(?!bench|test)"
     r"|/sglang/srt/|/vllm/(?:v1|engine|model_executor)/"
 )
 LIBRARY = re.compile(r"-packages/|/lib/python|/(?:aiter|flashinfer|triton)/|^<")

@@ -4,7 +4,7 @@ import random
 import zipfile
 from pathlib import Path
 
-from klaud.engines.known import ENGINES
+from klaud.engines.readers import READERS
 from klaud.sandbox.wheels import zipped
 
 # The largest SGLang release that was measured has 68 MB of Python in 4,719 files.
@@ -13,7 +13,7 @@ FLAG = "--port"
 
 
 def engine_of(wheel):
-    return ENGINES.get(wheel.name.partition("-")[0])
+    return READERS.get(wheel.name.partition("-")[0])
 
 
 def write_smallest(folder, engine):
@@ -33,7 +33,7 @@ def write_large(folder):
     declared = "".join(f"    {name} = EnvBool(False)\n" for name in variables)
     wheel = folder / "sglang-generated.whl"
     with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(ENGINES["sglang"].marker, _server_args(flags))
+        archive.writestr(READERS["sglang"].marker, _server_args(flags))
         archive.writestr("sglang/srt/environ.py", f"class Envs:\n{declared}")
         for number in range(FILES):
             start = chance.randrange(len(filler) - FILE_BYTES)

@@ -3,7 +3,7 @@
 import io
 from textwrap import dedent
 
-from klaud.engines.known import ENGINES
+from klaud.engines.readers import READERS
 from klaud.sandbox.wheels import zipped
 
 SGLANG_CALLS = {
@@ -207,4 +207,4 @@ def archive(files):
 
 def surface(files, ref="1.0"):
     engine = next(iter(files)).partition("/")[0]
-    return ENGINES[engine].read(io.BytesIO(archive(files)), ref)
+    return READERS[engine].read(io.BytesIO(archive(files)), ref)

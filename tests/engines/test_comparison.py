@@ -4,9 +4,9 @@ import pytest
 
 from klaud.engines.comparison import Comparison
 from klaud.engines.findings import Item
-from klaud.engines.known import ENGINES
 from klaud.engines.origin import ref_in_labels, ref_in_tag
 from klaud.engines.package import Unreadable
+from klaud.engines.readers import READERS
 from klaud.images.reference import Image
 from tests.engines import sources
 from tests.engines.sources import surface
@@ -160,7 +160,7 @@ def test_a_source_is_never_run(tmp_path):
 )
 def test_an_odd_source_is_unreadable(content):
     with pytest.raises(Unreadable):
-        ENGINES["sglang"].read(io.BytesIO(content))
+        READERS["sglang"].read(io.BytesIO(content))
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ from functools import partial
 
 from klaud.bot.context import Context
 from klaud.bot.intake.planner import Choice, Planner, chooser_for
-from klaud.engines.known import ENGINES
 from klaud.errors import ServiceError
 from klaud.github.git import Git
 from klaud.images.reference import Image, same_image
 from klaud.images.shelves import Registries
+from klaud.known.engines import ENGINES
 from klaud.messages import say
 from klaud.recipes.family import Family
 

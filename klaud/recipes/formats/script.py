@@ -9,14 +9,20 @@ from itertools import takewhile
 from typing import Literal
 
 from klaud.errors import InputError
+from klaud.known.engines import ENGINES
 from klaud.recipes.family import Setting
 from klaud.recipes.formats.shellwords import Word, commands, split
 from klaud.recipes.yamlread import KeyPath
 
 SERVERS = re.compile(
-    r"(\S*/)?(vllm|sglang) serve|(\S*/)?trtllm-serve( serve)?"
-    r"|-m (sglang\.launch_server|(vllm|atom)\.entrypoints\.[\w.]*server)"
-    r"|-m dynamo\.(sglang|vllm|trtllm)"
+    "|".join(
+        pattern
+        for engine in ENGINES.values()
+        for pattern in (
+            *(rf"(\S*/)?{command}" for command in engine.commands),
+            *(f"-m {module}" for module in (*engine.server_modules, rf"dynamo\.{engine.backend}")),
+        )
+    )
 )
 PRINTS = ("echo", "printf", "pgrep", "pkill", "grep")
 DECLARES = ("export", "local", "declare", "readonly", "typeset")

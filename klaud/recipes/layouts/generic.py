@@ -12,6 +12,7 @@ from klaud.config.benchmarks import Benchmarks
 from klaud.errors import EditRefused, InputError
 from klaud.images.reference import Image, same_image
 from klaud.images.tags import variant_of
+from klaud.known.engines import engines_in
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import (
     Companion,
@@ -29,8 +30,6 @@ from klaud.recipes.formats.yamlcommand import listed_settings
 from klaud.recipes.formats.yamlsettings import Kind, settings_at
 from klaud.recipes.yamlread import Documents, KeyPath, Parsed, at, load_all, matches
 
-ENGINE_WORDS = {"sgl": "sglang", "vllm": "vllm", "tensorrt": "trt", "trt": "trt", "atom": "atom"}
-ENGINE_WORD = re.compile(rf"(?<![a-z])(?:{'|'.join(ENGINE_WORDS)})")
 GRACE = re.compile(r"(?<![a-z\d])(g[bh]\d|grace)")
 
 
@@ -177,8 +176,7 @@ def _family(configured: Parsed, file: str, path: KeyPath, parsed: Parsed) -> Fam
         if not (architecture := min(stated & {"amd64", "arm64"}, default=None)):
             raise ValueError(f"`{config.architecture}` must be amd64 or arm64")
         engine = str(_value(entry, config.engine) or "").lower()
-        words = ENGINE_WORD.findall(engine or str(image).lower())
-        named = (known for word, known in ENGINE_WORDS.items() if word in words)
+        named = (known.name for known in engines_in(engine or str(image)))
         script = _value(entry, config.script)
         return Family(
             name=name,

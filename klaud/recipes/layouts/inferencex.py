@@ -7,6 +7,7 @@ from typing import Any
 from klaud.errors import InputError
 from klaud.images.reference import Image
 from klaud.images.tags import Tag
+from klaud.known.engines import ENGINES
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import Companion, Family, Point, Setting, by_ownership, is_script
 from klaud.recipes.files import Files
@@ -88,8 +89,8 @@ class InferenceX:
                 own = Image.find(written) if written != family.image else None
                 value = image.spelled_like(own) if own else image
                 edits.append(SetPin(file=file, path=path, value=str(value)))
-            if version and family.engine in srtslurm.VERSION_KEYS:
-                keys = (*srtslurm.FRAMEWORKS, srtslurm.VERSION_KEYS[family.engine])
+            if version and family.engine in ENGINES:
+                keys = (*srtslurm.FRAMEWORKS, ENGINES[family.engine].module)
                 for path, _ in srtslurm.values_at(file, text, keys):
                     edits.append(SetPin(file=file, path=path, value=version))
         return edits

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from klaud.known.engines import ENGINES
 from klaud.recipes.family import Companion, Setting
 from klaud.recipes.formats.yamlsettings import Kind, settings_at
 from klaud.recipes.formats.yamltext import line_of
@@ -11,7 +12,6 @@ from klaud.recipes.yamlread import KeyPath, at, children, load
 
 IMAGE_KEYS = (("model", "container"), ("identity", "container", "image"))
 FRAMEWORKS = ("identity", "frameworks")
-VERSION_KEYS = {"sglang": "sglang", "vllm": "vllm", "trt": "tensorrt_llm"}
 ROLES = {"prefill": "prefill", "decode": "decode", "agg": "aggregated"}
 """Each role, and the word for it in the first schema."""
 DYNAMO_FORMS = ("wheel", "version", "hash")
@@ -39,7 +39,8 @@ def section_of(role: str, kind: Kind, engine: str, *, schema: int) -> KeyPath:
     if schema == 2:
         return ("roles", role, "args" if kind == "flag" else "env")
     if kind == "flag":
-        return ("backend", f"{'trtllm' if engine == 'trt' else engine}_config", ROLES[role])
+        backend = ENGINES[engine].backend if engine in ENGINES else engine
+        return ("backend", f"{backend}_config", ROLES[role])
     return ("backend", f"{ROLES[role]}_environment")
 
 

@@ -3,8 +3,8 @@
 from aiohttp import web
 
 from klaud.engines.companion import PACKAGE
-from klaud.engines.known import ENGINES
 from klaud.engines.origin import git_ref, version_of
+from klaud.known.engines import ENGINES
 from klaud.sandbox.api.http import found, require_up, world_of
 from klaud.sandbox.wheels import DYNAMO, Sources, dynamo_wheel, wheel, zipped
 

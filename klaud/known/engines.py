@@ -1,0 +1,99 @@
+"""One description for each engine."""
+
+import re
+
+from klaud.known.description import Engine
+
+VERSION = r"(\d+\.\d+[\w.+]*(?<![.+]))"
+COLOUR = r"(?:\x1b\[[\d;]*m)*"
+
+SGLANG = Engine(
+    name="sglang",
+    title="SGLang",
+    words=("sgl",),
+    tag_words=("sglang", "sgl"),
+    module="sglang",
+    package="sglang",
+    repository="sgl-project/sglang",
+    folder="python/",
+    commit_keys=("ai.sglang.build.commit",),
+    version_patterns=(
+        rf"(?m)(?:^|\s)sglang version: {VERSION}",
+        # Its log states no version. `/server_info` does, and its benchmark copies that reply.
+        rf'\],\s*"version":\s*"{VERSION}"',
+    ),
+    commands=("sglang serve",),
+    server_modules=(r"sglang\.launch_server",),
+    backend="sglang",
+    prefixes=("SGLANG_", "SGL_"),
+    memory_flag="mem-fraction-static",
+    graph_flags=("cuda-graph-max-bs", "cuda-graph-max-bs-decode"),
+)
+
+VLLM = Engine(
+    name="vllm",
+    title="vLLM",
+    words=("vllm",),
+    tag_words=("vllm",),
+    module="vllm",
+    package="vllm",
+    repository="vllm-project/vllm",
+    commit_keys=("ai.vllm.build.commit",),
+    version_patterns=(
+        rf"LLM engine \(v{VERSION}\)",
+        rf"vLLM (?:API )?server version {VERSION}",
+        rf"█{COLOUR}  version {COLOUR}{VERSION}",
+    ),
+    commands=("vllm serve",),
+    server_modules=(r"vllm\.entrypoints\.[\w.]*server",),
+    backend="vllm",
+    prefixes=("VLLM_",),
+    memory_flag="gpu-memory-utilization",
+    graph_flags=("max-cudagraph-capture-size",),
+)
+
+TRT = Engine(
+    name="trt",
+    title="TensorRT-LLM",
+    words=("tensorrt", "trt"),
+    tag_words=("trtllm",),
+    module="tensorrt_llm",
+    package="tensorrt-llm",
+    repository="NVIDIA/TensorRT-LLM",
+    commit_keys=("TRT_LLM_GIT_COMMIT",),
+    version_patterns=(rf"\[TensorRT-LLM\] TensorRT[- ]LLM version: {VERSION}",),
+    commands=("trtllm-serve serve", "trtllm-serve"),
+    backend="trtllm",
+    prefixes=("TRTLLM_", "TLLM_"),
+    memory_keys=("free-gpu-memory-fraction",),
+)
+
+ATOM = Engine(
+    name="atom",
+    title="ATOM",
+    words=("atom",),
+    tag_words=("atom",),
+    module="atom",
+    package=None,
+    repository="ROCm/ATOM",
+    server_modules=(r"atom\.entrypoints\.[\w.]*server",),
+    backend="atom",
+    prefixes=("ATOM_",),
+    memory_keys=("gpu-memory-utilization",),
+)
+
+ENGINES = {engine.name: engine for engine in (SGLANG, VLLM, TRT, ATOM)}
+
+
+def title_of(name: str) -> str:
+    """The engine's name as people write it. An unknown engine keeps the name it was given."""
+    return ENGINES[name].title if name in ENGINES else name
+
+
+def engines_in(text: str) -> list[Engine]:
+    """The engines that an image's or a framework's name mentions."""
+    return [
+        engine
+        for engine in ENGINES.values()
+        if re.search(rf"(?<![a-z])(?:{'|'.join(engine.words)})", text.lower())
+    ]
