@@ -4,7 +4,6 @@ from klaud.bot.intake import adopt
 from klaud.bot.policy.labels import status_labels
 from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.policy.steps import SPENDS_GPUS, WRITES, Step, Verb, wait_at_most
-from klaud.bot.repairs.repairing import next_repair
 from klaud.bot.shared import Shared
 from klaud.bot.stages import branch, gates
 from klaud.bot.stages.baseline import freeze_baseline
@@ -12,6 +11,7 @@ from klaud.bot.stages.examine import examine
 from klaud.bot.stages.pinning import pin_image
 from klaud.bot.stages.preflight import preflight
 from klaud.bot.stages.publish import publish
+from klaud.bot.stages.repair import next_repair
 from klaud.bot.state.journal import Journal
 from klaud.errors import ServiceError
 from klaud.github.errors import Refused

@@ -88,9 +88,9 @@ class Lessons(Value):
     strikes: tuple[Strike, ...] = ()
     releases: tuple[Release, ...] = ()
 
-    def learning(self, *candidates: Bump) -> Self:
+    def learning(self, *bumps: Bump) -> Self:
         def found(facts: Callable[[Bump], Iterable[F]]) -> list[F]:
-            return [fact for candidate in candidates for fact in facts(candidate)]
+            return [fact for bump in bumps for fact in facts(bump)]
 
         return self.but(
             repairs=_merged(self.repairs, found(_lessons), _lesson_key, MOST_LESSONS),
@@ -147,18 +147,18 @@ def since_restart(attempts: Sequence[Attempt]) -> Sequence[Attempt]:
     return attempts[max(starts, default=0) :]
 
 
-def _targets(candidate: Bump) -> list[str]:
+def _targets(bump: Bump) -> list[str]:
     """The image of each attempt. A repair records the one that it answered."""
-    targets, target = [], candidate.target
-    for attempt in reversed(candidate.attempts):
+    targets, target = [], bump.target
+    for attempt in reversed(bump.attempts):
         targets.append(target)
         target = (attempt.repair and attempt.repair.image) or target
     return targets[::-1]
 
 
-def _lessons(candidate: Bump) -> Iterator[Lesson]:
-    family, answers = candidate.family, dict[str, Repair]()
-    for attempt in candidate.attempts:
+def _lessons(bump: Bump) -> Iterator[Lesson]:
+    family, answers = bump.family, dict[str, Repair]()
+    for attempt in bump.attempts:
         if repair := attempt.repair:
             if repair.remedy == PREVIOUS_TAG:
                 answers = {s: r for s, r in answers.items() if r.remedy == BARE_TAG}
@@ -177,7 +177,7 @@ def _lessons(candidate: Bump) -> Iterator[Lesson]:
                 yield Lesson(
                     at=attempt.launched_at,
                     family=family.name,
-                    pr=candidate.pr,
+                    pr=bump.pr,
                     engine=family.engine,
                     hardware=family.hardware,
                     clusters=family.clusters,
@@ -186,17 +186,17 @@ def _lessons(candidate: Bump) -> Iterator[Lesson]:
                 )
 
 
-def _proofs(candidate: Bump) -> Iterator[Proof]:
-    for attempt, target in zip(candidate.attempts, _targets(candidate), strict=True):
+def _proofs(bump: Bump) -> Iterator[Proof]:
+    for attempt, target in zip(bump.attempts, _targets(bump), strict=True):
         if attempt.phase == "smoke" and attempt.state == "passed" and attempt.launched_at:
             image = str(Image.parse(target).with_digest(None))
-            hardware = candidate.family.hardware
+            hardware = bump.family.hardware
             yield Proof(at=attempt.launched_at, image=image, hardware=hardware)
 
 
-def _crashes(candidate: Bump) -> Iterator[Crash]:
+def _crashes(bump: Bump) -> Iterator[Crash]:
     """An image counts as crashed once its bump has given it up."""
-    attempts, targets = candidate.attempts, _targets(candidate)
+    attempts, targets = bump.attempts, _targets(bump)
     for index, attempt in enumerate(attempts):
         broken = [
             failure
@@ -205,17 +205,17 @@ def _crashes(candidate: Bump) -> Iterator[Crash]:
             if not failure.already_failing
         ]
         last = index == len(attempts) - 1
-        ended = last and candidate.outcome in FAULT_OF_BUMP
+        ended = last and bump.outcome in FAULT_OF_BUMP
         replaced = not last and targets[index + 1] != targets[index]
         if attempt.launched_at and (replaced or (ended and broken)):
             failures = broken or attempt.triage.failures
-            ending = candidate.ending if last else None
+            ending = bump.ending if last else None
             yield Crash(
                 at=ending.at if ending else attempt.launched_at,
                 image=targets[index],
-                hardware=candidate.family.hardware,
-                family=candidate.family.name,
-                pr=candidate.pr,
+                hardware=bump.family.hardware,
+                family=bump.family.name,
+                pr=bump.pr,
                 quote=_quote(failures[0]) if failures else "",
                 spreads=bool(broken),
             )
@@ -225,11 +225,11 @@ def _quote(failure: Failure) -> str:
     return (failure.evidence[0].text if failure.evidence else failure.signature)[:200]
 
 
-def _strikes(candidate: Bump) -> Iterator[Strike]:
+def _strikes(bump: Bump) -> Iterator[Strike]:
     """None for a flake: once a rerun has got past a failure, it says nothing of the cluster."""
-    if not candidate.attempts or candidate.attempt.state != "open":
+    if not bump.attempts or bump.attempt.state != "open":
         return
-    attempt, ending = candidate.attempt, candidate.ending
+    attempt, ending = bump.attempt, bump.ending
     if ending:
         at, failures = ending.at, ending.failures
     elif attempt.reruns:
@@ -237,18 +237,18 @@ def _strikes(candidate: Bump) -> Iterator[Strike]:
     else:
         return
     for failure in failures:
-        for cluster in _clusters(candidate, failure) if failure.verdict == "infra" else ():
+        for cluster in _clusters(bump, failure) if failure.verdict == "infra" else ():
             yield Strike(
                 at=at,
-                bump=candidate.id,
+                bump=bump.id,
                 cluster=cluster,
                 signature=failure.signature,
                 category=failure.category,
             )
 
 
-def _clusters(candidate: Bump, failure: Failure) -> tuple[str, ...]:
+def _clusters(bump: Bump, failure: Failure) -> tuple[str, ...]:
     """The one that the runner is named after, or else all that the family runs on."""
-    clusters = candidate.family.clusters
+    clusters = bump.family.clusters
     named = tuple(c for c in clusters if c.rpartition(":")[2] in (failure.runner or ""))
     return named or clusters

@@ -9,13 +9,13 @@ from klaud.bot.intake.claims import Claim, Claimed, read_claims
 from klaud.bot.intake.planner import Choice
 from klaud.bot.intake.select import choices
 from klaud.bot.policy.limits import Occupancy, overspent
-from klaud.bot.repairs.lessons import known, sibling_hold
 from klaud.bot.shared import Shared
 from klaud.bot.state.store import path_of
 from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.records.bump import Bump
 from klaud.records.ledger import Hold
+from klaud.remedies.holds import reason_to_hold
 
 OUTAGES = frozenset({"plan.registry", "plan.upstream"})
 
@@ -37,7 +37,7 @@ class Queue:
     def __init__(self, context: Context, shared: Shared, backlog: Backlog) -> None:
         self._context, self._shared, self._backlog = context, shared, backlog
         self._claimed: Claimed | None = None
-        self._lessons = known(context)
+        self._lessons = context.state.ledger.lessons.learning(*context.state.candidates)
         self._count()
 
     async def admitted(self, only: str | None) -> AsyncIterator[Bump]:
@@ -101,7 +101,10 @@ class Queue:
         if reason := self._closed or self._occupancy.refusal(family):
             return Claim(reason)
         if not requested:
-            if reason := sibling_hold(context, self._lessons, family, str(choice.target)):
+            target, live = str(choice.target), context.state.candidates
+            if reason := reason_to_hold(
+                family, target, self._lessons, live, context.settings, context.now
+            ):
                 return Claim(reason)
             self._claimed = self._claimed or await read_claims(context, self._shared)
             if claim := self._claimed.on(family):

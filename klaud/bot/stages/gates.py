@@ -3,17 +3,19 @@
 from klaud.bot.context import Context
 from klaud.bot.policy.limits import Occupancy, next_day, overspent
 from klaud.bot.policy.steps import Step, end, note, wait, wait_at_most
-from klaud.bot.repairs.lessons import paused, with_lessons
 from klaud.bot.shared import Shared
+from klaud.bot.stages.repair import known_lessons, situation_of
 from klaud.errors import EditRefused, ServiceError
 from klaud.messages import say
 from klaud.recipes.editcheck import check_edits
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
+from klaud.remedies.holds import cluster_pause
+from klaud.remedies.lessons import with_lessons
 
 
 async def check(context: Context, candidate: Bump) -> Step:
-    candidate = await with_lessons(context, candidate)
+    candidate = await with_lessons(await situation_of(context, candidate))
     family, files = candidate.family, await context.files(candidate.family)
     try:
         checked = check_edits(candidate.edits, family, files, context.base.layout, context.settings)
@@ -34,7 +36,7 @@ async def held_back(context: Context, shared: Shared, candidate: Bump) -> Step |
     state, settings, now = context.state, context.settings, context.now
     if login := state.ledger.desk.paused_by:
         return wait(candidate, say("wait.paused", login=login), now, None)
-    if pause := paused(context, candidate):
+    if pause := cluster_pause(candidate.family, known_lessons(context), settings, now):
         return wait(candidate, pause.reason, now, pause.until)
     if reason := overspent(state, shared.running, settings, now):
         return wait(candidate, reason, now, next_day(now))

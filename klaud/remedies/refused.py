@@ -14,8 +14,9 @@ from klaud.recipes.edits import DropSetting, Edit, RenameSetting, SetSetting
 from klaud.recipes.family import Setting
 from klaud.recipes.protected import plain, same_setting
 from klaud.records.attempt import Repair
-from klaud.repair.changes import named, renaming, same_value
-from klaud.repair.diagnosis import Diagnosis
+from klaud.remedies.changes import display_name, named, rename_edit, same_value
+from klaud.remedies.diagnosis import Diagnosis, Recipes
+from klaud.triage.failure import Failure
 
 FLAG = r"(?<![\w-])--[A-Za-z][\w.-]*(?<!\.)"
 UNRECOGNIZED = re.compile(r"(?:unrecognized (?:arguments?|option)|no such option):? (.*)", re.I)
@@ -39,6 +40,15 @@ class Refusal:
     """What the error alone suggests."""
     is_sure: bool = False
     """Otherwise they are a guess, which the engine's source may better."""
+
+
+def refused_by_engine(failure: Failure, recipes: Recipes) -> list[str]:
+    """Name the flags, values and variables of these recipes that the failure's log refuses.
+
+    If there is any, the commit itself explains the failure and no second run is needed.
+    """
+    found = refusals(Diagnosis([failure], recipes))
+    return list(dict.fromkeys(display_name(refusal.setting) for refusal in found))
 
 
 def refusals(diagnosis: Diagnosis) -> list[Refusal]:
@@ -80,38 +90,40 @@ def _remedy(edits: Sequence[Edit]) -> str:
 
 def _read(line: str, settings: Sequence[Setting]) -> Iterator[Refusal]:
     if found := UNRECOGNIZED.search(line):
-        yield from _dropping(settings, "flag", re.findall(FLAG, found[1]))
+        yield from _drops(settings, "flag", re.findall(FLAG, found[1]))
     elif found := BAD_KEYWORDS.search(line):
-        yield from _dropping(settings, "flag", re.findall(r"\w+", found[1]))
+        yield from _drops(settings, "flag", re.findall(r"\w+", found[1]))
     elif found := AMBIGUOUS.search(line):
-        meant = _meant(found[1], re.findall(FLAG, found[2]))
+        meant = _intended_flag(found[1], re.findall(FLAG, found[2]))
         for setting in named(settings, "flag", found[1]):
-            edits = [renaming(setting, meant, settings)] if meant else []
+            edits = [rename_edit(setting, meant, settings)] if meant else []
             yield Refusal(setting, edits, is_sure=bool(meant))
     elif found := BAD_CHOICE.search(line):
         choice = heir(found[2], re.findall(r"[\w.:+-]+", found[3]))
-        yield from _choosing(settings, found[1], found[2], choice, is_sure=False)
+        yield from _choice_refusals(settings, found[1], found[2], choice, is_sure=False)
     elif not re.search("(?i)error|exception|fatal", line) or re.search("(?i)warn", line):
         # Engines remark on old settings that they still take, whatever else then fails.
         return
     elif found := BAD_VARIABLE.search(line):
-        yield from _dropping(settings, "variable", notices.NAMED.findall(found[1]))
+        yield from _drops(settings, "variable", notices.NAMED.findall(found[1]))
     elif found := RETIRED_CHOICE.search(line):
         advice = NEW_CHOICE.search(found["rest"].strip())
         choice = advice[1] if advice else None
-        yield from _choosing(settings, found["name"], found["value"], choice, is_sure=bool(choice))
+        yield from _choice_refusals(
+            settings, found["name"], found["value"], choice, is_sure=bool(choice)
+        )
     elif found := RETIRED.search(line):
         kind = "flag" if found["name"].startswith("-") else "variable"
         for setting in named(settings, kind, found["name"]):
             yield _retired(setting, found["name"], found["rest"], settings)
 
 
-def _dropping(settings: Sequence[Setting], kind: str, names: Sequence[str]) -> Iterator[Refusal]:
+def _drops(settings: Sequence[Setting], kind: str, names: Sequence[str]) -> Iterator[Refusal]:
     for name in names:
         yield from (Refusal(s, [DropSetting(setting=s)]) for s in named(settings, kind, name))
 
 
-def _choosing(
+def _choice_refusals(
     settings: Sequence[Setting], flags: str, old: str, new: str | None, *, is_sure: bool
 ) -> Iterator[Refusal]:
     for setting in settings:
@@ -134,7 +146,7 @@ def _retired(setting: Setting, name: str, text: str, settings: Sequence[Setting]
     if notice.converts or any(shift_in_meaning(name, other) for other in carrying):
         return Refusal(setting)
     if len(heirs) == len(carrying) == 1:
-        return Refusal(setting, [renaming(setting, carrying[0], settings)], is_sure=True)
+        return Refusal(setting, [rename_edit(setting, carrying[0], settings)], is_sure=True)
     if same_value(setting.value, "true") and not setting.computed:
         fix = [one.but(bare=one.value is None) for one in heirs]
         with suppress(Unfixable):
@@ -142,7 +154,7 @@ def _retired(setting: Setting, name: str, text: str, settings: Sequence[Setting]
     return Refusal(setting)
 
 
-def _meant(flag: str, matches: Sequence[str]) -> str | None:
+def _intended_flag(flag: str, matches: Sequence[str]) -> str | None:
     """The flag spelled out, or, of one that was split by phase, the half for decoding."""
     fitting = [m for m in matches if same_setting(flag, m) or plain(m) == f"{plain(flag)}-decode"]
     return fitting[0] if len(fitting) == 1 else None

@@ -6,8 +6,8 @@ from klaud.config.load import parse_settings
 from klaud.errors import EditRefused
 from klaud.recipes.editcheck import check_edits
 from klaud.recipes.edits import AppendEntry, DropSetting, RenameSetting, SetPin, SetSetting
-from klaud.repair.changes import named
-from tests.repair.bench import (
+from klaud.remedies.changes import named
+from tests.remedies.samples import (
     HERON,
     RECIPE,
     SETTINGS,

@@ -6,7 +6,7 @@ from klaud.config.load import parse_settings
 from klaud.recipes.edits import apply_edits
 from klaud.recipes.files import Edited, Fetched
 from klaud.recipes.layouts import layout_for
-from klaud.repair.diagnosis import Diagnosis, Recipes
+from klaud.remedies.diagnosis import Diagnosis, Recipes
 from klaud.sandbox.repositories import sample
 from klaud.sandbox.scenarios import FAMILY
 from klaud.triage.failure import Evidence, Failure

@@ -11,17 +11,17 @@ from klaud.records.attempt import Attempt, Repair, Rerun
 from klaud.records.bump import Bump
 from klaud.records.lessons import Lessons
 from klaud.records.stages import Outcome
-from klaud.repair.changes import named
-from klaud.repair.diagnosis import Diagnosis
-from klaud.repair.holding import held_by_lessons
-from klaud.repair.taught import beforehand, foreseen, offered
+from klaud.remedies.changes import named
+from klaud.remedies.diagnosis import Diagnosis
+from klaud.remedies.holds import reason_to_hold
+from klaud.remedies.lessons import lessons_that_apply, preemptive_repairs, repairs_for_failure
 from klaud.sandbox import faults
 from klaud.sandbox.engine import Fault, traceback
 from klaud.sandbox.repositories import sample
 from klaud.sandbox.scenarios import NEW_IMAGE
 from klaud.sandbox.world import START
 from klaud.triage.failure import RunTriage
-from tests.repair.bench import (
+from tests.remedies.samples import (
     SCRIPT,
     SETTINGS,
     WREN,
@@ -85,7 +85,7 @@ HOLDS = {
 def test_a_family_waits_only_for_a_reason_and_only_for_a_while(others, hours, why):
     family, lessons = YAML.family.but(name="me"), Lessons().learning(*others)
 
-    held = held_by_lessons(family, NEW_IMAGE, lessons, others, SETTINGS, START + hours * HOUR)
+    held = reason_to_hold(family, NEW_IMAGE, lessons, others, SETTINGS, START + hours * HOUR)
 
     assert (held and held.key) == (why and f"repair.held-{why}")
     assert lessons.learning(*others) == lessons
@@ -95,7 +95,7 @@ def test_a_maintainer_releases_one_family():
     lessons = Lessons().learning(crashed("a"), *STUCK).releasing("me", START + HOUR)
 
     held = [
-        held_by_lessons(YAML.family.but(name=name), NEW_IMAGE, lessons, [], SETTINGS, START + HOUR)
+        reason_to_hold(YAML.family.but(name=name), NEW_IMAGE, lessons, [], SETTINGS, START + HOUR)
         for name in ("me", "other")
     ]
 
@@ -119,20 +119,20 @@ LOWERED = (
 def test_a_repair_for_the_hardware_is_offered_whole_to_a_sibling_that_fails_the_same_way():
     same = Diagnosis([failure("s")], YAML)
 
-    [repair] = offered(same, lesson_of(*LOWERED), NEW_IMAGE)
+    [repair] = repairs_for_failure(same, lesson_of(*LOWERED), NEW_IMAGE)
 
     assert diff(YAML, repair.edits) == ["-mem-fraction-static: 0.9", "+mem-fraction-static: 0.8"]
     assert (repair.source, "#7" in str(repair.reason)) == ("lesson", True)
-    assert not list(offered(same, lesson_of(*LOWERED, state="failed"), NEW_IMAGE))
-    assert not list(offered(same, lesson_of(*LOWERED), "lmsysorg/sglang:v0.5.21-cu130"))
+    assert not list(repairs_for_failure(same, lesson_of(*LOWERED, state="failed"), NEW_IMAGE))
+    assert not list(repairs_for_failure(same, lesson_of(*LOWERED), "lmsysorg/sglang:v0.5.21-cu130"))
 
 
 def test_only_the_same_deployment_gets_such_a_repair_before_it_has_failed():
     lessons, family = lesson_of(*LOWERED), YAML.family
     other = [point.but(identity=point.identity | {"model": "other"}) for point in family.points]
 
-    assert foreseen(family, NEW_IMAGE, lessons)
-    assert not foreseen(family.but(points=other), NEW_IMAGE, lessons)
+    assert lessons_that_apply(family, NEW_IMAGE, lessons)
+    assert not lessons_that_apply(family.but(points=other), NEW_IMAGE, lessons)
 
 
 def test_a_repair_for_any_hardware_carries_over_to_another_variant_and_to_a_script():
@@ -141,8 +141,8 @@ def test_a_repair_for_any_hardware_carries_over_to_another_variant_and_to_a_scri
     script = recipes(WREN, with_script_flag("--cuda-graph-max-bs 4"))
     family = script.family.but(engine="sglang")
 
-    [lesson] = foreseen(family, "lmsysorg/sglang:v0.5.19-rocm720-mi35x", lessons)
-    [repair] = beforehand(lesson, script)
+    [lesson] = lessons_that_apply(family, "lmsysorg/sglang:v0.5.19-rocm720-mi35x", lessons)
+    [repair] = preemptive_repairs(lesson, script)
 
     assert diff(script, repair.edits) == ["---cuda-graph-max-bs 4", "+--graph-size 4"]
 

@@ -9,9 +9,9 @@ from klaud.config.repair import ConfiguredEdit
 from klaud.engines.findings import Findings
 from klaud.messages import say
 from klaud.records.attempt import Consultation, Repair
-from klaud.repair.changes import described, spelled
-from klaud.repair.configured import placed
-from klaud.repair.diagnosis import Diagnosis, workers
+from klaud.remedies.changes import describe, display_name
+from klaud.remedies.configured import edits_for
+from klaud.remedies.diagnosis import Diagnosis, workers
 from klaud.triage.redact import redact
 
 INSTRUCTIONS = """\
@@ -76,7 +76,9 @@ def question(diagnosis: Diagnosis, target: str, findings: Findings | None) -> st
         "verdict_of_rules": f"{diagnosis.failure.verdict} ({diagnosis.failure.category})",
         "log": [redact(line) for line in diagnosis.lines[:MOST_LINES]],
         "recipe": [
-            redact(f"{s.role}: {spelled(s)}" + ("" if s.value is None else f"={s.value}"))[:160]
+            redact(f"{s.role}: {display_name(s)}" + ("" if s.value is None else f"={s.value}"))[
+                :160
+            ]
             for s in shown
         ],
         "preflight": [
@@ -88,7 +90,7 @@ def question(diagnosis: Diagnosis, target: str, findings: Findings | None) -> st
     return json.dumps(facts, ensure_ascii=False)
 
 
-def weighed(advice: Advice, asked: Consultation, diagnosis: Diagnosis) -> Consultation:
+def with_advice(advice: Advice, asked: Consultation, diagnosis: Diagnosis) -> Consultation:
     """The model may explain what the rules could not, but it never overrules them."""
     model, quotes = asked.model, [quote.strip() for quote in advice.quotes]
     if advice.verdict == "unknown" and not advice.edits:
@@ -107,12 +109,12 @@ def weighed(advice: Advice, asked: Consultation, diagnosis: Diagnosis) -> Consul
             reason=reason,
         )
         asked = asked.but(verdict=advice.verdict)
-    edits = placed([edit.as_configured() for edit in advice.edits], diagnosis)
+    edits = edits_for([edit.as_configured() for edit in advice.edits], diagnosis)
     if not edits or advice.verdict == "infra":
         return asked.but(result=result)
     repair = Repair(
         remedy="model",
-        reason=say("repair.model", model=model, changes=described(edits), reason=reason),
+        reason=say("repair.model", model=model, changes=describe(edits), reason=reason),
         edits=edits,
         signature=diagnosis.failure.signature,
         # Nobody has measured what its edits cost.

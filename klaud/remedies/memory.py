@@ -10,8 +10,8 @@ from klaud.recipes.edits import Edit, SetSetting
 from klaud.recipes.family import Setting
 from klaud.recipes.protected import plain
 from klaud.records.attempt import Repair
-from klaud.repair.changes import number
-from klaud.repair.diagnosis import Diagnosis, workers
+from klaud.remedies.changes import number
+from klaud.remedies.diagnosis import Diagnosis, workers
 
 FRACTIONS = [key for one in ENGINES.values() for key in (one.memory_flag, *one.memory_keys) if key]
 GRAPH_SIZES = [flag for one in ENGINES.values() for flag in one.graph_flags]
@@ -41,17 +41,19 @@ def memory(diagnosis: Diagnosis) -> Iterator[Repair]:
         least = max(map(float, LEAST_FRACTION.findall("\n".join(diagnosis.lines))), default=0)
         # A step that stops short of what the engine asks for would only spend a run.
         if least < rules.memory_ceiling:
-            yield from diagnosis.answer("raise-memory", _moved(diagnosis, rules.memory_step, least))
+            yield from diagnosis.answer(
+                "raise-memory", _fraction_edits(diagnosis, rules.memory_step, least)
+            )
     elif diagnosis.says(EXHAUSTED):
-        edits = {"lower-memory": _moved(diagnosis, -rules.memory_step)}
+        edits = {"lower-memory": _fraction_edits(diagnosis, -rules.memory_step)}
         if diagnosis.says(CAPTURING) and not diagnosis.says(CAPTURING_PREFILL):
-            edits = {"cap-graphs": _capped(diagnosis)} | edits
+            edits = {"cap-graphs": _graph_size_edits(diagnosis)} | edits
         # Either may be what capture needs, so they take turns.
         for remedy in sorted(edits, key=diagnosis.tried.count):
             yield from diagnosis.answer(remedy, edits[remedy], costs_performance=True)
 
 
-def _moved(diagnosis: Diagnosis, step: float, least: float = 0) -> list[Edit]:
+def _fraction_edits(diagnosis: Diagnosis, step: float, least: float = 0) -> list[Edit]:
     """Moves the fractions that failed, and untried ones that are no safer than those."""
     rules, recipes = diagnosis.rules, diagnosis.recipes
 
@@ -74,7 +76,7 @@ def _moved(diagnosis: Diagnosis, step: float, least: float = 0) -> list[Edit]:
     ]
 
 
-def _capped(diagnosis: Diagnosis) -> list[Edit]:
+def _graph_size_edits(diagnosis: Diagnosis) -> list[Edit]:
     """To the largest batch that the points can make, which costs nothing; after that, by half."""
     failed = _numbers(diagnosis.failed, GRAPH_SIZES)
     edits: list[Edit] = []

@@ -18,7 +18,7 @@ from pydantic_ai.usage import RunUsage, UsageLimits
 
 from klaud.config.repair import Model
 from klaud.messages import Message, say
-from klaud.repair.advice import INSTRUCTIONS, Advice
+from klaud.remedies.advice import INSTRUCTIONS, Advice
 
 KEY = "KLAUD_MODEL_KEY"
 

@@ -23,33 +23,33 @@ class Change:
     def __str__(self) -> str:
         before, after = self.before, self.after
         if not after:
-            return f"{spelled(before)} → ∅"
+            return f"{display_name(before)} → ∅"
         if not self.revalues:
-            return f"{spelled(before)} → {spelled(after)}"
+            return f"{display_name(before)} → {display_name(after)}"
         if before.value is None:
-            return f"{spelled(after)}={after.value}"
-        renamed = f"{spelled(after)} " if after.name != before.name else ""
-        return f"{spelled(before)} {before.value} → {renamed}{after.value}"
+            return f"{display_name(after)}={after.value}"
+        renamed = f"{display_name(after)} " if after.name != before.name else ""
+        return f"{display_name(before)} {before.value} → {renamed}{after.value}"
 
 
-def spelled(setting: Setting) -> str:
+def display_name(setting: Setting) -> str:
     return f"--{setting.name}" if setting.kind == "flag" else setting.name
 
 
-def place(setting: Setting) -> tuple[object, ...]:
+def identity(setting: Setting) -> tuple[object, ...]:
     """The same for one setting before and after its value changes."""
     where = setting.file, setting.section, setting.role, setting.item
     return *where, setting.kind, plain(setting.name)
 
 
-def net(edits: Iterable[Edit]) -> list[Change]:
+def net_changes(edits: Iterable[Edit]) -> list[Change]:
     """One change for each setting, however many edits it took."""
     changes: dict[tuple[object, ...], Change] = {}
     for edit in edits:
         if isinstance(edit, SettingEdit):
-            so_far = changes.pop(place(edit.setting), Change(edit.setting, edit.setting))
+            so_far = changes.pop(identity(edit.setting), Change(edit.setting, edit.setting))
             after = outcome(edit, so_far.after or edit.setting)
-            changes[place(after or edit.setting)] = Change(so_far.before, after)
+            changes[identity(after or edit.setting)] = Change(so_far.before, after)
     return list(changes.values())
 
 
@@ -59,11 +59,11 @@ def outcome(edit: SettingEdit, setting: Setting) -> Setting | None:
     return setting.but(name=edit.to) if isinstance(edit, RenameSetting) else None
 
 
-def described(edits: Sequence[Edit]) -> str:
+def describe(edits: Sequence[Edit]) -> str:
     """For a reason, in either language: `decode: --mem-fraction-static 0.9 → 0.85`."""
     texts = [
         str(change) if change.before.role == "agg" else f"{change.before.role}: {change}"
-        for change in net(edits)
+        for change in net_changes(edits)
     ]
     texts += [f"→ {edit.value}" for edit in edits if isinstance(edit, SetPin)]
     distinct = list(dict.fromkeys(texts))
@@ -87,23 +87,25 @@ def number(value: str | None) -> float | None:
     return float(value) if value and is_number else None
 
 
-def renaming(setting: Setting, to: str, others: Iterable[Setting]) -> RenameSetting | DropSetting:
+def rename_edit(
+    setting: Setting, to: str, others: Iterable[Setting]
+) -> RenameSetting | DropSetting:
     """If the worker is given the new name already, the old one just goes."""
     to = to.lstrip("-")
     if setting.kind == "flag" and "_" in setting.name:
         to = to.replace("-", "_")
-    if any(place(other) == place(setting.but(name=to)) for other in others):
+    if any(identity(other) == identity(setting.but(name=to)) for other in others):
         return DropSetting(setting=setting)
     return RenameSetting(setting=setting, to=to)
 
 
-def repeating(change: Change, setting: Setting, others: Iterable[Setting]) -> Iterator[Edit]:
+def same_change(change: Change, setting: Setting, others: Iterable[Setting]) -> Iterator[Edit]:
     """The edits that do to `setting` what was done to another."""
     if not change.after:
         yield DropSetting(setting=setting)
         return
     if plain(change.after.name) != plain(setting.name):
-        yield (renamed := renaming(setting, change.after.name, others))
+        yield (renamed := rename_edit(setting, change.after.name, others))
         if isinstance(renamed, DropSetting):
             return
         setting = setting.but(name=renamed.to)

@@ -9,8 +9,8 @@ from klaud.config.repair import ConfiguredEdit
 from klaud.messages import say
 from klaud.recipes.edits import DropSetting, Edit
 from klaud.records.attempt import Repair
-from klaud.repair.changes import described, named, renaming
-from klaud.repair.diagnosis import Diagnosis
+from klaud.remedies.changes import describe, named, rename_edit
+from klaud.remedies.diagnosis import Diagnosis
 
 
 def configured(diagnosis: Diagnosis) -> Iterator[Repair]:
@@ -18,10 +18,10 @@ def configured(diagnosis: Diagnosis) -> Iterator[Repair]:
     for remedy in diagnosis.rules.remedies:
         applies = any(fnmatchcase(family, glob) for glob in remedy.families)
         matches = any(re.search(remedy.signature, text) for text in (signature, *diagnosis.lines))
-        if applies and matches and (edits := placed(remedy.edits, diagnosis)):
+        if applies and matches and (edits := edits_for(remedy.edits, diagnosis)):
             yield Repair(
                 remedy=remedy.name,
-                reason=say("repair.configured", name=remedy.name, changes=described(edits)),
+                reason=say("repair.configured", name=remedy.name, changes=describe(edits)),
                 edits=edits,
                 signature=signature,
                 costs_performance=remedy.costs_performance,
@@ -30,7 +30,7 @@ def configured(diagnosis: Diagnosis) -> Iterator[Repair]:
             )
 
 
-def placed(wanted: Iterable[ConfiguredEdit], diagnosis: Diagnosis) -> tuple[Edit, ...]:
+def edits_for(wanted: Iterable[ConfiguredEdit], diagnosis: Diagnosis) -> tuple[Edit, ...]:
     """Edits by name alone, made to the role that failed."""
     recipes, settings = diagnosis.recipes, diagnosis.unproven
     edits: list[Edit] = []
@@ -40,7 +40,7 @@ def placed(wanted: Iterable[ConfiguredEdit], diagnosis: Diagnosis) -> tuple[Edit
         if edit.set is not None:
             edits += recipes.setting(settings, kind, name, str(edit.set))
         elif edit.rename:
-            edits += [renaming(s, edit.rename, settings) for s in named(settings, kind, name)]
+            edits += [rename_edit(s, edit.rename, settings) for s in named(settings, kind, name)]
         else:
             edits += [DropSetting(setting=s) for s in named(settings, kind, name)]
     return tuple(edits)

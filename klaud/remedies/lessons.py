@@ -1,49 +1,68 @@
-"""A sibling's repair, made again in this family's recipes."""
+"""Repeats a repair that passed for a sibling in this family's recipes."""
 
 from collections.abc import Iterator, Sequence
 
-from klaud.messages import say
+from klaud.messages import Message, say
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import Family, Setting
 from klaud.records.attempt import Repair
+from klaud.records.bump import Bump
 from klaud.records.lessons import BARE_TAG, MOVE_COMPANION, Lesson, Lessons, engine_version
-from klaud.repair.changes import described, named, net, repeating, same_value
-from klaud.repair.diagnosis import Diagnosis, Recipes
-from klaud.repair.pins import without_digests
+from klaud.remedies.changes import describe, named, net_changes, same_change, same_value
+from klaud.remedies.diagnosis import Diagnosis, Recipes
+from klaud.remedies.pins import without_digests
+from klaud.remedies.situation import Situation
+from klaud.remedies.vetting import vet
 
 
-def offered(diagnosis: Diagnosis, lessons: Lessons, target: str) -> Iterator[Repair]:
-    """For a failure that a sibling has met and cured."""
+async def with_lessons(situation: Situation) -> Bump:
+    """Add to the bump's first commit the siblings' repairs that it is sure to need."""
+    bump = situation.bump
+    lessons = lessons_that_apply(bump.family, bump.target, situation.lessons)
+    if not lessons:
+        return bump
+    recipes, applied = situation.recipes, list(bump.taught)
+    for lesson in lessons:
+        for repair in preemptive_repairs(lesson, recipes):
+            accepted = await vet(repair, situation, recipes, applied)
+            if not isinstance(accepted, Message):
+                applied.append(accepted[0])
+                recipes = accepted[1]
+    return bump.but(edits=tuple(recipes.edits), taught=tuple(applied))
+
+
+def repairs_for_failure(diagnosis: Diagnosis, lessons: Lessons, target: str) -> Iterator[Repair]:
+    """Yield the repairs that cured this same failure for a sibling."""
     recipes = diagnosis.recipes
-    for lesson in _about(recipes.family, target, lessons):
+    for lesson in _for_engine(recipes.family, target, lessons):
         fits = lesson.repair.any_hardware or lesson.hardware == recipes.family.hardware
         if fits and lesson.repair.signature == diagnosis.failure.signature:
-            yield from _again(lesson, recipes, diagnosis.unproven)
+            yield from _repair_from(lesson, recipes, diagnosis.unproven)
 
 
-def foreseen(family: Family, target: str, lessons: Lessons) -> list[Lesson]:
-    """Those whose fault this family would meet too, so that no run need be spent on finding it."""
+def lessons_that_apply(family: Family, target: str, lessons: Lessons) -> list[Lesson]:
+    """Return the lessons whose failure this family would meet too, before it has run."""
     shapes = {point.shape for point in family.points}
 
-    def awaits(lesson: Lesson) -> bool:
+    def applies(lesson: Lesson) -> bool:
         if lesson.repair.remedy == BARE_TAG:
             return not set(lesson.clusters).isdisjoint(family.clusters)
         same_deployment = lesson.hardware == family.hardware and shapes & set(lesson.shapes)
         return lesson.repair.any_hardware or bool(same_deployment)
 
-    return [lesson for lesson in _about(family, target, lessons) if awaits(lesson)]
+    return [lesson for lesson in _for_engine(family, target, lessons) if applies(lesson)]
 
 
-def beforehand(lesson: Lesson, recipes: Recipes) -> Iterator[Repair]:
-    """A foreseen lesson's repair, if these recipes have the fault."""
+def preemptive_repairs(lesson: Lesson, recipes: Recipes) -> Iterator[Repair]:
+    """Yield the lesson's repair for these recipes, if they have the setting that failed."""
     files = {point.recipe for point in recipes.family.points if point.shape in lesson.shapes}
     given = [setting for setting in recipes.settings if not setting.omitted]
     exposed = [s for s in given if lesson.repair.any_hardware or s.file in files]
-    return _again(lesson, recipes, exposed)
+    return _repair_from(lesson, recipes, exposed)
 
 
-def _about(family: Family, target: str, lessons: Lessons) -> Iterator[Lesson]:
-    """Newest first. What a launcher refuses does not depend on the image."""
+def _for_engine(family: Family, target: str, lessons: Lessons) -> Iterator[Lesson]:
+    """Yield the lessons for this engine version, newest first, and those about the launcher."""
     for lesson in reversed(lessons.repairs):
         same_engine = lesson.engine == family.engine and engine_version(
             lesson.repair.image
@@ -52,7 +71,7 @@ def _about(family: Family, target: str, lessons: Lessons) -> Iterator[Lesson]:
             yield lesson
 
 
-def _again(lesson: Lesson, recipes: Recipes, settings: Sequence[Setting]) -> Iterator[Repair]:
+def _repair_from(lesson: Lesson, recipes: Recipes, settings: Sequence[Setting]) -> Iterator[Repair]:
     repair = lesson.repair
     if repair.remedy == BARE_TAG:
         edits, key = without_digests(recipes.edits), "repair.lesson-bare-tag"
@@ -61,7 +80,7 @@ def _again(lesson: Lesson, recipes: Recipes, settings: Sequence[Setting]) -> Ite
     else:
         edits, key = _settings(repair, recipes, settings), "repair.lesson"
     if edits:
-        reason = say(key, family=lesson.family, pr=lesson.pr or 0, changes=described(edits))
+        reason = say(key, family=lesson.family, pr=lesson.pr or 0, changes=describe(edits))
         yield repair.but(
             edits=tuple(dict.fromkeys(edits)),
             reason=say("repair.lesson-from-model", lesson=reason) if lesson.by_model else reason,
@@ -78,9 +97,9 @@ def _companion(repair: Repair, recipes: Recipes) -> list[Edit]:
 
 
 def _settings(repair: Repair, recipes: Recipes, settings: Sequence[Setting]) -> list[Edit]:
-    """A value is changed only where it is the one that failed."""
+    """Translate a repair's edits to these recipes. Only a value equal to the failed one changes."""
     edits: list[Edit] = []
-    for change in net(repair.edits):
+    for change in net_changes(repair.edits):
         was, now = change.before, change.after
         exposed = [s for s in settings if repair.any_hardware or s.role == was.role]
         if now and change.revalues and was.value is None:
@@ -88,5 +107,5 @@ def _settings(repair: Repair, recipes: Recipes, settings: Sequence[Setting]) -> 
             continue
         for setting in named(exposed, was.kind, was.name):
             if not change.revalues or same_value(setting.value, was.value):
-                edits += repeating(change, setting, recipes.settings)
+                edits += same_change(change, setting, recipes.settings)
     return edits

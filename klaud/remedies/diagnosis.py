@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 from klaud.config.repair import Repairs
 from klaud.errors import EditRefused
 from klaud.messages import say
-from klaud.recipes.edits import Edit, SetSetting
+from klaud.recipes.edits import Edit, SetSetting, apply_edits
 from klaud.recipes.family import Family, Setting
-from klaud.recipes.files import Files
+from klaud.recipes.files import Edited, Files
 from klaud.recipes.layouts import Layout
 from klaud.records.attempt import Repair
-from klaud.repair.changes import described, named, same_value
+from klaud.records.bump import Bump
+from klaud.remedies.changes import describe, named, same_value
 from klaud.triage.failure import Failure
 
 ROLE_IN_LOG_NAME = {
@@ -31,6 +32,11 @@ class Recipes:
     layout: Layout
     files: Files
     edits: Sequence[Edit] = ()
+
+    @classmethod
+    def of(cls, bump: Bump, layout: Layout, files: Files) -> Self:
+        """Lay the bump's edits over `files`. Raises EditRefused if they no longer apply."""
+        return cls(bump.family, layout, Edited(files, apply_edits(files, bump.edits)), bump.edits)
 
     @cached_property
     def settings(self) -> list[Setting]:
@@ -110,7 +116,7 @@ class Diagnosis:
         if changes := tuple(dict.fromkeys(edits)):
             yield Repair(
                 remedy=remedy,
-                reason=say(f"repair.{remedy}", changes=described(changes)),
+                reason=say(f"repair.{remedy}", changes=describe(changes)),
                 edits=changes,
                 signature=self.failure.signature,
                 costs_performance=costs_performance,

@@ -10,12 +10,12 @@ import pytest
 from klaud.config.repair import Model
 from klaud.messages import say
 from klaud.records.attempt import Consultation
-from klaud.repair.advice import Advice, question, weighed
-from klaud.repair.diagnosis import Diagnosis
+from klaud.remedies.advice import Advice, question, with_advice
+from klaud.remedies.diagnosis import Diagnosis
 from klaud.sandbox import faults
 from klaud.sandbox.engine import Fault, traceback
-from tests.repair.bench import HERON, RECIPE, failure, recipes, with_decode_variable
-from tests.repair.oracle import serving
+from tests.remedies.model_server import serving
+from tests.remedies.samples import HERON, RECIPE, failure, recipes, with_decode_variable
 
 CRASH = "an illegal memory access was encountered"
 
@@ -37,7 +37,7 @@ def setting(name, value):
 
 
 async def asked(oracle, provider, seconds=30):
-    from klaud.repair.llm import ask
+    from klaud.remedies.llm import ask
 
     return await ask(Model(**oracle.config(provider)), "{}", seconds=seconds, output_tokens=500)
 
@@ -99,7 +99,7 @@ def test_an_answer_must_quote_the_log_and_cannot_overrule(by_rules, answer, verd
     diagnosis = Diagnosis([failure(f"CUDA error: {CRASH}", verdict=by_rules)], recipes())
     pending = Consultation(signature="", model="m", tokens=0, seconds=0, result=say("x"))
 
-    result = weighed(Advice(**answer), pending, diagnosis)
+    result = with_advice(Advice(**answer), pending, diagnosis)
 
     assert (result.verdict, bool(result.repair)) == (verdict, repairs)
 

@@ -7,7 +7,7 @@ from klaud.images.reference import Image
 from klaud.recipes.edits import Edit, SetPin
 from klaud.records.attempt import Repair
 from klaud.records.lessons import BARE_TAG, BROKEN_BUILD, MOVE_COMPANION, PREVIOUS_TAG
-from klaud.repair.diagnosis import Diagnosis
+from klaud.remedies.diagnosis import Diagnosis
 
 REFUSES_DIGEST = (
     r"invalid (image |docker )?(reference|uri)|both a tag and digest"

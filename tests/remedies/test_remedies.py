@@ -8,11 +8,12 @@ from klaud.messages import Message
 from klaud.recipes.edits import DropSetting, RenameSetting, SetSetting
 from klaud.records.attempt import Repair
 from klaud.records.lessons import Lessons
-from klaud.repair.changes import named
-from klaud.repair.history import retraced
-from klaud.repair.pins import blames_companion
-from klaud.repair.propose import proposals, vetted
-from tests.repair.bench import (
+from klaud.remedies.changes import named
+from klaud.remedies.choose import proposals
+from klaud.remedies.pins import blames_companion
+from klaud.remedies.repeats import repeated_setting
+from klaud.remedies.vetting import through_gate
+from tests.remedies.samples import (
     HERON,
     RECIPE,
     SCRIPT,
@@ -191,7 +192,7 @@ def test_an_error_gets_the_edit_that_a_maintainer_would_make(family, changes, er
 
     assert (repair and diff(before, repair.edits)) == lines
     if repair:
-        assert not isinstance(vetted(repair, before, [], SETTINGS), Message)
+        assert not isinstance(through_gate(repair, before, [], SETTINGS), Message)
         assert repair.reason.text("zh") != repair.reason.text("en")
 
 
@@ -292,4 +293,4 @@ RENAMED = RenameSetting(setting=SIZE, to="graph-size")
     ],
 )
 def test_no_edit_is_tried_twice_or_undone(earlier, edit, refused):
-    assert bool(retraced(repair_of(edit), [repair_of(earlier)])) == refused
+    assert bool(repeated_setting(repair_of(edit), [repair_of(earlier)])) == refused

@@ -5,7 +5,7 @@ import pytest
 from klaud.records.lessons import Lessons
 from klaud.sandbox.engine import OUT_OF_MEMORY, Fault
 from klaud.sandbox.scenarios import NEW_IMAGE
-from tests.repair.bench import (
+from tests.remedies.samples import (
     RECIPE,
     SCRIPT,
     WREN,

@@ -21,7 +21,7 @@ class Pause:
     until: datetime
 
 
-def held_by_lessons(
+def reason_to_hold(
     family: Family,
     target: str,
     lessons: Lessons,
@@ -37,7 +37,7 @@ def held_by_lessons(
         return hold.reason
     if not settings.repair.canary or not family.hardware or lessons.proves(target, family.hardware):
         return None
-    for other in (candidate for candidate in live if not candidate.ending):
+    for other in (bump for bump in live if not bump.ending):
         sibling = other.family.hardware == family.hardware and other.family.name != family.name
         trying = now < other.timeline[0].began + settings.repair.canary_wait
         if sibling and trying and same_image(other.target, target):

@@ -1,0 +1,177 @@
+"""Chooses the next repair for a failed run."""
+
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+
+from klaud.engines.advisor import Advisor
+from klaud.engines.package import Unreadable
+from klaud.errors import EditRefused
+from klaud.messages import Message
+from klaud.recipes.edits import Edit, SetPin
+from klaud.recipes.family import Point, Setting
+from klaud.records.attempt import Attempt, Repair
+from klaud.records.bump import Bump
+from klaud.records.lessons import Lessons, since_restart
+from klaud.remedies.configured import configured
+from klaud.remedies.consult import Save, consult
+from klaud.remedies.diagnosis import Diagnosis
+from klaud.remedies.fallback import OlderImages, fall_back
+from klaud.remedies.lessons import repairs_for_failure
+from klaud.remedies.memory import memory
+from klaud.remedies.pins import bare_tag, blames_build, blames_companion, move_companion
+from klaud.remedies.refused import refusals, refused
+from klaud.remedies.situation import FailedRun, NoRepair, Repaired, Situation, Why, with_refusal
+from klaud.remedies.vetting import vet
+from klaud.triage.failure import Failure
+
+MAY_PASS = ("preflight.why-unlisted", "preflight.why-download")
+
+
+async def choose_repair(
+    situation: Situation,
+    run: FailedRun,
+    *,
+    older: OlderImages | None = None,
+    save: Save | None = None,
+    can_wait: bool = False,
+) -> Repaired | NoRepair:
+    """Try the remedies, then an older image, then the model, and return the first sound repair.
+
+    Without `older` the image stays. Without `save` the model is asked nothing new. With
+    `can_wait`, an outage of the engine's source ends the search before any guess is made.
+    """
+    bump = situation.bump
+    if bump.repairs >= situation.settings.budgets.repairs:
+        return NoRepair(bump, Why.BUDGET_SPENT)
+    try:
+        diagnoses = diagnose(situation, run)
+    except EditRefused as refusal:
+        return NoRepair(bump, Why.BASE_CHANGED, str(refusal))
+    outage = await _outage(situation.engine, diagnoses)
+    if outage and can_wait:
+        return NoRepair(bump, Why.SOURCE_DOWN, outage)
+    result = await _by_remedy(situation, diagnoses)
+    broken = next(filter(blames_build, diagnoses), None)
+    if isinstance(result, Bump) and older and broken:
+        result = await fall_back(situation, result, broken.failure.signature, older)
+    if isinstance(result, Bump):
+        result = await _by_model(situation, result, diagnoses, save)
+    if isinstance(result, Repaired):
+        return result
+    if outage:
+        return NoRepair(result, Why.SOURCE_DOWN, outage)
+    return NoRepair(result, _why_none(result.attempt, run.failures))
+
+
+def diagnose(situation: Situation, run: FailedRun) -> list[Diagnosis]:
+    """Group the run's failures by signature, with one diagnosis for each group."""
+    causes: dict[str, list[Failure]] = {}
+    for failure in run.failures:
+        causes.setdefault(failure.signature, []).append(failure)
+    earlier = _repairs(situation.bump.attempts)
+    return [
+        Diagnosis(
+            failures,
+            situation.recipes,
+            situation.settings.repair,
+            failed_files=_files(p for f in failures for p in run.points.get(f.job, ())),
+            passed_files=_files(run.passed),
+            tried=[repair.remedy for repair in earlier if repair.signature == signature],
+        )
+        for signature, failures in causes.items()
+    ]
+
+
+def proposals(
+    diagnosis: Diagnosis,
+    lessons: Lessons,
+    target: str,
+    from_source: Mapping[Setting, Sequence[Edit]],
+) -> Iterator[Repair]:
+    """Yield the repairs worth trying, best first."""
+    yield from repairs_for_failure(diagnosis, lessons, target)
+    yield from configured(diagnosis)
+    yield from bare_tag(diagnosis)
+    yield from refused(diagnosis, from_source)
+    yield from memory(diagnosis)
+
+
+async def _by_remedy(situation: Situation, diagnoses: Sequence[Diagnosis]) -> Repaired | Bump:
+    bump = situation.bump
+    for diagnosis in diagnoses:
+        async for repair in _remedies(situation, diagnosis):
+            result = await _apply(situation, bump, repair)
+            if isinstance(result, Repaired):
+                return result
+            bump = result
+    return bump
+
+
+async def _by_model(
+    situation: Situation, bump: Bump, diagnoses: Sequence[Diagnosis], save: Save | None
+) -> Repaired | Bump:
+    if model := situation.settings.repair.model:
+        for diagnosis in diagnoses:
+            bump, repair = await consult(bump, diagnosis, model, save)
+            result = await _apply(situation, bump, repair) if repair else bump
+            if isinstance(result, Repaired):
+                return result
+            bump = result
+    return bump
+
+
+async def _remedies(situation: Situation, diagnosis: Diagnosis) -> AsyncIterator[Repair]:
+    bump, engine, recipes = situation.bump, situation.engine, diagnosis.recipes
+    from_source: dict[Setting, Sequence[Edit]] = {}
+    for refusal in refusals(diagnosis):
+        fix = await engine.fix(refusal.setting, recipes.settings)
+        # With a successor that means something else, dropping the setting would lose its effect.
+        if fix or (await engine.explain(refusal.setting)).replacement:
+            from_source[refusal.setting] = fix
+    for repair in proposals(diagnosis, situation.lessons, bump.target, from_source):
+        yield repair
+    if blames_companion(diagnosis):
+        tried = {edit.value for edit in bump.edits if isinstance(edit, SetPin)}
+        for files in (situation.files, recipes.files):
+            tried |= {pin.value for pin in recipes.layout.companions(bump.family, files)}
+        if version := await engine.other_companion(tried):
+            for repair in move_companion(diagnosis, version):
+                yield repair
+
+
+async def _apply(situation: Situation, bump: Bump, repair: Repair) -> Repaired | Bump:
+    """Add the repair's edits to the bump, or note on it why the repair is refused."""
+    earlier = _repairs(since_restart(bump.attempts)[1:])
+    accepted = await vet(repair, situation, situation.recipes, earlier)
+    if isinstance(accepted, Message):
+        return with_refusal(bump, accepted)
+    return Repaired(bump.but(edits=tuple(accepted[1].edits)), accepted[0])
+
+
+async def _outage(engine: Advisor, diagnoses: Sequence[Diagnosis]) -> Message | None:
+    """Say why the right repair cannot be looked up now, if waiting may help."""
+    whys = []
+    if any(not refusal.is_sure for diagnosis in diagnoses for refusal in refusals(diagnosis)):
+        await engine.surface()
+        whys += [why for note in engine.notes if isinstance(why := note.args.get("why"), Message)]
+    if any(map(blames_companion, diagnoses)):
+        try:
+            await engine.companions()
+        except Unreadable as error:
+            whys.append(error.why)
+    return next((w for w in whys if w.key in MAY_PASS and w.args.get("error") != "HTTP 404"), None)
+
+
+def _why_none(attempt: Attempt, failures: Sequence[Failure]) -> Why:
+    verdicts = {asked.signature: asked.verdict for asked in attempt.consultations}
+    said = {verdicts.get(failure.signature) for failure in failures}
+    if said == {"infra"}:
+        return Why.MODEL_BLAMES_INFRA
+    return Why.ONLY_MODEL_BLAMES_IMAGE if said == {"code"} else Why.NO_REMEDY
+
+
+def _repairs(attempts: Sequence[Attempt]) -> list[Repair]:
+    return [attempt.repair for attempt in attempts if attempt.repair]
+
+
+def _files(points: Iterable[Point]) -> frozenset[str]:
+    return frozenset(point.recipe for point in points if point.recipe)

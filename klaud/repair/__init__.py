@@ -1,1 +1,0 @@
-"""From a diagnosis to edits."""
