@@ -39,7 +39,7 @@ def plan(
     from fnmatch import fnmatchcase
 
     from klaud.bot.intake.planner import Planner
-    from klaud.images.shelves import TagFile
+    from klaud.images.sources import TagFile
 
     settings, files, layout = open_checkout(repo)
     known = layout.families(files)
@@ -68,14 +68,14 @@ def _plan_online(
     from klaud.bot.intake.planner import Planner
     from klaud.bot.intake.select import registries, with_state
     from klaud.cli.runtime import client_session, connect, until_stopped
+    from klaud.images.facts import KnownImages
     from klaud.images.registry import Registry
-    from klaud.images.shelves import Registries
-    from klaud.images.sightings import Sightings
+    from klaud.images.sources import Registries
 
     async def alone() -> list["Choice"]:
         async with client_session() as session:
             registry = Registry(session, settings.images.mirrors, asyncio.sleep)
-            shelf = Registries(registry, datetime.now(UTC), Sightings())
+            shelf = Registries(registry, datetime.now(UTC), KnownImages())
             return await Planner.on_disk(settings, layout, shelf, files).plan(families)
 
     async def as_the_bot() -> list["Choice"]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import IO, Any
 from urllib.parse import quote
 
-from klaud.github.errors import Refused
+from klaud.github.errors import CannotCancel, CannotRerun, Forbidden, Refused
 from klaud.github.pulls import PullRequest
 from klaud.github.transport import Transport, unless
 from klaud.values import Value
@@ -113,6 +113,45 @@ class Artifact(Value):
         return cls(size=raw["size_in_bytes"], **raw)
 
 
+class Check(Value):
+    """A check run or a commit status: one line of a pull request's list of checks."""
+
+    name: str
+    completed: bool
+    conclusion: str | None
+    """As a job's. A status of `error` is a `failure`."""
+    url: str
+    app: str = ""
+    """Who reported a check run. For `github-actions`, `id` is also the job's id."""
+    id: int = 0
+
+    @property
+    def failed(self) -> bool:
+        return self.conclusion in FAILED
+
+    @classmethod
+    def parse_check_run(cls, raw: dict[str, Any]) -> "Check":
+        return cls(
+            name=raw["name"],
+            completed=raw["status"] == "completed",
+            conclusion=raw["conclusion"],
+            url=raw["html_url"] or raw["details_url"] or "",
+            app=(raw["app"] or {}).get("slug", ""),
+            id=raw["id"],
+        )
+
+    @classmethod
+    def parse_status(cls, raw: dict[str, Any]) -> "Check":
+        conclusion = {"pending": None, "success": "success"}.get(raw["state"], "failure")
+        return cls(
+            name=raw["context"],
+            completed=conclusion is not None,
+            conclusion=conclusion,
+            url=raw["target_url"] or "",
+            id=raw["id"],
+        )
+
+
 def latest(jobs: list[Job]) -> list[Job]:
     """Each job as of the last attempt that ran it."""
     last = {job.name: job.attempt for job in sorted(jobs, key=lambda job: job.attempt)}
@@ -148,6 +187,21 @@ class Actions:
         found = await self._http.items(path, "workflow_runs", **filters)
         return sorted(map(Run.parse, found), key=lambda run: (run.created_at, run.id))
 
+    async def commit_runs(self, commit: str) -> list[Run]:
+        """The runs of every workflow on a commit, oldest first."""
+        found = await self._http.items(f"{self._base}/runs", "workflow_runs", head_sha=commit)
+        return sorted(map(Run.parse, found), key=lambda run: (run.created_at, run.id))
+
+    async def check_runs(self, commit: str) -> list[Check]:
+        """The latest of each check run on a commit. A private repository needs `checks: read`."""
+        found = await self._http.items(f"{self._repo}/commits/{commit}/check-runs", "check_runs")
+        return [Check.parse_check_run(raw) for raw in found]
+
+    async def statuses(self, commit: str) -> list[Check]:
+        """The latest of each status on a commit. A private repository needs `statuses: read`."""
+        found = await self._http.items(f"{self._repo}/commits/{commit}/status", "statuses")
+        return [Check.parse_status(raw) for raw in found]
+
     async def recent_runs(self, workflow: str | None, count: int, **filters: str) -> list[Run]:
         """Newest first, from one page. Without a workflow, of all workflows."""
         path = f"{self._base}/workflows/{quote(workflow)}" if workflow else self._base
@@ -168,6 +222,7 @@ class Actions:
 
     async def annotations(self, job_id: int) -> list[str]:
         """Why a job was cancelled or lost. Empty without the `checks: read` permission."""
+        self._http.check_reserve()
         path = f"{self._repo}/check-runs/{job_id}/annotations"
         found = await unless(self._http.items(path), 403, 404)
         return [raw["message"] or "" for raw in found or []]
@@ -188,9 +243,32 @@ class Actions:
         return await unless(self._http.download(path, into, limit), 404, 410)
 
     async def rerun_failed(self, run_id: int) -> None:
-        await self._http.write("POST", f"{self._base}/runs/{run_id}/rerun-failed-jobs", {})
+        """Reruns the failed jobs and those that depend on them, or raises CannotRerun."""
+        await self._rerun(f"{self._base}/runs/{run_id}/rerun-failed-jobs")
+
+    async def rerun_all(self, run_id: int) -> None:
+        """Reruns every job, or raises CannotRerun."""
+        await self._rerun(f"{self._base}/runs/{run_id}/rerun")
+
+    async def _rerun(self, path: str) -> None:
+        try:
+            await self._http.write("POST", path, {})
+        except Refused as error:
+            if isinstance(error, Forbidden) or error.status not in (403, 409, 422):
+                raise
+            raise CannotRerun(error.status, str(error)) from None
 
     async def cancel(self, run_id: int, *, force: bool = False) -> None:
-        """Only asks. Read the run again to learn that it has ended."""
+        """Asks GitHub to cancel a run. Read the run again to learn that it has ended.
+
+        A refused plain cancel is ignored, since forcing may still work. A refused forced one
+        raises CannotCancel, unless the run has ended.
+        """
         verb = "force-cancel" if force else "cancel"
-        await unless(self._http.write("POST", f"{self._base}/runs/{run_id}/{verb}"), 409)
+        try:
+            await self._http.write("POST", f"{self._base}/runs/{run_id}/{verb}")
+        except Refused as error:
+            if error.status != 409:
+                raise
+            if force and (run := await self.run(run_id)) and not run.completed:
+                raise CannotCancel(error.status, str(error)) from None

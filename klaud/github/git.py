@@ -7,12 +7,13 @@ from typing import Any
 from urllib.parse import quote
 
 from klaud.errors import KlaudError
-from klaud.github.errors import Refused
+from klaud.github.errors import Forbidden, NeedsWorkflowsPermission, NotFound, Refused
 from klaud.github.transport import Transport, unless
 from klaud.values import Value
 
 LINK = "120000"
 MOST_LISTED = 1000
+WORKFLOWS = ".github/workflows/"
 NO_COMMIT = "0" * 40
 UPDATE_REFS = (
     "mutation($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }"
@@ -33,6 +34,7 @@ class Git:
     def __init__(self, transport: Transport) -> None:
         self._http = transport
         self._repo = f"/repos/{transport.access.repository}"
+        self._made: set[str] = set()
 
     async def head(self, branch: str) -> str | None:
         raw = await unless(self._http.get(f"{self._repo}/git/ref/heads/{quote(branch)}"), 404)
@@ -80,15 +82,23 @@ class Git:
         if on:
             base = await self._http.get(f"{self._repo}/git/commits/{on}")
             tree["base_tree"] = base["tree"]["sha"]
-        made = await self._http.write("POST", f"{self._repo}/git/trees", tree)
+        try:
+            made = await self._http.write("POST", f"{self._repo}/git/trees", tree)
+        except (Forbidden, NotFound) as error:
+            # GitHub does not name the permission here, and answers a classic token with 404.
+            if any(path.startswith(WORKFLOWS) for path in files):
+                raise NeedsWorkflowsPermission(error.status, str(error)) from None
+            raise
         data = {"message": message, "tree": made["sha"], "parents": list(parents)}
-        return str((await self._http.write("POST", f"{self._repo}/git/commits", data))["sha"])
+        sha = str((await self._http.write("POST", f"{self._repo}/git/commits", data))["sha"])
+        self._made.add(sha)
+        return sha
 
     async def create_branch(self, branch: str, commit: str) -> bool:
         """False if the branch exists already."""
         data = {"ref": f"refs/heads/{branch}", "sha": commit}
         try:
-            await self._http.write("POST", f"{self._repo}/git/refs", data)
+            await self._point_at(commit, "POST", f"{self._repo}/git/refs", data)
         except Refused:
             # Other faults share the status of "already exists".
             if await self.head(branch) is None:
@@ -98,7 +108,16 @@ class Git:
 
     async def fast_forward(self, branch: str, commit: str) -> None:
         path = f"{self._repo}/git/refs/heads/{quote(branch)}"
-        await self._http.write("PATCH", path, {"sha": commit, "force": False})
+        await self._point_at(commit, "PATCH", path, {"sha": commit, "force": False})
+
+    async def _point_at(self, commit: str, method: str, path: str, data: object) -> None:
+        try:
+            await self._http.write(method, path, data)
+        except Forbidden as error:
+            # A token that could make the commit may write contents, which leaves one permission.
+            if commit in self._made:
+                raise NeedsWorkflowsPermission(error.status, str(error)) from None
+            raise
 
     async def delete_branch(self, branch: str, heads: Sequence[str]) -> None:
         """Deletes the branch only if it is at one of these commits, at that very moment."""

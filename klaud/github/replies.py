@@ -1,6 +1,7 @@
 """What a reply from GitHub means: its date, a rate limit, a refusal, or something to cache."""
 
 import json
+import re
 from collections.abc import Mapping
 from datetime import datetime
 from email.utils import parsedate_to_datetime
@@ -9,11 +10,26 @@ from typing import Any
 import aiohttp
 import gidgethub.aiohttp
 
-from klaud.github.errors import RateLimited, Refused, Unanswered
+from klaud.github.errors import (
+    Forbidden,
+    NeedsWorkflowsPermission,
+    NotFound,
+    Protected,
+    RateLimited,
+    Refused,
+    Unanswered,
+)
 
 API_VERSION = "2022-11-28"
 PAGE = 100
 REQUEST_TIMEOUT = aiohttp.ClientTimeout(total=45)
+# GitHub gives these causes no status of their own, so only its words tell them apart.
+REFUSALS = {
+    r"refusing to allow .* workflow|`workflows?` (scope|permission)": NeedsWorkflowsPermission,
+    r"rule violations|protected (branch|ref)|branch is protected|through a pull request"
+    r"|required status check|being restricted|not authorized to push": Protected,
+    r"resource not accessible": Forbidden,
+}
 
 
 class Cache(dict[str, Any]):
@@ -29,9 +45,12 @@ class Cache(dict[str, Any]):
 
 
 class Api(gidgethub.aiohttp.GitHubAPI):
-    """Pins the API version, notes each reply's date and sorts out what gidgethub does not."""
+    """Pins the API version, records the date and rate limit, and raises klaud's own errors."""
 
     date: datetime | None = None
+    requests_left: int | None = None
+    """Of the hourly REST allowance. None on a server that has no limit."""
+    _resets_at = 0
     _limits_in_a_row = 0
 
     async def _request(
@@ -48,6 +67,7 @@ class Api(gidgethub.aiohttp.GitHubAPI):
     def check(self, reply: aiohttp.ClientResponse, body: bytes) -> None:
         if "date" in reply.headers:
             self.date = parsedate_to_datetime(reply.headers["date"])
+        self._record_limit(reply.headers)
         if (seconds := self._wait_asked(reply, body)) is not None:
             self._limits_in_a_row += 1
             raise RateLimited(seconds)
@@ -56,7 +76,18 @@ class Api(gidgethub.aiohttp.GitHubAPI):
             raise Unanswered(f"GitHub answered {reply.status}")
         if reply.status >= 400:
             what = f"{reply.method} {reply.url.path}"
-            raise Refused(reply.status, f"GitHub answered {reply.status} to {what}: {_why(body)}")
+            raise refusal(reply.status, f"GitHub answered {reply.status} to {what}: {_why(body)}")
+
+    def _record_limit(self, headers: Mapping[str, str]) -> None:
+        left, reset = (headers.get(f"x-ratelimit-{name}", "") for name in ("remaining", "reset"))
+        is_rest = headers.get("x-ratelimit-resource", "core") == "core"
+        if is_rest and left.isdigit() and reset.isdigit():
+            self.requests_left, self._resets_at = int(left), int(reset)
+
+    @property
+    def seconds_to_reset(self) -> float:
+        """From the latest reply until the allowance is renewed."""
+        return self._resets_at - self.date.timestamp() if self.date else 0
 
     def _wait_asked(self, reply: aiohttp.ClientResponse, body: bytes) -> float | None:
         # GraphQL reports its limit inside a 200.
@@ -71,6 +102,14 @@ class Api(gidgethub.aiohttp.GitHubAPI):
         if reply.status == 429 or in_graphql or b"rate limit" in body.lower():
             return 60.0 * (1 << min(self._limits_in_a_row, 4))
         return None
+
+
+def refusal(status: int, message: str) -> Refused:
+    """The most specific error for GitHub's status and words."""
+    for words, kind in REFUSALS.items():
+        if re.search(words, message, re.IGNORECASE):
+            return kind(status, message)
+    return (NotFound if status in (404, 410) else Refused)(status, message)
 
 
 def _why(body: bytes) -> str:

@@ -1,6 +1,7 @@
 """One request to GitHub: credentials, limits, retries and the clock, handled once."""
 
 import asyncio
+import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
@@ -17,8 +18,15 @@ from yarl import URL
 
 from klaud.errors import InputError
 from klaud.github.access import Access, App
-from klaud.github.errors import RateLimited, Refused, Unanswered
-from klaud.github.replies import API_VERSION, PAGE, Api, Cache
+from klaud.github.errors import (
+    FewRequestsLeft,
+    NotFound,
+    RateLimited,
+    ReadOnly,
+    Refused,
+    Unanswered,
+)
+from klaud.github.replies import API_VERSION, PAGE, Api, Cache, refusal
 
 T = TypeVar("T")
 
@@ -28,6 +36,8 @@ LONGEST_WAIT = 75.0
 # One write a second after a short burst stays under GitHub's 80 a minute.
 WRITE_BURST = 15
 CACHED_REPLIES = 500
+# A quarter of what GITHUB_TOKEN has for an hour, which all of a repository's workflows share.
+RESERVED_REQUESTS = 250
 DOWNLOAD_TIMEOUT = aiohttp.ClientTimeout(total=None, connect=30, sock_read=60)
 
 
@@ -42,6 +52,8 @@ class Pace:
 class Transport:
     def __init__(self, session: aiohttp.ClientSession, access: Access, pace: Pace) -> None:
         self.access = access
+        self.read_only = False
+        """While true, every write raises ReadOnly before anything is sent."""
         self._session = session
         self._pace = pace
         self._cache = Cache()
@@ -56,6 +68,7 @@ class Transport:
         self._renewing = asyncio.Lock()
         self._next_write = float("-inf")
         self._limited_until = float("-inf")
+        self._replied_at = float("-inf")
 
     @property
     def now(self) -> datetime:
@@ -84,10 +97,19 @@ class Transport:
         return await self._write(f"{method} {path}", lambda: send(path, data=data))
 
     async def graphql(self, query: str, **variables: Any) -> Any:
+        """A document that holds a mutation counts as a write."""
         endpoint = self.access.graphql_url
-        return await self._write(
+        send = self._write if re.search(r"\bmutation\b", query) else self._read
+        return await send(
             "GraphQL", lambda: self._api.graphql(query, endpoint=endpoint, **variables)
         )
+
+    def check_reserve(self) -> None:
+        """Raises FewRequestsLeft if the allowance is low. Call it before a per-job request."""
+        left = self._api.requests_left
+        seconds = self._replied_at + self._api.seconds_to_reset - self._pace.monotonic()
+        if left is not None and left <= RESERVED_REQUESTS and seconds > 0:
+            raise FewRequestsLeft(seconds, left)
 
     async def download(self, path: str, into: IO[bytes], limit: int) -> bool:
         """Streams a log or an archive into a file. False if it was cut off at `limit` bytes."""
@@ -103,19 +125,19 @@ class Transport:
             async with self._session.get(
                 url, headers=headers, allow_redirects=False, timeout=DOWNLOAD_TIMEOUT
             ) as reply:
-                if reply.status >= 400:
-                    self._api.check(reply, await reply.read())
+                self._api.check(reply, await reply.read() if reply.status >= 400 else b"")
                 if "location" not in reply.headers:
                     return await _copy(reply, into, limit)
                 # The link is signed: it must stay as spelled, and go without our token.
                 link = URL(reply.headers["location"], encoded=True)
             async with self._session.get(link, timeout=DOWNLOAD_TIMEOUT) as reply:
                 if reply.status in (404, 410):
-                    raise Refused(reply.status, f"The download of {path} is gone")
+                    raise NotFound(reply.status, f"The download of {path} is gone")
                 if reply.status >= 400:
                     raise Unanswered(f"The download of {path} answered {reply.status}")
                 return await _copy(reply, into, limit)
 
+        self.check_reserve()
         whole = await self._read(f"GET {path}", fetch)
         into.seek(0)
         return whole
@@ -131,6 +153,8 @@ class Transport:
         return await self._retrying(what, request, Unanswered)
 
     async def _write(self, what: str, request: Callable[[], Awaitable[T]]) -> T:
+        if self.read_only:
+            raise ReadOnly(f"klaud is read-only here, so it did not send {what}")
         now = self._pace.monotonic()
         self._next_write = max(self._next_write, now - WRITE_BURST) + 1
         if self._next_write > now:
@@ -171,11 +195,13 @@ class Transport:
         try:
             return await self._signed_in(request)
         except gidgethub.QueryError as error:
-            raise Refused(422, f"GitHub refused {what}: {error}") from None
+            raise refusal(422, f"GitHub refused {what}: {error}") from None
         except (aiohttp.ClientError, gidgethub.GitHubException, TimeoutError, ValueError) as error:
             # The error's own text could hold a signed link.
             host = urlsplit(self.access.api_url).hostname
             raise Unanswered(f"No answer from {host} to {what}: {type(error).__name__}") from None
+        finally:
+            self._replied_at = self._pace.monotonic()
 
     async def _signed_in(self, request: Callable[[], Awaitable[T]]) -> T:
         """An App's installation token lasts an hour, and a watch lasts six."""
@@ -185,8 +211,8 @@ class Transport:
         await self._renew_token(app)
         try:
             return await request()
-        except Refused as refusal:
-            if refusal.status != 401:
+        except Refused as error:
+            if error.status != 401:
                 raise
         # The token ended early. A 401 had no effect, so even a write may go again.
         self._renew_at = float("-inf")
@@ -236,7 +262,7 @@ async def unless(request: Awaitable[T], *statuses: int) -> T | None:
     """The reply, or None if GitHub refuses with one of these statuses."""
     try:
         return await request
-    except Refused as refusal:
-        if refusal.status in statuses:
+    except Refused as error:
+        if error.status in statuses:
             return None
         raise

@@ -6,9 +6,9 @@ from datetime import datetime
 
 from klaud.config.images import FamilyRules
 from klaud.images import policy
+from klaud.images.facts import ImageFacts, toolkit_of
 from klaud.images.reference import Image
-from klaud.images.shelves import Shelf
-from klaud.images.sightings import Sighting, toolkit_of
+from klaud.images.sources import TagSource
 from klaud.images.tags import Tag, unknown_words
 from klaud.messages import Message, say
 
@@ -34,7 +34,7 @@ class Chooser:
     architecture: str
     rules: FamilyRules
     variant_words: frozenset[str]
-    shelf: Shelf
+    source: TagSource
 
     @property
     def pin(self) -> Tag:
@@ -63,13 +63,13 @@ class Chooser:
         successors = policy.successors(self.pin, tags, self.rules)
         if not nightlies and not successors:
             return
-        old = await self._sighting(self.pin)
+        old = await self._facts(self.pin)
         since = self.pin.date or (old.date if old and not old.guessed else None)
         ranked = [*await self._after(since, nightlies), *successors]
         if below:
             ranked = policy.below(Tag.parse(below, self.variant_words), ranked)
         for tag in ranked[:MOST_TRIED]:
-            if not (new := await self._sighting(tag)):
+            if not (new := await self._facts(tag)):
                 continue
             leaves_nightlies = (self.pin.kind, tag.kind) == ("nightly", "release")
             if leaves_nightlies and (loss := await self._loses_commits(tag, new, since)):
@@ -79,11 +79,11 @@ class Chooser:
             yield self._judged(tag, old, new, since)
 
     def _judged(
-        self, tag: Tag, old: Sighting | None, new: Sighting, since: datetime | None
+        self, tag: Tag, old: ImageFacts | None, new: ImageFacts, since: datetime | None
     ) -> Pick:
         if misfit := misfit_of(self.pin, tag, old, new, self.architecture, self.rules):
             return Pick(None, misfit, stranded=True)
-        if (ripe := new.date + self.rules.min_age) > self.shelf.now:
+        if (ripe := new.date + self.rules.min_age) > self.source.now:
             return Pick(None, say("plan.young", tag=tag.text, until=f"{ripe:%Y-%m-%d %H:%M} UTC"))
         why = "newer" if tag.kind == "release" else f"newer-{tag.kind}"
         if tag.kind == "release" and self.pin.kind == "nightly":
@@ -93,14 +93,14 @@ class Chooser:
         return Pick(tag.text, say(f"plan.{why}"), pinned_on=since)
 
     async def _loses_commits(
-        self, tag: Tag, new: Sighting, since: datetime | None
+        self, tag: Tag, new: ImageFacts, since: datetime | None
     ) -> Message | None:
         """A release that came later may still have been branched earlier."""
         dated = since is not None and not new.guessed
         if since and not new.guessed and new.date.date() <= since.date():
             return say("plan.before-nightly", tag=tag.text)
         commit = self.pin.commit or ""
-        contained = await self.shelf.contains(self.engine, str(tag.version), commit)
+        contained = await self.source.contains(self.engine, str(tag.version), commit)
         if contained is False:
             return say("plan.lacks-commit", tag=tag.text, commit=commit[:8])
         return None if contained or dated else say("plan.undated", tag=tag.text)
@@ -108,7 +108,7 @@ class Chooser:
     async def _after(self, since: datetime | None, nightlies: Sequence[Tag]) -> list[Tag]:
         dates = {tag: tag.date for tag in nightlies if tag.date}
         for tag in [tag for tag in nightlies if not tag.date][-MOST_UNDATED:]:
-            if (seen := await self._sighting(tag)) and not seen.guessed:
+            if (seen := await self._facts(tag)) and not seen.guessed:
                 dates[tag] = seen.date
         # Nightlies are cleaned up oldest first, so one that is gone is older than all that remain.
         is_gone = self.pin.kind == "nightly" and self.pin not in await self._tags()
@@ -128,10 +128,10 @@ class Chooser:
         to appear.
         """
         last, ahead = policy.ahead(self.pin, tags)
-        ended = await self._sighting(last) if ahead else None
+        ended = await self._facts(last) if ahead else None
         for tag in ahead[:MOST_AHEAD]:
-            seen = await self._sighting(tag)
-            if not seen or seen.date + self.rules.min_age > self.shelf.now:
+            seen = await self._facts(tag)
+            if not seen or seen.date + self.rules.min_age > self.source.now:
                 continue
             if not ended or ended.guessed or seen.date >= ended.date:
                 return Pick(None, say("plan.retired", tag=tag.text), stranded=True)
@@ -145,14 +145,19 @@ class Chooser:
         return say("plan.special")
 
     async def _tags(self) -> list[Tag]:
-        return [Tag.parse(text, self.variant_words) for text in await self.shelf.tags(self.image)]
+        return [Tag.parse(text, self.variant_words) for text in await self.source.tags(self.image)]
 
-    async def _sighting(self, tag: Tag) -> Sighting | None:
-        return await self.shelf.sighting(self.image.with_tag(tag.text), self.architecture)
+    async def _facts(self, tag: Tag) -> ImageFacts | None:
+        return await self.source.facts(self.image.with_tag(tag.text), self.architecture)
 
 
 def misfit_of(
-    pin: Tag, tag: Tag, old: Sighting | None, new: Sighting, architecture: str, rules: FamilyRules
+    pin: Tag,
+    tag: Tag,
+    old: ImageFacts | None,
+    new: ImageFacts,
+    architecture: str,
+    rules: FamilyRules,
 ) -> Message | None:
     """Why the runners that ran the old image may not run the new one."""
     if new.architectures and architecture not in new.architectures:

@@ -1,6 +1,7 @@
 """What a registry says of an image, or why it did not. Planning from a file needs no client."""
 
 from datetime import datetime
+from enum import StrEnum
 
 from klaud.errors import ServiceError
 from klaud.values import Value
@@ -12,6 +13,13 @@ class RegistryError(ServiceError):
 
 class RegistryDown(RegistryError):
     """Worth asking again."""
+
+
+class TagState(StrEnum):
+    SAME = "same"
+    MOVED = "moved"
+    """The tag now names another image."""
+    GONE = "gone"
 
 
 class Details(Value):

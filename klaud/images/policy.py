@@ -56,6 +56,21 @@ def below(failed: Tag, ranked: list[Tag]) -> list[Tag]:
     return [tag for tag in ranked if tag.kind == failed.kind and _order(tag) < _order(failed)]
 
 
+def between(old: Tag, new: Tag, tags: Iterable[Tag]) -> list[Tag]:
+    """One release or build for each version between two tags, in either's variant, oldest first.
+
+    A nightly has no version, so it sets no bound: the caller must compare dates.
+    """
+    found = [
+        tag
+        for tag in (later(old, tags) if old.kind != "other" else [])
+        if keeps_variant(old, tag) or keeps_variant(new, tag)
+        if new.kind == "nightly" or (tag.kind == new.kind and _order(tag) < _order(new))
+    ]
+    found.sort(key=lambda tag: (_order(tag), _likeness(new, tag), tag.text))
+    return list({_order(tag): tag for tag in found}.values())
+
+
 def nightlies(pin: Tag, tags: Sequence[Tag]) -> list[Tag]:
     """In no order, since some carry no date in their names."""
     return [

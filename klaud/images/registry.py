@@ -11,7 +11,7 @@ import aiohttp
 import tenacity
 from yarl import URL
 
-from klaud.images.details import Details, RegistryDown, RegistryError
+from klaud.images.details import Details, RegistryDown, RegistryError, TagState
 from klaud.images.reference import DOCKER_HUB, Image
 
 MANIFEST_TYPES = ", ".join(
@@ -78,6 +78,12 @@ class Registry:
         if digest := reply.headers.get("docker-content-digest"):
             return digest
         return f"sha256:{hashlib.sha256((await self._ask(image, 'GET', url)).body).hexdigest()}"
+
+    async def tag_state(self, image: Image) -> TagState:
+        """Whether the tag still exists, with the image's digest if it gives one. Never cached."""
+        if not (digest := await self.digest(image)):
+            return TagState.GONE
+        return TagState.SAME if image.digest in (None, digest) else TagState.MOVED
 
     async def details(self, image: Image, architecture: str = "amd64") -> Details | None:
         """Platforms, and the labels and environment of the build for this architecture."""

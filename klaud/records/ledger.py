@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import Any, Self
 
 from klaud.config.lifecycle import Holds
+from klaud.images.facts import KnownImages
 from klaud.images.reference import same_image
-from klaud.images.sightings import Sightings
 from klaud.messages import Message
 from klaud.records.bump import FORMAT, Bump, Ending
 from klaud.records.desk import Desk
@@ -79,7 +79,7 @@ class Ledger(Value):
     flakes: Flakes = Flakes()
     lessons: Lessons = Lessons()
     desk: Desk = Desk()
-    sightings: Sightings = Sightings()
+    sightings: KnownImages = KnownImages()
 
     def hold_on(self, family: str, target: str, now: datetime) -> Hold | None:
         return next((h for h in self.holds if h.covers(family, target) and h.active(now)), None)

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from klaud.config.images import FamilyRules
 from klaud.images.choice import Chooser
+from klaud.images.facts import toolkit_of
 from klaud.images.reference import Image
-from klaud.images.shelves import TagFile
-from klaud.images.sightings import toolkit_of
+from klaud.images.sources import TagFile
 from klaud.images.tags import Tag
 
 NOW = datetime(2026, 9, 11, 12, tzinfo=UTC)
@@ -26,9 +26,9 @@ def pick(tmp_path):
         dated = [tag.partition("@") for tag in listing.split()]
         tags = [{"tag": tag, "first_seen": f"2026-{day or '01-01'}"} for tag, _, day in dated]
         (tmp_path / "tags.json").write_text(json.dumps({"docker.io/example/engine": tags}))
-        shelf, image = TagFile(tmp_path / "tags.json", NOW), Image("example/engine", pin)
+        source, image = TagFile(tmp_path / "tags.json", NOW), Image("example/engine", pin)
         config = FamilyRules.model_validate({k.replace("_", "-"): v for k, v in rules.items()})
-        return await Chooser(image, "sglang", "amd64", config, frozenset(words), shelf).pick()
+        return await Chooser(image, "sglang", "amd64", config, frozenset(words), source).pick()
 
     return picked
 

@@ -11,7 +11,7 @@ from klaud.errors import InputError, ServiceError
 from klaud.images.choice import Chooser, Pick
 from klaud.images.details import RegistryError
 from klaud.images.reference import Image, same_image
-from klaud.images.shelves import Shelf
+from klaud.images.sources import TagSource
 from klaud.messages import Message, say
 from klaud.recipes.edits import apply_edits
 from klaud.recipes.family import Family
@@ -41,7 +41,7 @@ class Planner:
         self,
         settings: Settings,
         layout: Layout,
-        shelf: Shelf,
+        shelf: TagSource,
         files_of: Callable[[Family], Awaitable[Files]],
     ) -> None:
         self._settings, self._layout, self._shelf = settings, layout, shelf
@@ -50,7 +50,7 @@ class Planner:
         self._has_anchors: dict[str, bool] = {}
 
     @classmethod
-    def on_disk(cls, settings: Settings, layout: Layout, shelf: Shelf, files: Files) -> Self:
+    def on_disk(cls, settings: Settings, layout: Layout, shelf: TagSource, files: Files) -> Self:
         async def files_of(family: Family) -> Files:
             return files
 
@@ -124,7 +124,7 @@ def caveats(family: Family) -> list[Message]:
     ]
 
 
-def chooser_for(family: Family, settings: Settings, shelf: Shelf) -> Chooser:
+def chooser_for(family: Family, settings: Settings, shelf: TagSource) -> Chooser:
     words = frozenset(word.lower() for word in settings.images.variant_words)
     image, rules = Image.parse(family.image), settings.rules_for(family.name)
     return Chooser(image, family.engine, family.architecture, rules, words, shelf)

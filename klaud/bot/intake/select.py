@@ -11,7 +11,7 @@ from klaud.bot.intake.planner import Choice, Planner, chooser_for
 from klaud.errors import ServiceError
 from klaud.github.git import Git
 from klaud.images.reference import Image, same_image
-from klaud.images.shelves import Registries
+from klaud.images.sources import Registries
 from klaud.known.engines import ENGINES
 from klaud.messages import say
 from klaud.recipes.family import Family

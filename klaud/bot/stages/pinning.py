@@ -15,12 +15,12 @@ async def pin_image(context: Context, candidate: Bump) -> Step:
     """Selection has checked the fit of its own picks, but not of an image that a person named."""
     image, family, shelf = candidate.image, candidate.family, registries(context)
     digest = await context.services.registry.digest(image)
-    new = await shelf.sighting(image, family.architecture) if digest else None
+    new = await shelf.facts(image, family.architecture) if digest else None
     if not new or image.digest not in (None, new.digest):
         cause = say("end.tag-moved" if new else "end.tag-gone", image=candidate.target)
         return end(candidate, Outcome.BLOCKED, cause, context.now)
     pin = Image.find(family.image) or image
-    old = await shelf.sighting(pin, family.architecture) if pin.same_name(image) else None
+    old = await shelf.facts(pin, family.architecture) if pin.same_name(image) else None
     rules = context.settings.rules_for(family.name)
     pinned_tag, tag = Tag.parse(pin.tag), Tag.parse(image.tag)
     if misfit := misfit_of(pinned_tag, tag, old, new, family.architecture, rules):

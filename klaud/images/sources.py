@@ -9,8 +9,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from klaud.errors import InputError, ServiceError
 from klaud.images.details import RegistryError
+from klaud.images.facts import ImageFacts, KnownImages, toolkit_of
 from klaud.images.reference import Image
-from klaud.images.sightings import Sighting, Sightings, toolkit_of
 from klaud.images.tags import Tag
 from klaud.values import Value
 
@@ -21,31 +21,32 @@ Ancestry = Callable[[str, str, str], Awaitable[bool | None]]
 """Whether, in an engine's repository, a version contains a commit. None if it cannot say."""
 
 
-class Shelf(Protocol):
+class TagSource(Protocol):
     now: datetime
 
     async def tags(self, image: Image) -> list[str]: ...
 
-    async def sighting(self, image: Image, architecture: str) -> Sighting | None: ...
+    async def facts(self, image: Image, architecture: str) -> ImageFacts | None: ...
 
     async def contains(self, engine: str, version: str, commit: str) -> bool | None: ...
 
 
 class Registries:
-    """For one pass: it asks for each listing and each image at most once, even if that fails."""
+    """Asks the registries. Within one pass it asks for nothing twice, even if that fails."""
 
     def __init__(
         self,
         registry: "Registry",
         now: datetime,
-        known: Sightings,
+        known: KnownImages,
         ancestry: Ancestry | None = None,
     ) -> None:
         self.now = now
-        self.news = Sightings(images={}, ancestry={})
+        self.news = KnownImages(images={}, ancestry={})
         self._registry, self._known, self._ancestry = registry, known, ancestry
         self._listings: dict[str, list[str]] = {}
-        self._seen: dict[str, Sighting | None] = {}
+        self._seen: dict[str, ImageFacts | None] = {}
+        self._unanswered: set[str] = set()
         self._failed: dict[str, ServiceError] = {}
 
     async def tags(self, image: Image) -> list[str]:
@@ -59,7 +60,7 @@ class Registries:
             raise self._failed[name]
         return self._listings[name]
 
-    async def sighting(self, image: Image, architecture: str) -> Sighting | None:
+    async def facts(self, image: Image, architecture: str) -> ImageFacts | None:
         """A tag that is gone is remembered as it last was."""
         key = f"{image.repository}:{image.tag}"
         if key not in self._seen and key not in self._failed:
@@ -73,18 +74,23 @@ class Registries:
 
     async def contains(self, engine: str, version: str, commit: str) -> bool | None:
         key = f"{engine} {version} {commit}"
-        if key in self._known.ancestry or not self._ancestry:
-            return self._known.ancestry.get(key)
-        if key not in self.news.ancestry:
-            self.news.ancestry[key] = await self._ancestry(engine, version, commit)
-        return self.news.ancestry[key]
+        answer = self.news.ancestry.get(key, self._known.ancestry.get(key))
+        if answer is not None or not self._ancestry or key in self._unanswered:
+            return answer
+        answer = await self._ancestry(engine, version, commit)
+        if answer is None:
+            # An image can be published before its git tag, so the next pass asks again.
+            self._unanswered.add(key)
+        else:
+            self.news.ancestry[key] = answer
+        return answer
 
-    async def _look(self, key: str, image: Image, architecture: str) -> Sighting | None:
+    async def _look(self, key: str, image: Image, architecture: str) -> ImageFacts | None:
         known = self._known.images.get(key)
         if known and await self._registry.digest(image) in (known.digest, None):
             return known
         if details := await self._registry.details(image, architecture):
-            self.news.images[key] = Sighting.of(Tag.parse(image.tag), details, self.now)
+            self.news.images[key] = ImageFacts.of(Tag.parse(image.tag), details, self.now)
         return self.news.images.get(key)
 
 
@@ -117,13 +123,13 @@ class TagFile:
             raise RegistryError(f"{self._path.name} does not list {image.repository}")
         return list(self._dates[image.repository])
 
-    async def sighting(self, image: Image, architecture: str) -> Sighting | None:
+    async def facts(self, image: Image, architecture: str) -> ImageFacts | None:
         tag, seen = Tag.parse(image.tag), self._dates[image.repository].get(image.tag)
         if not seen:
             return None
         moment = datetime.fromisoformat(seen.isoformat())
         moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-        return Sighting(date=tag.date or moment, toolkit=toolkit_of(tag, {}))
+        return ImageFacts(date=tag.date or moment, toolkit=toolkit_of(tag, {}))
 
     async def contains(self, engine: str, version: str, commit: str) -> bool | None:
         return None

@@ -15,11 +15,11 @@ TOOLKITS = {"CUDA": r"cu(?:da)?(\d\d)", "ROCm": r"rocm(\d+(?=\.|\d\d$)|\d\d$|\d)
 TOOLKIT_VARIABLES = {"CUDA_VERSION": "CUDA", "ROCM_VERSION": "ROCm"}
 
 
-class Sighting(Value):
+class ImageFacts(Value):
     date: datetime
     """When it was built or, if nothing says, when klaud first saw it."""
     guessed: bool = False
-    """The date is a first sighting, so the image may be much older."""
+    """The date is when klaud first saw it, so the image may be much older."""
     digest: str = ""
     architectures: tuple[str, ...] = ()
     """Empty if unknown."""
@@ -39,13 +39,13 @@ class Sighting(Value):
         )
 
 
-class Sightings(Value):
-    images: dict[str, Sighting] = {}
+class KnownImages(Value):
+    images: dict[str, ImageFacts] = {}
     ancestry: dict[str, bool | None] = {}
-    """Whether a release contains a nightly's commit. None where upstream could not say."""
+    """Whether a release contains a nightly's commit. None, in old records, means unknown."""
 
-    def adding(self, news: "Sightings") -> Self:
-        """The oldest entries make way."""
+    def adding(self, news: "KnownImages") -> Self:
+        """A copy with `news` added, less the oldest entries beyond the limit."""
         images = {ref: one for ref, one in self.images.items() if ref not in news.images}
         return self.but(
             images=dict([*images.items(), *news.images.items()][-KEPT:]),
