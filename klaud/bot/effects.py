@@ -12,7 +12,7 @@ from klaud.bot.observe import dispatched_run
 from klaud.bot.policy.labels import sweep_label
 from klaud.bot.stages.dispatch import dispatch
 from klaud.github.pulls import PullRequest
-from klaud.records.attempt import Attempt, Rerun, RunRef
+from klaud.records.attempt import Attempt, Purpose, Rerun, RunRef
 from klaud.records.bump import Bump, Intent, Post
 from klaud.records.desk import Reply
 from klaud.report import posts
@@ -43,7 +43,7 @@ async def _find_pull(context: Context, candidate: Bump, intent: Intent) -> Bump 
 
 def _opened(candidate: Bump, pull: PullRequest, intent: Intent) -> Bump:
     opened = candidate.but(pr=pull.number, pr_url=pull.url).advanced(intent.at, pr=str(pull.number))
-    return opened.attempting(Attempt(phase="smoke"))
+    return opened.attempting(Attempt(purpose=Purpose.SMOKE))
 
 
 async def _dispatch(context: Context, candidate: Bump, intent: Intent) -> Bump:
@@ -87,7 +87,14 @@ async def _find_rerun(context: Context, candidate: Bump, intent: Intent) -> Bump
 def _ran_again(candidate: Bump, intent: Intent) -> Bump:
     attempt, run = candidate.attempt, _run(candidate)
     again = candidate.with_attempt(
-        reruns=(*attempt.reruns, Rerun(at=intent.at, failures=attempt.triage.failures)),
+        reruns=(
+            *attempt.reruns,
+            Rerun(
+                at=intent.at,
+                failures=attempt.triage.failures,
+                kind="retry" if attempt.triage.failures else "resume",
+            ),
+        ),
         run=run.but(attempt=run.attempt + 1),
         examined="",
         triage=RunTriage(),

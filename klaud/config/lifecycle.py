@@ -17,11 +17,22 @@ class Budgets(Section):
     """Reruns of one attempt after it was cancelled with nothing failed."""
 
 
+class Experiments(Section):
+    control: bool = True
+    """Whether klaud may run the old image to settle a doubt. `/klaud control` always may."""
+    bisect: bool = False
+    """Whether klaud searches for the first bad image by itself. `/klaud bisect` always does."""
+    node_hours: Annotated[float, Field(ge=0)] = 250
+    """Once a bump's confirming, control and probe runs have used this much, no more start."""
+
+
 class Waits(Section):
     retry: Duration = timedelta(minutes=10)
     """Pause before the first retry. It doubles for each later one."""
     preemption: Duration = timedelta(minutes=30)
     """Pause before a pre-empted run is run again."""
+    outage: Duration = timedelta(hours=6)
+    """Pause before the last rerun of a failure that the cluster may have caused."""
     start: Duration = timedelta(minutes=30)
     """How long GitHub may take to list a run or its results."""
     capacity: Duration = timedelta(hours=48)
@@ -40,9 +51,9 @@ class Waits(Section):
 
 class Holds(Section):
     code: Duration = timedelta(days=30)
-    """How long a bump that failed on its own merits is not offered again."""
+    """How long an image that was shown to be at fault is not offered again."""
     infra: Duration = timedelta(days=1)
-    """How long a family rests after an infrastructure ending. It doubles each time."""
+    """The same after any other failure. It doubles each time."""
 
 
 class Limits(Section):

@@ -12,6 +12,7 @@ from klaud.config.lifecycle import (
     Capacity,
     Claims,
     Dashboard,
+    Experiments,
     Holds,
     Labels,
     Limits,
@@ -23,7 +24,7 @@ from klaud.config.report import Report
 from klaud.config.results import BaselineSource, Regression, ResultFormat
 from klaud.config.section import Section
 from klaud.config.triage import Triage
-from klaud.config.workflows import Changelog, Jobs, Smoke, Sweep
+from klaud.config.workflows import Build, Changelog, Jobs, Smoke, Sweep
 
 
 class Settings(Section):
@@ -39,6 +40,8 @@ class Settings(Section):
     """Rules by family name or glob. Later entries override earlier ones."""
     images: Images = Field(default_factory=Images)
     preflight: Preflight = Field(default_factory=Preflight)
+    build: Build | None = None
+    """A workflow that builds the repository's own image before smoke."""
     smoke: Smoke = Field(default_factory=Smoke)
     sweep: Sweep = Field(default_factory=Sweep)
     jobs: Jobs = Field(default_factory=Jobs)
@@ -51,6 +54,7 @@ class Settings(Section):
     repair: Repairs = Field(default_factory=Repairs)
     report: Report = Field(default_factory=Report)
     budgets: Budgets = Field(default_factory=Budgets)
+    experiments: Experiments = Field(default_factory=Experiments)
     waits: Waits = Field(default_factory=Waits)
     holds: Holds = Field(default_factory=Holds)
     limits: Limits = Field(default_factory=Limits)

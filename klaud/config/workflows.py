@@ -1,11 +1,12 @@
 """How the repository runs its benchmarks."""
 
 import re
+from datetime import timedelta
 from typing import Literal, Self
 
 from pydantic import model_validator
 
-from klaud.config.section import Pattern, Section
+from klaud.config.section import Duration, Pattern, Section
 
 
 class Dispatched(Section):
@@ -16,20 +17,32 @@ class Dispatched(Section):
     inputs: dict[str, str] = {}
     """Inputs to send, if the workflow declares them. Values may use `{sha}`, `{base}`,
     `{branch}`, `{pr}`, `{family}`, `{file}`, `{image}`, `{concurrencies}`, `{selection}` (the
-    layout's arguments for a smoke run) and `{token}`.
+    layout's arguments for a smoke run), `{built}` (the image from `build`) and `{token}`.
     The workflow's `run-name` must show the input that holds `{token}`."""
 
 
 class Smoke(Dispatched):
+    enabled: bool = True
+    """Whether there is a smoke workflow. Confirming, control and probe runs use it too."""
     workflow: str = "smoke.yml"
     """File name in `.github/workflows/`."""
+    points: Literal["each-deployment", "cheapest"] = "each-deployment"
+    """Smoke runs the lowest concurrency of each deployment, or only the cheapest point of each
+    kind of recipe."""
+
+
+class Build(Dispatched):
+    timeout: Duration = timedelta(hours=3)
+    """How long the build may take, queueing included."""
+    artifact: Pattern = "digest|metadata"
+    """Matches the artifact that names the built image's digest. Without one, the log is read."""
 
 
 class Sweep(Dispatched):
     workflow: str = "sweep.yml"
     """File name in `.github/workflows/`."""
-    trigger: Literal["label", "dispatch"] = "label"
-    """What starts the full sweep."""
+    trigger: Literal["label", "dispatch", "checks"] = "label"
+    """What starts the full sweep. With `checks` it is the pull request's ordinary checks."""
     label: str = "full-sweep"
     """The label that klaud adds to start it."""
     other_labels: list[str] = []

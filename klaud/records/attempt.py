@@ -1,6 +1,7 @@
-"""One try of one commit: a smoke run or a full sweep, with its reruns."""
+"""One run of one image for one purpose, with its reruns."""
 
 from datetime import datetime
+from enum import StrEnum
 from typing import Literal
 
 from klaud.messages import Message
@@ -8,6 +9,20 @@ from klaud.recipes.edits import Edit
 from klaud.results.comparison import Comparison
 from klaud.triage.failure import Failure, RunTriage, Verdict
 from klaud.values import Value
+
+RerunKind = Literal["retry", "resume", "confirm", "confirm-later"]
+"""After an infrastructure failure; after a pre-emption; to see whether a failure repeats; and to
+see that once more, hours later."""
+CONFIRMING: tuple[RerunKind, ...] = ("confirm", "confirm-later")
+
+
+class Purpose(StrEnum):
+    BUILD = "build"
+    SMOKE = "smoke"
+    SWEEP = "sweep"
+    CONFIRM = "confirm"
+    CONTROL = "control"
+    PROBE = "probe"
 
 
 class Repair(Value):
@@ -51,38 +66,102 @@ class RunRef(Value):
 
 
 class Rerun(Value):
-    """With the evidence that led to it: GitHub may drop an earlier attempt's artifacts."""
+    """A rerun and the evidence that led to it: GitHub may drop an earlier attempt's artifacts."""
 
     at: datetime
     failures: tuple[Failure, ...]
     """Empty after a pre-emption."""
+    kind: RerunKind = "retry"
+    spent: float = 0
+    """The attempt's node-hours before this rerun."""
+
+
+class PassedJob(Value):
+    """A job on another image that passed, and so shows that its cluster worked."""
+
+    url: str
+    runner: str
+    began: datetime
 
 
 class Attempt(Value):
-    phase: Literal["smoke", "sweep"]
+    purpose: Purpose
+    image: str = ""
+    points: tuple[str, ...] = ()
+    """Keys of the points that it runs. Empty for a build, and for a sweep, which runs all."""
     repair: Repair | None = None
     failed_points: tuple[str, ...] = ()
     """Keys of the points that earlier attempts failed on. Smoke runs them too."""
     head: str | None = None
-    """The commit under test, once launched."""
+    """The commit under test."""
+    branch: str | None = None
+    """The scratch branch of a probe, until it is deleted."""
     launched_at: datetime | None = None
     run: RunRef | None = None
     reruns: tuple[Rerun, ...] = ()
     examined: str = ""
     """The state of the run that `triage` and `comparison` describe."""
     triage: RunTriage = RunTriage()
+    explained: tuple[str, ...] = ()
+    """Signatures of the failures in which the engine refuses a setting of the recipe."""
+    cleared_by: PassedJob | None = None
+    """A job that passed on the same cluster between two of this attempt's failures."""
     comparison: Comparison | None = None
+    built: str | None = None
+    """The image that a build made, with its digest."""
     state: Literal["open", "passed", "failed", "stopped"] = "open"
-    """`stopped`: a maintainer took the sweep label off, or had it started afresh."""
+    """`stopped`: it was given up or replaced before it had a result."""
     node_hours: float = 0
     refused: tuple[Message, ...] = ()
     """Repairs that were considered for this attempt's failure, and why each was not made."""
     consultations: tuple[Consultation, ...] = ()
 
     @property
+    def phase(self) -> str:
+        """The purpose, under the name that users' templates know."""
+        return self.purpose
+
+    @property
     def retries(self) -> int:
-        return sum(bool(rerun.failures) for rerun in self.reruns)
+        return self.count("retry")
 
     @property
     def preemptions(self) -> int:
-        return len(self.reruns) - self.retries
+        return self.count("resume")
+
+    def count(self, *kinds: RerunKind) -> int:
+        return sum(rerun.kind in kinds for rerun in self.reruns)
+
+    @property
+    def confirming_hours(self) -> float:
+        """The node-hours of the reruns that were made to confirm a failure."""
+        ends = [*(rerun.spent for rerun in self.reruns[1:]), self.node_hours]
+        pairs = zip(self.reruns, ends, strict=False)
+        return sum(end - rerun.spent for rerun, end in pairs if rerun.kind in CONFIRMING)
+
+    def trials(self) -> list["Trial"]:
+        """This run as a trial, followed by each rerun that confirmed a failure."""
+        if not self.launched_at:
+            return []
+        url = self.run.url if self.run else None
+        result = "running" if self.state == "open" else self.state
+        trial = Trial(
+            purpose=self.purpose, image=self.image, result=result, at=self.launched_at, url=url
+        )
+        trials = []
+        for rerun in self.reruns:
+            if rerun.kind in CONFIRMING:
+                trials.append(trial.but(result="failed"))
+                trial = trial.but(purpose=Purpose.CONFIRM, at=rerun.at)
+        return [*trials, trial]
+
+
+class Trial(Value):
+    """One line of the list of what a bump has run."""
+
+    purpose: Purpose
+    image: str
+    result: str
+    """`running`, `passed`, `failed` or `stopped`. A control that fails shows a broken old image."""
+    at: datetime
+    url: str | None

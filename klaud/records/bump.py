@@ -12,17 +12,20 @@ from klaud.images.reference import Image
 from klaud.messages import Message
 from klaud.recipes.edits import Edit
 from klaud.recipes.family import Family
-from klaud.records.attempt import Attempt, Repair, RunRef
-from klaud.records.stages import ORDER, Outcome, Stage, Visit
+from klaud.records.attempt import Attempt, Purpose, Repair, RunRef, Trial
+from klaud.records.bisection import Bisection, Culprit
+from klaud.records.stages import FAULT_OF_BUMP, GROUPS, Awaits, Outcome, Planned, Stage, Visit
 from klaud.records.steering import Steering
 from klaud.results.measurements import Baseline
 from klaud.triage.failure import Failure, RunTriage
 from klaud.values import Value
 
-FORMAT = 1
+FORMAT = 2
+NEED_ATTEMPT = (Stage.BUILD, Stage.SMOKE, Stage.SWEEP, Stage.VERIFIED, Stage.READY, Stage.BISECT)
 
 
 class Wait(Value):
+    awaits: Awaits = Awaits.PERSON
     reason: Message
     since: datetime
     deadline: datetime | None
@@ -44,6 +47,12 @@ class Ending(Value):
     cause: Message
     at: datetime
     failures: tuple[Failure, ...] = ()
+    evidence: tuple[Message, ...] = ()
+    """What the verdict rests on, and what is still unknown, in lines that a person can check."""
+    blamed: bool = False
+    """The evidence against the image repeated, or the commit itself explains it."""
+    keeps_pull: bool = False
+    """A maintainer closed the pull request, so klaud does not close it again if it is reopened."""
     announced: bool = False
     cleaned: bool = False
 
@@ -64,7 +73,11 @@ class Bump(Value):
     """As it was when the bump began, so `family.image` is the old pin."""
     target: str
     digest: str | None = None
+    plan: tuple[Planned, ...] = tuple(Planned(stage=s, group=g) for g in GROUPS for s in GROUPS[g])
+    """The stages that apply to this bump, in order. One that the timeline lacks was skipped."""
     timeline: tuple[Visit, ...]
+    definition: str | None = None
+    """A fingerprint of the family on the default branch. The runs prove nothing for another."""
     edits: tuple[Edit, ...] = ()
     files: tuple[str, ...] = ()
     preflight: Findings | None = None
@@ -85,8 +98,18 @@ class Bump(Value):
     """When klaud last did something that may start a run. GitHub lists runs late."""
 
     attempts: tuple[Attempt, ...] = ()
+    """Builds, smoke runs and sweeps."""
+    experiments: tuple[Attempt, ...] = ()
+    """Runs that settle a doubt: points measured again, controls and probes."""
+    bisection: Bisection | None = None
+    postponed: Ending | None = None
+    """The ending that takes effect once the bisection is over."""
+    caveats: tuple[Message, ...] = ()
+    """What has cast doubt on the verdict since it was given."""
     cancelled: dict[int, datetime] = {}
     """When each run was last asked to stop."""
+    abandoned: tuple[int, ...] = ()
+    """Runs that GitHub would not cancel, and that klaud no longer waits for."""
     posts: dict[str, Post] = {}
     published: bool = False
     """The posts show this very record, so a pass with no news need not render them."""
@@ -101,7 +124,7 @@ class Bump(Value):
         """Every pass and the dashboard read these, so a record without them is damaged."""
         if not self.timeline or not Image.find(self.target):
             raise ValueError("it has no timeline or no target image")
-        if self.stage in ORDER[ORDER.index(Stage.SMOKE) :] and not (self.attempts and self.pr):
+        if self.stage in NEED_ATTEMPT and not (self.attempts and self.pr):
             raise ValueError(f"it is at {self.stage} with no attempt or no pull request")
         return self
 
@@ -135,8 +158,37 @@ class Bump(Value):
         return self.attempts[-1]
 
     @property
+    def experimenting(self) -> bool:
+        return bool(self.experiments) and self.experiments[-1].state == "open"
+
+    @property
+    def current(self) -> Attempt:
+        """The run that klaud is following: an open experiment, or else the last attempt."""
+        return self.experiments[-1] if self.experimenting else self.attempt
+
+    @property
+    def trials(self) -> list[Trial]:
+        """Everything that this bump has run, oldest first."""
+        trials = [trial for run in (*self.attempts, *self.experiments) for trial in run.trials()]
+        over = {"running": "stopped"} if self.ending else {}
+        trials = [trial.but(result=over.get(trial.result, trial.result)) for trial in trials]
+        return sorted(trials, key=lambda trial: trial.at)
+
+    @property
+    def culprit(self) -> Culprit | None:
+        return self.bisection.culprit if self.bisection else None
+
+    @property
+    def built(self) -> str | None:
+        """The image that the latest build made."""
+        builds = [attempt for attempt in self.attempts if attempt.purpose == Purpose.BUILD]
+        return builds[-1].built if builds else None
+
+    @property
     def token(self) -> str:
-        """Names the current attempt's dispatch, so that its run can be found by title."""
+        """Names the current dispatch, so that its run can be found by title."""
+        if self.experimenting:
+            return f"klaud-{self.id}-x{len(self.experiments):02}"
         return f"klaud-{self.id}-{len(self.attempts):02}"
 
     @property
@@ -149,7 +201,13 @@ class Bump(Value):
 
     @property
     def node_hours(self) -> float:
-        return sum(attempt.node_hours for attempt in self.attempts)
+        return sum(attempt.node_hours for attempt in (*self.attempts, *self.experiments))
+
+    @property
+    def experiment_hours(self) -> float:
+        """The node-hours that count against `experiments.node-hours`."""
+        confirming = sum(attempt.confirming_hours for attempt in self.attempts)
+        return confirming + sum(experiment.node_hours for experiment in self.experiments)
 
     def noting(self, **facts: str) -> Self:
         *past, visit = self.timeline
@@ -161,20 +219,26 @@ class Bump(Value):
         return self.but(timeline=timeline, wait=None)
 
     def advanced(self, now: datetime, **facts: str) -> Self:
-        """The current stage is done."""
-        return self.noting(**facts).entering(ORDER[ORDER.index(self.stage) + 1], now)
+        """Enter the stage that follows the current one in the plan."""
+        stages = [planned.stage for planned in self.plan]
+        return self.noting(**facts).entering(stages[stages.index(self.stage) + 1], now)
 
     def attempting(self, attempt: Attempt) -> Self:
-        return self.but(attempts=(*self.attempts, attempt))
+        return self.but(attempts=(*self.attempts, attempt.but(image=attempt.image or self.target)))
 
     def with_attempt(self, **changes: Any) -> Self:
         return self.but(attempts=(*self.attempts[:-1], self.attempt.but(**changes)))
 
+    def with_current(self, **changes: Any) -> Self:
+        if not self.experimenting:
+            return self.with_attempt(**changes)
+        return self.but(experiments=(*self.experiments[:-1], self.current.but(**changes)))
+
     def following(self, run: RunRef) -> Self:
-        """The attempt now rests on this run, of which nothing has been read."""
+        """Make the current attempt rest on this run, of which nothing has been read yet."""
         facts = {"run": str(run.id), "attempt": str(run.attempt), "commit": self.attempt.head or ""}
-        fresh = self.with_attempt(run=run, examined="", triage=RunTriage(), comparison=None)
-        return fresh.noting(**facts)
+        fresh = self.with_current(run=run, examined="", triage=RunTriage(), comparison=None)
+        return fresh if self.experimenting else fresh.noting(**facts)
 
     def ended(
         self, outcome: Outcome, cause: Message, now: datetime, failures: tuple[Failure, ...] = ()
@@ -182,7 +246,13 @@ class Bump(Value):
         *past, visit = self.timeline
         return self.but(
             timeline=(*past, visit.but(ended=visit.ended or now)),
-            ending=Ending(outcome=outcome, cause=cause, at=now, failures=failures),
+            ending=Ending(
+                outcome=outcome,
+                cause=cause,
+                at=now,
+                failures=failures,
+                blamed=outcome in FAULT_OF_BUMP,
+            ),
             wait=None,
         )
 

@@ -124,7 +124,11 @@ class Desk(Value):
 def hours_by_day(candidates: list[Bump], before: dict[date, float]) -> dict[date, float]:
     """An attempt's hours count for the day on which it was last started."""
     days = dict(before)
-    for attempt in (attempt for candidate in candidates for attempt in candidate.attempts):
+    for attempt in (
+        attempt
+        for candidate in candidates
+        for attempt in (*candidate.attempts, *candidate.experiments)
+    ):
         if attempt.launched_at and attempt.node_hours:
             day = max([attempt.launched_at, *(rerun.at for rerun in attempt.reruns)]).date()
             days[day] = round(days.get(day, 0) + attempt.node_hours, 2)

@@ -7,6 +7,8 @@ from klaud.config.lifecycle import Holds
 from klaud.images.facts import KnownImages
 from klaud.images.reference import same_image
 from klaud.messages import Message
+from klaud.records.attempt import Trial
+from klaud.records.bisection import Culprit
 from klaud.records.bump import FORMAT, Bump, Ending
 from klaud.records.desk import Desk
 from klaud.records.lessons import Lessons
@@ -16,6 +18,7 @@ from klaud.values import Value
 
 RECENT = 50
 MOST_DOUBLINGS = 5
+MOST_CAUSES = 10
 
 
 class Hold(Value):
@@ -25,7 +28,12 @@ class Hold(Value):
     cause: Message
     until: datetime | None
     """None holds until a maintainer releases it."""
+    blamed: bool = False
+    """The evidence against the image is established."""
     strikes: int = 1
+    signatures: tuple[str, ...] = ()
+    """Of the failures that ended the bump."""
+    since: datetime | None = None
     pr: int | None = None
     branch: str | None = None
     """Kept for a maintainer to look at until the hold ends."""
@@ -35,9 +43,12 @@ class Hold(Value):
         return self.until is None or now < self.until
 
     def covers(self, family: str, target: str) -> bool:
-        """Another image would meet the same broken infrastructure."""
-        any_image = self.outcome in FAULT_OF_INFRA
-        return family == self.family and (any_image or same_image(target, self.target))
+        return family == self.family and same_image(target, self.target)
+
+    @property
+    def doubles(self) -> bool:
+        """Whether it is a short hold. Those stay on the ledger, so that the next can be longer."""
+        return self.until is not None and not self.blamed
 
 
 class Summary(Value):
@@ -53,6 +64,8 @@ class Summary(Value):
     ended_at: datetime | None
     reason: Message | None
     """Why it ended, or what it waits for."""
+    trials: tuple[Trial, ...] = ()
+    culprit: Culprit | None = None
 
     @classmethod
     def of(cls, candidate: Bump) -> "Summary":
@@ -69,6 +82,8 @@ class Summary(Value):
             node_hours=round(candidate.node_hours, 1),
             ended_at=ending.at if ending else None,
             reason=ending.cause if ending else wait.reason if wait else None,
+            trials=tuple(candidate.trials),
+            culprit=candidate.culprit,
         )
 
 
@@ -89,8 +104,13 @@ class Ledger(Value):
         if any(summary.id == candidate.id for summary in self.recent):
             return self
         name = candidate.family.name
-        replaced = [hold for hold in self.holds if hold.covers(name, candidate.target)]
-        strikes = 1 + sum(hold.strikes for hold in replaced if hold.outcome in FAULT_OF_INFRA)
+        replaced = [
+            hold
+            for hold in self.holds
+            if hold.covers(name, candidate.target)
+            or (hold.family == name and hold.doubles and not hold.branch)
+        ]
+        strikes = 1 + max((hold.strikes for hold in replaced if hold.doubles), default=0)
         kept = [hold for hold in self.holds if hold not in replaced]
         if hold := _hold(candidate, ending, strikes, lengths):
             kept.append(hold)
@@ -116,11 +136,14 @@ def _hold(candidate: Bump, ending: Ending, strikes: int, lengths: Holds) -> Hold
         cause=ending.cause,
         until=None,
         pr=candidate.pr,
+        signatures=tuple(sorted({failure.signature for failure in ending.failures})[:MOST_CAUSES]),
+        since=ending.at,
     )
-    if ending.outcome in FAULT_OF_BUMP:
-        branch = candidate.branch if candidate.head and not candidate.steering.adopted else None
-        return hold.but(until=ending.at + lengths.code, branch=branch, head=candidate.head)
-    if ending.outcome in FAULT_OF_INFRA:
+    if ending.outcome in FAULT_OF_BUMP and not candidate.steering.adopted and candidate.head:
+        hold = hold.but(branch=candidate.branch, head=candidate.head)
+    if ending.outcome in FAULT_OF_BUMP and ending.blamed:
+        return hold.but(until=ending.at + lengths.code, blamed=True)
+    if ending.outcome in (*FAULT_OF_BUMP, *FAULT_OF_INFRA):
         length = lengths.infra * 2 ** min(strikes - 1, MOST_DOUBLINGS)
         return hold.but(until=ending.at + length, strikes=strikes)
     taken_over = ending.outcome == Outcome.HANDED_OFF and not candidate.steering.adopted

@@ -1,4 +1,4 @@
-"""Where a bump can be, and how it can end."""
+"""Where a bump can be, and how it can end. `bot/pipeline.py` puts the stages in order."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -14,15 +14,20 @@ class Stage(StrEnum):
     BASELINE = "baseline-frozen"
     CAPACITY = "capacity"
     OPENED = "pr-opened"
+    BUILD = "build"
     SMOKE = "smoke"
     CHANGELOG = "changelog"
     SWEEP = "full-sweep"
     VERIFIED = "verified"
     READY = "ready"
+    BISECT = "bisect"
 
 
-ORDER = tuple(Stage)
-GROUPS = {"gates": ORDER[:6], "smoke": ORDER[6:8], "sweep": ORDER[8:]}
+class Planned(Value):
+    """A stage that a bump goes through, and the heading under which reports list it."""
+
+    stage: Stage
+    group: str
 
 
 class Visit(Value):
@@ -52,3 +57,27 @@ class Outcome(StrEnum):
 AWAITS_MAINTAINER = frozenset({Outcome.VALIDATED, Outcome.REGRESSED})
 FAULT_OF_BUMP = frozenset({Outcome.INCOMPATIBLE, Outcome.REPAIRS_EXHAUSTED, Outcome.INCONCLUSIVE})
 FAULT_OF_INFRA = frozenset({Outcome.INFRA_FAILED, Outcome.NO_CAPACITY, Outcome.BLOCKED})
+
+
+class Awaits(StrEnum):
+    """What a bump is waiting for."""
+
+    PERSON = "person"
+    GITHUB = "github"
+    """To show a push, or to list a run."""
+    RESULTS = "results"
+    SERVICE = "service"
+    RUNNER = "runner"
+    RUN = "run"
+    RERUN = "rerun"
+    """The end of the pause before a rerun."""
+    CANCELLATION = "cancellation"
+    CAPACITY = "capacity"
+    SLOT = "slot"
+    CLUSTER = "cluster"
+    """The end of a pause on a cluster that keeps failing."""
+    NEXT_DAY = "next-day"
+
+
+ORDER = tuple(stage for stage in Stage if stage not in (Stage.BUILD, Stage.BISECT))
+GROUPS = {"gates": ORDER[:6], "smoke": ORDER[6:8], "sweep": ORDER[8:]}

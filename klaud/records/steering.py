@@ -28,6 +28,13 @@ class Steering(Value):
     rebase: bool = False
     relabel: bool = False
     """The sweep label must come off, so that adding it starts a new sweep."""
+    control: bool = False
+    """A maintainer asked for a run of the old image."""
+    bisect: bool = False
+    """A maintainer asked for a search for the first bad image."""
+    cannot_push: bool = False
+    """GitHub refused to let klaud merge the default branch, so it tries again only on request."""
+    reviewers_asked: bool = False
     accepted_by: str | None = None
     """Who accepted the regression."""
     label: str | None = None

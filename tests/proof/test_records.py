@@ -118,7 +118,8 @@ def test_version_1_state_opens_whole(file):
 
     record = decode(model, file.name, file.read_bytes())
 
-    assert holds_all_of(json.loads(encode(record)), json.loads(file.read_bytes()))
+    stored = json.loads(file.read_text().replace('"phase":', '"purpose":')) | {"format": FORMAT}
+    assert holds_all_of(json.loads(encode(record)), stored)
 
 
 async def test_the_store_opens_a_version_1_branch_with_its_counts(story):

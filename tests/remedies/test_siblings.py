@@ -7,7 +7,7 @@ import pytest
 from klaud.images.reference import Image
 from klaud.messages import say
 from klaud.recipes.edits import RenameSetting, SetSetting
-from klaud.records.attempt import Attempt, Repair, Rerun
+from klaud.records.attempt import Attempt, Purpose, Repair, Rerun
 from klaud.records.bump import Bump
 from klaud.records.lessons import Lessons
 from klaud.records.stages import Outcome
@@ -47,17 +47,19 @@ def bump(name, *attempts, at=START, **family):
 
 
 def crashed(name, at=START):
-    attempt = Attempt(phase="smoke", state="failed", triage=RunTriage(failures=(CRASH,)))
+    attempt = Attempt(purpose=Purpose.SMOKE, state="failed", triage=RunTriage(failures=(CRASH,)))
     return bump(name, attempt, at=at).ended(Outcome.INCOMPATIBLE, say("x"), at)
 
 
 def retrying(name, state="open", at=START, failed=DNS):
-    attempt = Attempt(phase="smoke", state=state, reruns=(Rerun(at=at, failures=(failed,)),))
+    attempt = Attempt(
+        purpose=Purpose.SMOKE, state=state, reruns=(Rerun(at=at, failures=(failed,)),)
+    )
     return bump(name, attempt).but(target="other/image:v1.0.0")
 
 
-PASSED = Attempt(phase="smoke", state="passed")
-TRYING = bump("a", Attempt(phase="smoke"))
+PASSED = Attempt(purpose=Purpose.SMOKE, state="passed")
+TRYING = bump("a", Attempt(purpose=Purpose.SMOKE))
 STUCK = [retrying(name) for name in "abc"]
 HOLDS = {
     "nobody is trying it": ([], 0, None),
@@ -105,7 +107,7 @@ def test_a_maintainer_releases_one_family():
 def lesson_of(*edits, state="passed", **fields):
     """One repair for each edit, the last of which reached `state`."""
     repair = Repair(remedy="r", reason=say("x"), edits=(), signature="s", image=NEW_IMAGE, **fields)
-    *tries, last = (Attempt(phase="smoke", repair=repair.but(edits=(e,))) for e in edits)
+    *tries, last = (Attempt(purpose=Purpose.SMOKE, repair=repair.but(edits=(e,))) for e in edits)
     return Lessons().learning(bump("a", *tries, last.but(state=state)))
 
 

@@ -48,7 +48,7 @@ def opened(name="wren-fp8", points=None, before=None):
 
 def attempt(phase="smoke", run=11, **fields):
     ref = RunRef(id=run, attempt=1, url=f"{HOME}/actions/runs/{run}")
-    return Attempt(phase=phase, head=HEAD, launched_at=START, run=ref, **fields)
+    return Attempt(purpose=phase, head=HEAD, launched_at=START, run=ref, **fields)
 
 
 def failure(job="bench c4", text="CUDA out of memory", verdict="code"):

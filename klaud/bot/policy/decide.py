@@ -14,7 +14,7 @@ from klaud.bot.policy.steps import Step, Verb, end, note, notice, wait, wait_at_
 from klaud.config.settings import Settings
 from klaud.github.pulls import PullRequest
 from klaud.messages import Message, say
-from klaud.records.attempt import Attempt
+from klaud.records.attempt import Attempt, Purpose
 from klaud.records.bump import Bump
 from klaud.records.stages import AWAITS_MAINTAINER, Outcome, Stage
 
@@ -120,15 +120,17 @@ def _adopted(candidate: Bump, seen: Snapshot, settings: Settings) -> Step | None
     if stage in (Stage.PREFLIGHT, Stage.CHECKED):
         return note(candidate.advanced(now), say("step.authors-edits"))
     if stage in (Stage.CAPACITY, Stage.OPENED) and sweeping:
-        following = candidate.entering(Stage.SWEEP, now).attempting(Attempt(phase="sweep"))
+        following = candidate.entering(Stage.SWEEP, now).attempting(Attempt(purpose=Purpose.SWEEP))
         return note(following.steered(label=min(sweeping)), say("step.label-present"))
     if stage == Stage.OPENED:
-        smoking = candidate.advanced(now, pr=str(candidate.pr)).attempting(Attempt(phase="smoke"))
+        smoking = candidate.advanced(now, pr=str(candidate.pr)).attempting(
+            Attempt(purpose=Purpose.SMOKE)
+        )
         return note(smoking, say("step.adopted"))
     changelog = settings.changelog
     has_entry = changelog and any(path.endswith(changelog.file) for path in candidate.files)
     if stage == Stage.CHANGELOG and has_entry:
-        sweep = candidate.advanced(now).attempting(Attempt(phase="sweep"))
+        sweep = candidate.advanced(now).attempting(Attempt(purpose=Purpose.SWEEP))
         return note(sweep, say("step.smoke-passed"))
     if candidate.derived < len(candidate.edits) and not candidate.steering.may_push:
         repair = candidate.attempt.repair

@@ -91,7 +91,7 @@ def out_of_repairs(candidate: Bump, now: datetime) -> Bump:
 def _afresh(candidate: Bump, settings: Settings) -> Bump:
     """A rerun would test the old head, without whatever the rebase was asked for."""
     attempt = candidate.attempt
-    again = Attempt(phase=attempt.phase, failed_points=attempt.failed_points)
+    again = Attempt(purpose=attempt.purpose, failed_points=attempt.failed_points)
     stopped = candidate.with_attempt(state="stopped").attempting(again)
     return stopped.steered(relabel=by_label(attempt, settings)).but(wait=None)
 

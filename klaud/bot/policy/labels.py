@@ -5,7 +5,7 @@ from klaud.bot.policy.snapshot import Snapshot, by_label
 from klaud.bot.policy.steps import Step, Verb, note, notice
 from klaud.config.settings import Settings
 from klaud.messages import say
-from klaud.records.attempt import Attempt
+from klaud.records.attempt import Attempt, Purpose
 from klaud.records.bump import Bump
 from klaud.records.stages import AWAITS_MAINTAINER, GROUPS, Outcome, Stage
 
@@ -69,7 +69,7 @@ def label_removed(candidate: Bump, seen: Snapshot, settings: Settings) -> Step |
         return None
     if seen.now < all_listed_at(candidate):
         return None
-    stopped = candidate.with_attempt(state="stopped").attempting(Attempt(phase="sweep"))
+    stopped = candidate.with_attempt(state="stopped").attempting(Attempt(purpose=Purpose.SWEEP))
     halted = stopped.steered(halt="label", idle=True)
     reason = say("wait.label-removed", label=sweep_label(candidate, settings))
     return notice(halted, f"label-{len(halted.attempts)}", reason)

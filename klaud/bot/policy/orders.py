@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 
 from klaud.messages import Message, say
-from klaud.records.attempt import Attempt
+from klaud.records.attempt import Attempt, Purpose
 from klaud.records.bump import Bump
 from klaud.records.desk import Order
 from klaud.records.stages import Outcome, Stage
@@ -41,7 +41,11 @@ def _resume(candidate: Bump, by: str, now: datetime) -> Obeyed:
 
 def _retry(candidate: Bump, by: str, now: datetime) -> Obeyed:
     if candidate.outcome == Outcome.REGRESSED:
-        again = _reopened(candidate).entering(Stage.SWEEP, now).attempting(Attempt(phase="sweep"))
+        again = (
+            _reopened(candidate)
+            .entering(Stage.SWEEP, now)
+            .attempting(Attempt(purpose=Purpose.SWEEP))
+        )
         # A head that only synced with the default branch is marked to start no sweep.
         synced = candidate.head != candidate.attempt.head
         rebase = synced or candidate.steering.rebase

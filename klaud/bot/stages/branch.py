@@ -8,7 +8,7 @@ from klaud.messages import say
 from klaud.recipes.changelog import changelog_entry
 from klaud.recipes.editcheck import check_edits
 from klaud.recipes.edits import AppendEntry
-from klaud.records.attempt import Attempt
+from klaud.records.attempt import Attempt, Purpose
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
 
@@ -19,7 +19,7 @@ async def add_changelog(context: Context, candidate: Bump) -> Step:
     entry = changelog_entry(candidate.family, candidate.image, url, context.settings, layout)
     if entry and not any(isinstance(edit, AppendEntry) for edit in candidate.edits):
         candidate = candidate.but(edits=(*candidate.edits, entry)).noting(file=entry.file)
-    sweeping = candidate.advanced(context.now).attempting(Attempt(phase="sweep"))
+    sweeping = candidate.advanced(context.now).attempting(Attempt(purpose=Purpose.SWEEP))
     return note(sweeping, say("step.smoke-passed"))
 
 

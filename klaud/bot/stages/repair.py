@@ -16,7 +16,7 @@ from klaud.github.actions import latest
 from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.recipes.family import Family, Point
-from klaud.records.attempt import Attempt
+from klaud.records.attempt import Attempt, Purpose
 from klaud.records.bump import Bump
 from klaud.records.lessons import Lessons, since_restart
 from klaud.records.stages import Outcome, Stage
@@ -70,7 +70,9 @@ def _next_attempt(result: Repaired, run: FailedRun, now: datetime) -> Step:
     bump, repair = result.bump, result.repair
     points = [key for attempt in bump.attempts for key in attempt.failed_points]
     points += [point.key for failed in run.points.values() for point in failed]
-    attempt = Attempt(phase="smoke", repair=repair, failed_points=tuple(dict.fromkeys(points)))
+    attempt = Attempt(
+        purpose=Purpose.SMOKE, repair=repair, failed_points=tuple(dict.fromkeys(points))
+    )
     repaired = bump.attempting(attempt).entering(Stage.SMOKE, now)
     return note(repaired.noting(repair=repair.remedy), repair.reason)
 

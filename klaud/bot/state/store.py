@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
+from klaud.bot.state import migrations
 from klaud.errors import KlaudError
 from klaud.github.errors import Refused, Unanswered
 from klaud.github.git import Git, blob_id
@@ -69,6 +70,7 @@ def decode(model: type[V], path: str, content: bytes) -> V:
         raw = json.loads(content)
         if raw["format"] > FORMAT:
             raise Unreadable(f"{path} has format {raw['format']}, from a newer klaud. Upgrade.")
+        migrations.migrate(raw, migrations.LEDGER if model is Ledger else migrations.BUMP)
         # A field that this klaud does not know would be lost when it next saved the record.
         return model.model_validate(raw, extra="forbid")
     except ValidationError as error:

@@ -82,6 +82,10 @@ triage:
 results:
   format: inferencex
 
+# The repository asks its bots not to run the old image again.
+experiments:
+  control: false
+
 labels:
   status-starts-sweep: false
 
