@@ -107,20 +107,50 @@
   ignores: ['Compiling for sm_100a']
 
 - id: kernel-crash
-  confidence: tentative
   category: kernel-crash
   verdict: code
   patterns:
-    - 'illegal memory access|device-side assert|misaligned address|unspecified launch failure|an illegal instruction was|Memory access fault by GPU|HW Exception by GPU'
-    - '(CUDA|HIP) (runtime |driver )?error(:| in | \()|Triton Error \[|CUDA_ERROR_(ILLEGAL|LAUNCH|INVALID)|HSA_STATUS_ERROR_(MEMORY|EXCEPTION|ILLEGAL)'
-    - 'CU(BLAS|DNN)_STATUS_(EXECUTION_FAILED|INTERNAL_ERROR|NOT_SUPPORTED|INVALID)|Error.*\.cuh?\b\W+\d+|Capture cuda graph failed|out of resource: shared memory|cutlass.*error'
+    - 'illegal memory access|device-side assert|misaligned address|an illegal instruction was|Memory access fault by GPU'
+    - 'CUDA_ERROR_(ILLEGAL|INVALID)|HSA_STATUS_ERROR_(MEMORY|ILLEGAL)|out of resource: shared memory'
   unless: ['compil', 'unhandled cuda error']
   explanation: {en: A GPU kernel crashed., zh: GPU kernel 崩溃。}
   next-step: {en: "Try another backend or release, and report it to the engine.", zh: 请尝试其他后端或版本，并向引擎项目反馈。}
   matches:
     - 'RuntimeError: CUDA error: an illegal memory access was encountered'
+    - 'triton.runtime.errors.OutOfResources: out of resource: shared memory, Required: 131072'
+  ignores: ['CUDA kernel errors might be asynchronously reported at some other API call']
+
+- id: gpu-call-failed
+  category: kernel-crash
+  verdict: code
+  confidence: tentative
+  patterns:
+    - 'unspecified launch failure|HW Exception by GPU'
+    - '(CUDA|HIP) (runtime |driver )?error(:| in | \()|Triton Error \[|CUDA_ERROR_LAUNCH|HSA_STATUS_ERROR_EXCEPTION'
+    - 'CU(BLAS|DNN)_STATUS_(EXECUTION_FAILED|INTERNAL_ERROR|NOT_SUPPORTED|INVALID)|Error.*\.cuh?\b\W+\d+|Capture cuda graph failed|cutlass.*error'
+  unless: ['compil', 'unhandled cuda error']
+  explanation: {en: "A call to the GPU failed, most often because a kernel crashed.", zh: GPU 调用失败，通常是 kernel 崩溃所致。}
+  next-step: {en: "Rerun on another node. If it fails there too, try another backend or release.", zh: 换一个节点重新运行；若仍然失败，请尝试其他后端或版本。}
+  matches:
+    - 'RuntimeError: CUDA error: unspecified launch failure'
     - 'cutlass.base_dsl.common.DSLRuntimeError: DSLRuntimeError: ICE'
   ignores: ['CUDA kernel errors might be asynchronously reported at some other API call']
+
+- id: stale-patch
+  category: stale-patch
+  verdict: code
+  patterns:
+    - '^Hunk #\d+ FAILED|\d+ out of \d+ hunks? FAILED|can.t find file to patch|patch does not apply|^error: patch failed: '
+    - '(error|fatal|SystemExit).*\bpatch\w*\b.*\b(anchor|target|pattern|marker|context|block)\b.*\b(not found|missing|no longer)'
+    - '(error|fatal|SystemExit).*(patch \S*\s?(no longer applies|did not apply|failed to apply)|(failed to|could not|cannot|unable to) apply .{0,40}\bpatch)'
+  explanation: {en: A patch no longer fits the file that it changes., zh: 补丁已不适用于它要修改的文件。}
+  next-step: {en: "Drop the patch if this version has its fix, or else update it.", zh: 若此版本已包含该修复，请删除补丁；否则请更新补丁。}
+  matches:
+    - 'Hunk #1 FAILED at 31.'
+    - 'error: vllm/config.py: patch does not apply'
+    - 'RuntimeError: patch anchor not found in scheduler.py'
+    - 'ERROR: could not apply the scheduler patch'
+  ignores: ['Hunk #1 succeeded at 31 (offset 2 lines).']
 
 - id: api-mismatch
   category: api-mismatch
@@ -167,10 +197,10 @@
   verdict: code
   patterns:
     - '^\[?(error|fatal)\b.*\b(unknown (variant|field|key|model|backend)|missing field|unsupported|is not supported|requires --|invalid (value|type|config))'
-    - ': (integer expression expected|unary operator expected|bad substitution|parameter null or not set)|^Hunk #\d+ FAILED|patch does not apply'
+    - ': (integer expression expected|unary operator expected|bad substitution|parameter null or not set)'
   explanation: {en: A program or script rejected its input., zh: 程序或脚本不接受其输入。}
   next-step: {en: Change what the message names., zh: 请修改错误信息所指之处。}
-  matches: ['Error: Failed to load the card: unknown variant `a`', 'Hunk #1 FAILED at 31.']
+  matches: ['Error: Failed to load the card: unknown variant `a`', 'run.sh: line 3: [: a: integer expression expected']
   ignores: ['Using an unsupported layout']
 
 - id: accuracy
