@@ -24,9 +24,15 @@ async def keep_dashboard(context: Context, backlog: Backlog) -> bool:
         live=state.candidates,
         ledger=state.ledger,
         waiting=[
-            (name, backlog.skipped[name], backlog.links.get(name)) for name in backlog.waiting
+            (one.choice.family.name, one.reason, one.url)
+            for one in backlog.admissions
+            if one.status == "waiting"
         ],
-        stranded=[(c.family.name, c.family.image, c.reason) for c in backlog.stranded],
+        stranded=[
+            (one.choice.family.name, one.choice.family.image, one.reason)
+            for one in backlog.admissions
+            if one.status == "stranded"
+        ],
         problems=list(state.unreadable.values()),
         now=context.now,
     )

@@ -32,9 +32,9 @@ def bump(
 
     Preflight also renames the flags that the new engine would refuse, and moves companion pins.
     """
-    from klaud.bot.intake.planner import caveats
     from klaud.images.reference import Image
     from klaud.messages import say
+    from klaud.planning.planner import caveats
     from klaud.recipes.editcheck import check_edits
 
     image = Image.parse(to)

@@ -1,21 +1,33 @@
 """`klaud plan`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from klaud.cli.families import no_family, open_checkout
 from klaud.cli.options import Json, Repo
-from klaud.cli.output import print_json, print_line
+from klaud.cli.output import print_line
 from klaud.errors import KlaudError
 
 if TYPE_CHECKING:
-    from klaud.bot.intake.planner import Choice
+    from collections.abc import Callable
+
     from klaud.config.settings import Settings
+    from klaud.images.sources import TagSource
+    from klaud.planning.choice import Admission, Choice
+    from klaud.planning.planner import Planner
     from klaud.recipes.family import Family
-    from klaud.recipes.files import Checkout
-    from klaud.recipes.layouts import Layout
+
+HEADINGS = {
+    "ready": "To bump",
+    "waiting": "Waiting",
+    "in-flight": "Under way",
+    "held": "On hold",
+    "ignored": "Ignored",
+    "stranded": "Stranded",
+    "current": "Staying",
+}
 
 
 def plan(
@@ -31,102 +43,103 @@ def plan(
 ) -> None:
     """Show each family's next image, or why it has none. It writes nothing.
 
-    With the variables of `run`, it also knows of holds and bumps in flight, and asks upstream
-    whether a release contains a nightly's commit.
+    With the variables of `run` set, it also knows what the bot knows: open bumps, holds, limits
+    and other people's claims.
     """
     import asyncio
     from datetime import UTC, datetime
     from fnmatch import fnmatchcase
 
-    from klaud.bot.intake.planner import Planner
+    from klaud.cli.models import PlannedFamily, PlanOutput
     from klaud.images.sources import TagFile
+    from klaud.planning.planner import Planner
 
     settings, files, layout = open_checkout(repo)
     known = layout.families(files)
     families = [one for name, one in known.items() if fnmatchcase(name, family) or name == family]
     if known and not families:
         raise no_family(family, list(known))
+
+    def planner(source: "TagSource") -> Planner:
+        return Planner.on_disk(settings, layout, source, files)
+
     if tags:
-        shelf = TagFile(tags, datetime.now(UTC))
-        choices = asyncio.run(Planner.on_disk(settings, layout, shelf, files).plan(families))
+        admissions = _unopposed(
+            asyncio.run(planner(TagFile(tags, datetime.now(UTC))).plan(families))
+        )
     else:
-        choices = _plan_online(settings, files, layout, families)
+        admissions = _plan_online(repo, settings, planner, families)
     if as_json:
-        print_json({"families": [_choice_json(choice) for choice in choices]})
+        PlanOutput(families=[PlannedFamily.of(one) for one in admissions]).show()
     else:
-        _print_plan(choices)
+        _print_plan(admissions)
+
+
+def _unopposed(choices: list["Choice"]) -> list["Admission"]:
+    from klaud.planning.choice import Admission
+
+    return [Admission.of(choice) for choice in choices]
 
 
 def _plan_online(
-    settings: "Settings", files: "Checkout", layout: "Layout", families: list["Family"]
-) -> list["Choice"]:
+    repo: Path,
+    settings: "Settings",
+    planner: "Callable[[TagSource], Planner]",
+    families: list["Family"],
+) -> list["Admission"]:
     import asyncio
     import os
     from datetime import UTC, datetime
 
     from klaud.bot.context import Context
-    from klaud.bot.intake.planner import Planner
-    from klaud.bot.intake.select import registries, with_state
+    from klaud.bot.intake.queue import Backlog, Queue
+    from klaud.bot.intake.select import registries
+    from klaud.bot.shared import Shared
     from klaud.cli.runtime import client_session, connect, until_stopped
     from klaud.images.facts import KnownImages
     from klaud.images.registry import Registry
     from klaud.images.sources import Registries
 
-    async def alone() -> list["Choice"]:
+    async def alone() -> list["Admission"]:
         async with client_session() as session:
             registry = Registry(session, settings.images.mirrors, asyncio.sleep)
-            shelf = Registries(registry, datetime.now(UTC), KnownImages())
-            return await Planner.on_disk(settings, layout, shelf, files).plan(families)
+            source = Registries(registry, datetime.now(UTC), KnownImages())
+            return _unopposed(await planner(source).plan(families))
 
-    async def as_the_bot() -> list["Choice"]:
-        async with connect(files.root) as services:
+    async def as_the_bot() -> list["Admission"]:
+        async with connect(repo) as services:
             context = await Context.open(services, dry_run=True)
-            planner = Planner.on_disk(settings, layout, registries(context), files)
-            return [with_state(context, choice) for choice in await planner.plan(families)]
+            pulls = {pull.number: pull for pull in await context.github.pulls.all_open()}
+            queue = Queue(context, Shared(pulls, syncs=0), Backlog())
+            choices = await queue.choices(planner(registries(context)), families)
+            return [await queue.admit(choice) for choice in choices]
 
     signed_in = os.environ.get("GITHUB_TOKEN") or os.environ.get("KLAUD_APP_ID")
     work = as_the_bot if signed_in and os.environ.get("GITHUB_REPOSITORY") else alone
-    if (choices := until_stopped(work())) is None:
+    if (admissions := until_stopped(work())) is None:
         raise KlaudError("The plan was not finished.")
-    return choices
+    return admissions
 
 
-def _choice_json(choice: "Choice") -> dict[str, Any]:
-    from klaud.bot.intake.planner import caveats
-
-    picked = choice.target or choice.barred
-    return {
-        "family": choice.family.name,
-        "current": choice.family.image,
-        "target": str(picked) if picked else None,
-        "reason": str(choice.reason),
-        "held": bool(choice.barred),
-        "stranded": choice.stranded,
-        "notes": list(map(str, caveats(choice.family))),
-        "points": len(choice.family.points),
-        "clusters": choice.family.clusters,
-    }
-
-
-def _print_plan(choices: list["Choice"]) -> None:
-    """Families with the same pin and the same fate are listed together."""
-    groups: dict[str, dict[str, list[str]]] = {"To bump": {}, "Stranded": {}, "Staying": {}}
-    for choice in choices:
-        heading = "To bump" if choice.target else "Stranded" if choice.stranded else "Staying"
-        picked = choice.target or choice.barred
-        same_name = picked and choice.family.image.startswith(f"{picked.name}:")
+def _print_plan(admissions: list["Admission"]) -> None:
+    """Families with the same pin, target and reason are listed together."""
+    groups: dict[str, dict[str, list[str]]] = {heading: {} for heading in HEADINGS.values()}
+    for one in admissions:
+        family, picked = one.choice.family, one.choice.target or one.choice.barred
+        same_name = picked and family.image.startswith(f"{picked.name}:")
         move = f" -> {picked.tag if same_name else picked}" if picked else ""
-        line = f"{choice.family.image.partition('@')[0]}{move}: {choice.reason}"
-        groups[heading].setdefault(line, []).append(choice.family.name + _marks(choice.family))
-    counts = {heading: sum(map(len, lines.values())) for heading, lines in groups.items()}
-    for heading in filter(counts.get, groups):
-        print_line(f"{heading} ({counts[heading]})")
+        line = f"{family.image.partition('@')[0]}{move}: {one.reason} {one.url or ''}".strip()
+        groups[HEADINGS[one.status]].setdefault(line, []).append(family.name + _marks(family))
+    counts = {heading: sum(map(len, lines.values())) for heading, lines in groups.items() if lines}
+    for heading, count in counts.items():
+        print_line(f"{heading} ({count})")
         for line, names in sorted(groups[heading].items()):
             print_line(f"  {line}")
             for name in names:
                 print_line(f"    {name}")
         print_line()
-    print_line(", ".join(f"{count} {heading.lower()}" for heading, count in counts.items()) + ".")
+    totals = ", ".join(f"{count} {heading.lower()}" for heading, count in counts.items())
+    print_line(f"{totals or 'The config names no family'}.")
 
 
 def _marks(family: "Family") -> str:

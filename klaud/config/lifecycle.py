@@ -107,6 +107,8 @@ class Claims(Section):
     """Globs. An open pull request from such a branch is a claim."""
     key: str = "{file}:{family}"
     """What `{hash}` is taken of."""
+    lapse: Duration = timedelta(days=14)
+    """How long a claim, or a pull request with no new commit, keeps klaud from a family."""
 
 
 class Dashboard(Section):

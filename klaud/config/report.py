@@ -62,6 +62,8 @@ class Report(Section):
     """Starts each pull request's title."""
     links: list[Link] = []
     """Shown beside each run, such as a visualiser of its results."""
+    reviewers: list[Annotated[str, Field(pattern=r"^[\w.-]+(/[\w.-]+)?$")]] = []
+    """Logins, or teams as `org/team`, asked to review a validated bump."""
     use_comment: WithPlaceholders | None = None
     """Posted once, on its own, after validation: `/use {run}` on InferenceX."""
     templates: Annotated[dict[str, str], AfterValidator(_valid_templates)] = {}

@@ -22,6 +22,7 @@ from klaud.config.preflight import Preflight
 from klaud.config.repair import Repairs
 from klaud.config.report import Report
 from klaud.config.results import BaselineSource, Regression, ResultFormat
+from klaud.config.schedule import Schedule
 from klaud.config.section import Section
 from klaud.config.triage import Triage
 from klaud.config.workflows import Build, Changelog, Jobs, Smoke, Sweep
@@ -58,6 +59,7 @@ class Settings(Section):
     waits: Waits = Field(default_factory=Waits)
     holds: Holds = Field(default_factory=Holds)
     limits: Limits = Field(default_factory=Limits)
+    schedule: Schedule = Field(default_factory=Schedule)
     labels: Labels = Field(default_factory=Labels)
     capacity: Capacity = Field(default_factory=Capacity)
     claims: Claims = Field(default_factory=Claims)

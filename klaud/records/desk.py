@@ -60,6 +60,8 @@ class Footprint(Value):
 
     head: str
     families: tuple[str, ...]
+    since: datetime | None = None
+    """When that head was pushed, at the latest."""
 
 
 class Explained(Value):
@@ -78,6 +80,8 @@ class Desk(Value):
     paused_by: str | None = None
     ignored: dict[str, str] = {}
     """Who asked, by family."""
+    ignored_versions: dict[str, dict[str, str]] = {}
+    """Who asked, by family and then by version or tag."""
     requests: dict[str, Request] = {}
     last: dict[str, LastBump] = {}
     """Each family's latest closed pull request, so that commands on it still work."""
@@ -86,6 +90,8 @@ class Desk(Value):
     pushable: tuple[int, ...] = ()
     """Adopted pull requests that klaud may push to."""
     footprints: dict[int, Footprint] = {}
+    claims: dict[str, datetime] = {}
+    """When each claim branch of another bot was first seen."""
     explained: dict[int, Explained] = {}
     """By pull request that carries the triage label."""
     spent: dict[date, float] = {}

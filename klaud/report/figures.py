@@ -41,6 +41,15 @@ def moment(at: datetime) -> str:
     return f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
+def day(at: datetime) -> Message:
+    at = at.astimezone(UTC)
+    return say("post.day", day=at.day, month=say(f"post.month-{at.month}"))
+
+
+def day_and_time(at: datetime) -> Message:
+    return say("post.day-and-time", day=day(at), time=f"{at.astimezone(UTC):%H:%M}")
+
+
 def duration(span: timedelta) -> Message:
     hours, minutes = divmod(max(int(span.total_seconds()), 0) // 60, 60)
     if hours:

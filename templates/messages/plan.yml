@@ -88,3 +88,27 @@ external:
 in-flight:
   en: A bump to {image} is under way.
   zh: 正在更新到 {image}。
+on-hold:
+  en: 'On hold until {until}. {cause}'
+  zh: 暂缓至 {until}。{cause}
+on-hold-until-released:
+  en: 'On hold until `/klaud release`. {cause}'
+  zh: 暂缓至有人评论 `/klaud release`。{cause}
+closed:
+  en: 'On hold: a maintainer closed #{pr}.'
+  zh: '已暂缓：维护者关闭了 #{pr}。'
+version-ignored:
+  en: '{login} told klaud to skip {version}.'
+  zh: '{login} 已要求 klaud 跳过 {version}。'
+damaged:
+  en: Its record on `klaud/state` cannot be read.
+  zh: 无法读取它在 `klaud/state` 分支上的记录。
+off-hours:
+  en: The config's `schedule` lets no bump start before {at}.
+  zh: 按配置中的 `schedule`，{at} 之前不会开始新的更新。
+replaced:
+  en: klaud tries {image} instead.
+  zh: klaud 将改试 {image}。
+asked:
+  en: A maintainer asked for it.
+  zh: 由维护者指定。

@@ -251,3 +251,22 @@ costly-repair:
 counts:
   en: Repairs {repairs}/{budget} · retries {retries} · {hours} node-hours · {elapsed}
   zh: 修复 {repairs}/{budget} 次 · 重试 {retries} 次 · {hours} 节点小时 · 用时 {elapsed}
+
+day:
+  en: '{day} {month}'
+  zh: '{month} {day} 日'
+day-and-time:
+  en: '{day}, {time} UTC'
+  zh: '{day} {time} UTC'
+month-1: {en: January, zh: 1 月}
+month-2: {en: February, zh: 2 月}
+month-3: {en: March, zh: 3 月}
+month-4: {en: April, zh: 4 月}
+month-5: {en: May, zh: 5 月}
+month-6: {en: June, zh: 6 月}
+month-7: {en: July, zh: 7 月}
+month-8: {en: August, zh: 8 月}
+month-9: {en: September, zh: 9 月}
+month-10: {en: October, zh: 10 月}
+month-11: {en: November, zh: 11 月}
+month-12: {en: December, zh: 12 月}

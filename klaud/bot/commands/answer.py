@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 from difflib import get_close_matches
 
 from klaud.bot.commands.parse import Command
-from klaud.bot.intake.planner import Choice
 from klaud.bot.policy.orders import VERBS, obeying
 from klaud.bot.source import Base
 from klaud.config.settings import Settings
 from klaud.github.pulls import Comment, PullRequest
 from klaud.messages import Message, say
+from klaud.planning.choice import Choice
 from klaud.recipes.family import Family
 from klaud.records.bump import Bump
 from klaud.records.desk import LastBump, Order, Reply, Request

@@ -6,12 +6,12 @@ from functools import partial
 from klaud.bot.commands.answer import MOST_COMMANDS, Heard, Situation, answer
 from klaud.bot.commands.parse import MARKER, commands_in
 from klaud.bot.context import Context
-from klaud.bot.intake.planner import Choice
 from klaud.bot.intake.select import choices, named_choice
 from klaud.bot.shared import Shared
 from klaud.bot.state.journal import LEASE
 from klaud.github.errors import Refused, Unanswered
 from klaud.github.pulls import Comment
+from klaud.planning.choice import Choice
 from klaud.records.desk import Lease, Reply
 from klaud.records.ledger import Ledger
 from klaud.report.render import render

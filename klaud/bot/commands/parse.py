@@ -11,6 +11,7 @@ PREFIX = "/klaud"
 MARKER = "<!-- klaud:"
 """Starts each of klaud's own comments. Its login proves nothing: the token may be a person's."""
 LONGEST_WORD = 400
+COMMAND_LINE = re.compile(rf"(?:^\ufeff?|[\r\n])[^\S\r\n]*{PREFIX}", re.IGNORECASE)
 QUOTING_TAG = re.compile(r"<(/?)(?:blockquote|pre|code)\b", re.IGNORECASE)
 
 
@@ -20,9 +21,14 @@ class Command:
     arguments: tuple[str, ...] = ()
 
 
+def may_hold_commands(body: str) -> bool:
+    """A quick test that parses no Markdown."""
+    return not body.startswith(MARKER) and bool(COMMAND_LINE.search(body))
+
+
 def commands_in(body: str) -> list[Command]:
     """Those that start a line of plain text: not in a quote, a list, code or an HTML comment."""
-    if body.startswith(MARKER) or PREFIX not in body.lower():
+    if not may_hold_commands(body):
         return []
     found, quoted = [], 0
     tokens = _parser().parse(body.removeprefix("\ufeff"))
@@ -47,7 +53,9 @@ def _is_prefix(word: str) -> bool:
 @cache
 def _parser() -> MarkdownIt:
     # A rule under a command must not make it a heading, nor `_` in a name emphasis.
-    return MarkdownIt("commonmark").disable(["lheading", "emphasis"])
+    # Links hold no command, and their rules are slow on a long run of brackets.
+    unused = ["lheading", "emphasis", "link", "image", "reference", "autolink"]
+    return MarkdownIt("commonmark").disable(unused)
 
 
 def _lines(inline: Token) -> list[list[Token]]:

@@ -3,8 +3,9 @@
 import hashlib
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from fnmatch import fnmatchcase
 from glob import escape, has_magic
 from os.path import commonprefix
@@ -13,13 +14,13 @@ from urllib.parse import quote
 import structlog
 
 from klaud.bot.context import Context
-from klaud.bot.shared import Shared
 from klaud.bot.source import Base
 from klaud.config.lifecycle import Claims
 from klaud.errors import ServiceError
 from klaud.github.errors import Refused
 from klaud.github.pulls import PullRequest
-from klaud.messages import Message, say
+from klaud.messages import say
+from klaud.planning.choice import Obstacle
 from klaud.recipes.changelog import fill
 from klaud.recipes.family import Family
 from klaud.records.desk import Footprint
@@ -28,12 +29,6 @@ from klaud.records.desk import Footprint
 MOST_READ = 100
 
 log = structlog.get_logger()
-
-
-@dataclass(frozen=True)
-class Claim:
-    reason: Message
-    url: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,15 +44,15 @@ class Claimed:
     """The link of each branch that could be a claim."""
     complete: bool
 
-    def on(self, family: Family) -> Claim | None:
+    def on(self, family: Family) -> Obstacle | None:
         if pull := self.edited.get(family.name):
-            return Claim(say("steer.edited", pr=pull.number), pull.url)
+            return Obstacle(say("steer.edited", pr=pull.number), pull.url)
         if branch := self._match(self.config.pulls, family, self.pulls):
             pull = self.pulls[branch]
-            return Claim(say("steer.claimed-pull", pr=pull.number), pull.url)
+            return Obstacle(say("steer.claimed-pull", pr=pull.number), pull.url)
         if branch := self._match(self.config.branches, family, self.branches):
-            return Claim(say("steer.claimed-branch", branch=branch), self.branches[branch])
-        return None if self.complete else Claim(say("steer.reading-pulls"))
+            return Obstacle(say("steer.claimed-branch", branch=branch), self.branches[branch])
+        return None if self.complete else Obstacle(say("steer.reading-pulls"))
 
     def _match(self, globs: list[str], family: Family, names: Collection[str]) -> str | None:
         file = family.file.removeprefix(self.root)
@@ -73,32 +68,37 @@ class Claimed:
         return None
 
 
-async def read_claims(context: Context, shared: Shared) -> Claimed:
+async def read_claims(context: Context, pulls: Iterable[PullRequest]) -> Claimed:
     config = context.settings.claims
-    own = {candidate.branch for candidate in context.state.candidates}
-    theirs = [
-        pull
-        for pull in shared.pulls.values()
-        if pull.base == context.repository.default_branch
+    own, lapsed = {bump.branch for bump in context.state.candidates}, context.now - config.lapse
+    theirs = {
+        pull.number: pull
+        for pull in pulls
+        if pull.base == context.repository.default_branch and pull.updated_at > lapsed
         if pull.from_fork or pull.branch not in own
-    ]
-    footprints = await _footprints(context, theirs)
-    branches = []
-    if config.branches:
-        branches = await context.github.pulls.branches(_stem(config.branches))
+    }
+    footprints = await _footprints(context, list(theirs.values()))
+    fresh = [theirs[number] for number, one in footprints.items() if (one.since or lapsed) > lapsed]
+    branches = [name for name, since in (await _branches(context)).items() if since > lapsed]
     stems = tuple(_stem([glob]) for glob in config.pulls)
     return Claimed(
         config,
         root=context.base.layout.root,
-        edited={
-            name: shared.pulls[number]
-            for number, footprint in footprints.items()
-            for name in footprint.families
-        },
-        pulls={p.branch: p for p in theirs if not p.from_fork and p.branch.startswith(stems)},
+        edited={name: pull for pull in fresh for name in footprints[pull.number].families},
+        pulls={p.branch: p for p in fresh if not p.from_fork and p.branch.startswith(stems)},
         branches={name: f"{context.repository.html_url}/tree/{quote(name)}" for name in branches},
         complete=len(footprints) == len(theirs),
     )
+
+
+async def _branches(context: Context) -> dict[str, datetime]:
+    """When each claim branch was first seen. Its commit may be far older than the claim."""
+    globs, stored = context.settings.claims.branches, context.state.ledger.desk.claims
+    names = await context.github.pulls.branches(_stem(globs)) if globs else []
+    seen = {name: stored.get(name, context.now) for name in names}
+    if seen != stored:
+        await context.amend(lambda ledger: ledger.with_desk(claims=seen))
+    return seen
 
 
 def _stem(globs: list[str]) -> str:
@@ -107,17 +107,20 @@ def _stem(globs: list[str]) -> str:
 
 
 async def _footprints(context: Context, pulls: list[PullRequest]) -> dict[int, Footprint]:
-    """Worked out once for each head, and kept on the ledger."""
+    """The families that each pull request edits, read once for each head and then stored."""
     stored = context.state.ledger.desk.footprints
     known = {
         pull.number: stored[pull.number]
         for pull in pulls
-        if pull.number in stored and stored[pull.number].head == pull.head
+        if (one := stored.get(pull.number)) and one.head == pull.head and one.since
     }
     unread = [pull for pull in pulls if pull.number not in known]
     try:
         for pull in unread[:MOST_READ]:
-            known[pull.number] = Footprint(head=pull.head, families=await _edited(context, pull))
+            # Anyone can open one from a fork, so those files are not even parsed.
+            trusted = not pull.from_fork or await context.github.pulls.may_write(pull.author)
+            names = await _edited(context, pull) if trusted else ()
+            known[pull.number] = Footprint(head=pull.head, families=names, since=pull.updated_at)
     finally:
         if unread:
             await context.amend(lambda ledger: ledger.with_desk(footprints=known))
@@ -141,13 +144,13 @@ async def _edited(context: Context, pull: PullRequest) -> tuple[str, ...]:
         if refusal.status not in (404, 422):
             raise
     except Exception as error:
-        # Anyone can open one, so no config, however broken, may keep klaud from opening bumps.
+        # A broken config in one pull request must not keep klaud from opening bumps.
         log.info("pull request not understood", pr=pull.number, error=str(error)[:200])
     return tuple(sorted(names))
 
 
 async def sides(context: Context, pull: PullRequest) -> tuple[Base, Base]:
-    """Where the pull request's branch left the default branch, and its head."""
+    """The repository where the pull request's branch left the default branch, and at its head."""
     source, base = context.services.source, context.base
     fork_point = await context.github.pulls.merge_base(base.commit, pull.head)
     before = base if fork_point == base.commit else await source.at(fork_point)

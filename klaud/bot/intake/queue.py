@@ -1,113 +1,119 @@
-"""Which idle families get a bump now, and why each of the others does not."""
+"""Gathers what admission needs for each family, in the order in which bumps are opened."""
 
-from collections import defaultdict
-from collections.abc import AsyncIterator
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator, Iterable
+from dataclasses import dataclass, field, replace
 
 from klaud.bot.context import Context
-from klaud.bot.intake.claims import Claim, Claimed, read_claims
-from klaud.bot.intake.planner import Choice
-from klaud.bot.intake.select import choices
-from klaud.bot.policy.limits import Occupancy, overspent
+from klaud.bot.intake.claims import Claimed, read_claims
+from klaud.bot.intake.select import planner, registries, remember
+from klaud.bot.policy.admission import Rules, gives_way
 from klaud.bot.shared import Shared
-from klaud.bot.state.store import path_of
 from klaud.images.reference import Image
 from klaud.messages import Message, say
+from klaud.planning.choice import Admission, Choice, Obstacle, Status
+from klaud.planning.listing import ListedOnly
+from klaud.planning.planner import Planner
+from klaud.recipes.family import Family
 from klaud.records.bump import Bump
-from klaud.records.ledger import Hold
-from klaud.remedies.holds import reason_to_hold
-
-OUTAGES = frozenset({"plan.registry", "plan.upstream"})
+from klaud.records.stages import Outcome
 
 
 @dataclass
 class Backlog:
-    """The idle families."""
+    """The families that got no bump in this pass."""
 
     skipped: dict[str, Message] = field(default_factory=dict)
-    """Why each got no bump."""
     links: dict[str, str] = field(default_factory=dict)
-    """Where someone else is working on it."""
-    waiting: list[str] = field(default_factory=list)
-    """Those due a bump, in the order they will be opened, and those that an outage hides."""
-    stranded: list[Choice] = field(default_factory=list)
+    """Where someone else is working on a family."""
+    admissions: list[Admission] = field(default_factory=list)
+
+    def add(self, admission: Admission) -> None:
+        name = admission.choice.family.name
+        self.admissions.append(admission)
+        self.skipped[name] = admission.reason
+        self.links |= {name: admission.url} if admission.url else {}
 
 
 class Queue:
     def __init__(self, context: Context, shared: Shared, backlog: Backlog) -> None:
         self._context, self._shared, self._backlog = context, shared, backlog
         self._claimed: Claimed | None = None
-        self._lessons = context.state.ledger.lessons.learning(*context.state.candidates)
-        self._count()
+        self._rules = self._current_rules()
 
     async def admitted(self, only: str | None) -> AsyncIterator[Bump]:
-        """Requested bumps first, then the stalest pins. Give each its turn before the next."""
-        context, backlog = self._context, self._backlog
-        desk, holds = context.state.ledger.desk, defaultdict[str, list[Hold]](list)
-        for hold in context.state.ledger.holds:
-            if hold.active(context.now):
-                holds[hold.family].append(hold)
-        for choice in await self._choices(only):
-            family, target, name = choice.family, choice.target, choice.family.name
-            request = desk.requests.get(name)
-            held = (h for h in holds[name] if not request and h.covers(name, str(target)))
-            if name in desk.ignored:
-                backlog.skipped[name] = say("steer.ignored", login=desk.ignored[name])
-            elif not target:
-                backlog.skipped[name] = choice.reason
-                backlog.stranded += [choice] * choice.stranded
-                backlog.waiting += [name] * (choice.reason.key in OUTAGES)
-            elif found := next(held, None):
-                outcome = say(f"outcome.{found.outcome}")
-                backlog.skipped[name] = say("plan.held", outcome=outcome, cause=found.cause)
-            elif obstacle := await self._obstacle(choice, requested=request is not None):
-                backlog.skipped[name] = obstacle.reason
-                backlog.waiting.append(name)
-                backlog.links |= {name: obstacle.url} if obstacle.url else {}
-            else:
-                prefix = context.settings.branch_prefix
-                candidate = Bump.select(family, target, prefix, context.now)
-                yield candidate.steered(request=request and request.key)
-                self._count()
+        """The bumps to open, each after the draft that it replaces. Give each its turn at once."""
+        context, source = self._context, registries(self._context)
+        reading = planner(context, source)
+        listing = planner(context, ListedOnly(source, context.state.ledger.sightings))
+        families = [one for name, one in context.base.families.items() if only in (None, name)]
+        for guess in await self.choices(listing, filter(self._is_idle, families)):
+            admission = await self.admit(guess)
+            if self._worth_reading(admission):
+                admission = await self.admit(await self._choose(reading, guess.family))
+                await remember(context, source)
+            choice, draft = admission.choice, self._rules.live.get(guess.family.name)
+            if admission.status != Status.READY or not choice.target:
+                if not draft:
+                    self._backlog.add(admission)
+                continue
+            if draft:
+                cause = say("plan.replaced", image=str(choice.target))
+                yield draft.ended(Outcome.SUPERSEDED, cause, context.now)
+            if not context.state.is_busy(choice.family.name):
+                yield self._new_bump(choice, choice.target)
+            self._rules = self._current_rules()
 
-    def _count(self) -> None:
-        state, settings, now = self._context.state, self._context.settings, self._context.now
-        self._occupancy = Occupancy(state.candidates, settings, now)
-        paused_by = state.ledger.desk.paused_by
-        self._closed = (
-            say("wait.paused", login=paused_by)
-            if paused_by
-            else overspent(state, self._shared.running, settings, now)
-        )
+    async def choices(self, source: Planner, families: Iterable[Family]) -> list[Choice]:
+        """Requested bumps first, then the pins that are furthest behind."""
+        asked = {name: at for at, name in enumerate(self._context.state.ledger.desk.requests)}
+        found = [await self._choose(source, family) for family in families]
+        return sorted(found, key=lambda one: (asked.get(one.family.name, len(asked)), -one.behind))
 
-    async def _choices(self, only: str | None) -> list[Choice]:
-        context, state = self._context, self._context.state
-        live, requests = {c.family.name for c in state.candidates}, state.ledger.desk.requests
-        idle = {
-            name: family
-            for name, family in context.base.families.items()
-            if only in (None, name) and name not in live and path_of(name) not in state.unreadable
-        }
-        requested = [
-            Choice(idle.pop(name), Image.parse(request.target), say("plan.requested"))
-            for name, request in requests.items()
-            if name in idle and idle[name].image == request.pin
-        ]
-        return [*requested, *await choices(context, list(idle.values()))]
-
-    async def _obstacle(self, choice: Choice, *, requested: bool) -> Claim | None:
-        """Cheapest first. A maintainer's request overrides everything but limits and capacity."""
-        context, family = self._context, choice.family
-        if reason := self._closed or self._occupancy.refusal(family):
-            return Claim(reason)
-        if not requested:
-            target, live = str(choice.target), context.state.candidates
-            if reason := reason_to_hold(
-                family, target, self._lessons, live, context.settings, context.now
-            ):
-                return Claim(reason)
-            self._claimed = self._claimed or await read_claims(context, self._shared)
+    async def admit(self, choice: Choice) -> Admission:
+        """Claims and capacity cost requests, so they are read only for a bump that needs them."""
+        admission, family = self._rules.admit(choice), choice.family
+        if admission.status != Status.READY:
+            return admission
+        if not choice.requested:
+            pulls = self._shared.pulls.values()
+            self._claimed = self._claimed or await read_claims(self._context, pulls)
             if claim := self._claimed.on(family):
-                return claim
-        reason = await self._shared.lack(context, family)
-        return Claim(reason) if reason else None
+                return self._rules.admit(choice, claim)
+        lack = await self._shared.lack(self._context, family)
+        return self._rules.admit(choice, Obstacle(lack) if lack else None)
+
+    async def _choose(self, source: Planner, family: Family) -> Choice:
+        request = self._context.state.ledger.desk.requests.get(family.name)
+        live = self._rules.live.get(family.name)
+        served = live and request and live.steering.request == request.key
+        if request and request.pin == family.image and not served:
+            target = Image.parse(request.target)
+            return Choice(family, target, say("plan.asked"), requested=True, supersedes=True)
+        [choice] = await source.plan([family])
+        if live and gives_way(live) and choice.target:
+            # The target is newer than the draft's image if it would also follow that one.
+            [after] = await source.plan([family.but(image=live.target)])
+            newer = after.target is not None and after.target.tag == choice.target.tag
+            return replace(choice, supersedes=newer)
+        return choice
+
+    def _is_idle(self, family: Family) -> bool:
+        live = self._rules.live.get(family.name)
+        return not live or gives_way(live)
+
+    def _worth_reading(self, admission: Admission) -> bool:
+        """Registries ration pulls, so images are read only for a family that could start now."""
+        choice = admission.choice
+        if admission.status in (Status.WAITING, Status.IN_FLIGHT) or choice.requested:
+            return False
+        return not (self._rules.barred(choice) or self._rules.no_place(choice.family))
+
+    def _new_bump(self, choice: Choice, target: Image) -> Bump:
+        context = self._context
+        bump = Bump.select(choice.family, target, context.settings.branch_prefix, context.now)
+        request = context.state.ledger.desk.requests.get(choice.family.name)
+        return bump.steered(request=request.key if request and choice.requested else None)
+
+    def _current_rules(self) -> Rules:
+        context = self._context
+        return Rules(context.state, context.settings, context.now, self._shared.running)

@@ -1,32 +1,30 @@
-"""Which families to bump next, and why not the others."""
+"""Chooses images with the registries and what the ledger remembers of them."""
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
-from datetime import UTC, datetime
 from functools import partial
 
 from klaud.bot.context import Context
-from klaud.bot.intake.planner import Choice, Planner, chooser_for
 from klaud.errors import ServiceError
 from klaud.github.git import Git
 from klaud.images.reference import Image, same_image
-from klaud.images.sources import Registries
+from klaud.images.sources import Registries, TagSource
 from klaud.known.engines import ENGINES
 from klaud.messages import say
+from klaud.planning.choice import Choice
+from klaud.planning.planner import Planner, chooser_for
 from klaud.recipes.family import Family
 
-UNDATED = datetime.max.replace(tzinfo=UTC)
+
+def planner(context: Context, source: TagSource) -> Planner:
+    return Planner(context.settings, context.base.layout, source, context.files)
 
 
 async def choices(context: Context, families: Iterable[Family]) -> list[Choice]:
-    """Stalest pin first, with one tag listing per image repository."""
-    shelf = registries(context)
-    found = await Planner(context.settings, context.base.layout, shelf, context.files).plan(
-        families
-    )
-    await _remember(context, shelf)
-    return sorted(found, key=lambda choice: choice.pinned_on or UNDATED)
+    source = registries(context)
+    found = await planner(context, source).plan(families)
+    await remember(context, source)
+    return found
 
 
 async def named_choice(context: Context, family: Family, image: str) -> Choice:
@@ -46,8 +44,8 @@ async def named_choice(context: Context, family: Family, image: str) -> Choice:
     with suppress(ServiceError):
         if not await context.services.registry.digest(target):
             return Choice(family, None, say("steer.no-image", image=str(target)))
-    planner = Planner(context.settings, context.base.layout, registries(context), context.files)
-    return await planner.writable(Choice(family, target, say("plan.requested")))
+    choice = Choice(family, target, say("plan.requested"))
+    return await planner(context, registries(context)).writable(choice)
 
 
 async def earlier_targets(context: Context, family: Family, failed: Image) -> list[Image]:
@@ -55,23 +53,11 @@ async def earlier_targets(context: Context, family: Family, failed: Image) -> li
     current = Image.find(family.image)
     if not current or context.settings.rules_for(family.name).target:
         return []
-    shelf = registries(context)
-    chooser = chooser_for(family, context.settings, shelf)
+    source = registries(context)
+    chooser = chooser_for(family, context.settings, source)
     tags = [pick.tag async for pick in chooser.verdicts(below=failed.tag) if pick.tag]
-    await _remember(context, shelf)
+    await remember(context, source)
     return [current.with_tag(tag) for tag in tags]
-
-
-def with_state(context: Context, choice: Choice) -> Choice:
-    """The choice as a pass would treat it, given the holds and the bumps in flight."""
-    name, target = choice.family.name, choice.target
-    if live := next((c for c in context.state.candidates if c.family.name == name), None):
-        reason = say("plan.in-flight", image=live.target)
-    elif target and (hold := context.state.ledger.hold_on(name, str(target), context.now)):
-        reason = say("plan.held", outcome=hold.outcome, cause=hold.cause)
-    else:
-        return choice
-    return replace(choice, target=None, barred=target or choice.barred, reason=reason)
 
 
 def registries(context: Context) -> Registries:
@@ -84,7 +70,7 @@ async def _contains(git: Git, engine: str, version: str, commit: str) -> bool | 
     return await git.descends(known.repository, f"v{version}", commit) if known else None
 
 
-async def _remember(context: Context, shelf: Registries) -> None:
-    news = shelf.news
+async def remember(context: Context, source: Registries) -> None:
+    news = source.news
     if context.state.has_ledger and (news.images or news.ancestry):
         await context.amend(lambda ledger: ledger.but(sightings=ledger.sightings.adding(news)))

@@ -1,37 +1,27 @@
-"""Each family's next image, or why it has none. It needs nothing of GitHub."""
+"""Each family's next image, or why it has none."""
 
 import re
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import replace
 from typing import Self
 
 from klaud.config.settings import Settings
 from klaud.errors import InputError, ServiceError
-from klaud.images.choice import Chooser, Pick
+from klaud.images.choice import Chooser
 from klaud.images.details import RegistryError
+from klaud.images.policy import successors
 from klaud.images.reference import Image, same_image
 from klaud.images.sources import TagSource
+from klaud.images.tags import Tag
 from klaud.messages import Message, say
+from klaud.planning.choice import Choice
+from klaud.planning.listing import ListedOnly
 from klaud.recipes.edits import apply_edits
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
 from klaud.recipes.layouts import Layout
 
 ANCHOR = re.compile(r"[\s\[,]&[\w-]")
-
-
-@dataclass(frozen=True)
-class Choice:
-    family: Family
-    target: Image | None
-    reason: Message
-    stranded: bool = False
-    """No rule can move this pin: a person must pick its next image."""
-    pinned_on: datetime | None = None
-    """The date of the pinned image, where a bump is due and it is known."""
-    barred: Image | None = None
-    """What the tag policy picked, when something else holds it back."""
 
 
 class Planner:
@@ -41,20 +31,20 @@ class Planner:
         self,
         settings: Settings,
         layout: Layout,
-        shelf: TagSource,
+        source: TagSource,
         files_of: Callable[[Family], Awaitable[Files]],
     ) -> None:
-        self._settings, self._layout, self._shelf = settings, layout, shelf
+        self._settings, self._layout, self._source = settings, layout, source
         self._files_of = files_of
-        self._picks: dict[tuple[str, ...], Pick] = {}
+        self._picks: dict[tuple[str, ...], Choice] = {}
         self._has_anchors: dict[str, bool] = {}
 
     @classmethod
-    def on_disk(cls, settings: Settings, layout: Layout, shelf: TagSource, files: Files) -> Self:
+    def on_disk(cls, settings: Settings, layout: Layout, source: TagSource, files: Files) -> Self:
         async def files_of(family: Family) -> Files:
             return files
 
-        return cls(settings, layout, shelf, files_of)
+        return cls(settings, layout, source, files_of)
 
     async def plan(self, families: Iterable[Family]) -> list[Choice]:
         return [await self.writable(await self._choose(family)) for family in families]
@@ -75,31 +65,46 @@ class Planner:
             return Choice(family, target, say("plan.requested"))
         key = (current.repository, current.tag, family.engine, family.architecture, repr(rules))
         if key not in self._picks:
-            self._picks[key] = await self._pick(family)
-        pick = self._picks[key]
-        picked = current.with_tag(pick.tag) if pick.tag else None
-        return Choice(family, picked, pick.reason, pick.stranded, pick.pinned_on)
+            self._picks[key] = await self._pick(family, current)
+        choice = self._picks[key]
+        return replace(
+            choice, family=family, target=choice.target and current.with_tag(choice.target.tag)
+        )
 
-    async def _pick(self, family: Family) -> Pick:
+    async def _pick(self, family: Family, current: Image) -> Choice:
+        chooser, guesses = chooser_for(family, self._settings, self._source), self._guesses()
         try:
-            return await chooser_for(family, self._settings, self._shelf).pick()
+            pick = await chooser.pick()
+            listed = await self._source.tags(current) if pick.tag else []
         except RegistryError as error:
-            return Pick(None, say("plan.registry", error=str(error)))
+            return Choice(family, None, say("plan.registry", error=str(error)), outage=True)
         except ServiceError as error:
-            return Pick(None, say("plan.upstream", error=str(error)))
+            return Choice(family, None, say("plan.upstream", error=str(error)), outage=True)
+        tags = [Tag.parse(text, chooser.variant_words) for text in listed]
+        return Choice(
+            family,
+            current.with_tag(pick.tag) if pick.tag else None,
+            pick.reason,
+            stranded=pick.stranded,
+            provisional=self._guesses() > guesses,
+            behind=len(successors(chooser.pin, tags, chooser.rules)),
+        )
+
+    def _guesses(self) -> int:
+        return self._source.guesses if isinstance(self._source, ListedOnly) else 0
 
     async def writable(self, choice: Choice) -> Choice:
-        """Without its target, if klaud could not make the edit."""
+        """The choice, without its target if klaud could not make the edit."""
         try:
             cause = choice.target and await self._obstacle(choice.family, choice.target)
         except InputError as error:
             cause = say("plan.refused", why=str(error))
         if not cause:
             return choice
-        return replace(choice, target=None, reason=cause, stranded=True, barred=choice.target)
+        return Choice(choice.family, None, cause, stranded=True, barred=choice.target)
 
     async def _obstacle(self, family: Family, target: Image) -> Message | None:
-        """What the family shares with others. Its own recipes are not read until its turn."""
+        """Why a pin shared with another family cannot move. Its own recipes are not read yet."""
         entry = family.but(recipes=(), shared_recipes=())
         if family.file not in self._has_anchors:
             text = (await self._files_of(entry)).read(family.file)
@@ -115,7 +120,7 @@ class Planner:
 
 
 def caveats(family: Family) -> list[Message]:
-    """What the recipes that klaud never edits keep it from doing."""
+    """Notes on the family's recipes that klaud never edits."""
     kinds = {"shared": family.shared_recipes, "external": family.external_recipes}
     return [
         say(f"plan.{kind}", count=len(files), file=files[0])
@@ -124,7 +129,7 @@ def caveats(family: Family) -> list[Message]:
     ]
 
 
-def chooser_for(family: Family, settings: Settings, shelf: TagSource) -> Chooser:
+def chooser_for(family: Family, settings: Settings, source: TagSource) -> Chooser:
     words = frozenset(word.lower() for word in settings.images.variant_words)
     image, rules = Image.parse(family.image), settings.rules_for(family.name)
-    return Chooser(image, family.engine, family.architecture, rules, words, shelf)
+    return Chooser(image, family.engine, family.architecture, rules, words, source)

@@ -1,0 +1,110 @@
+"""Whether a family gets a bump now. The pass, `plan`, `status` and the dashboard all ask here."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from klaud.bot.policy.limits import Occupancy, next_day, overspent
+from klaud.bot.state.store import State, path_of
+from klaud.config.settings import Settings
+from klaud.images.reference import Image, same_image
+from klaud.images.tags import Tag
+from klaud.messages import Message, say
+from klaud.planning.choice import Admission, Choice, Obstacle, Status
+from klaud.recipes.family import Family
+from klaud.records.bump import Bump
+from klaud.records.ledger import Hold
+from klaud.records.stages import Outcome
+from klaud.remedies.holds import reason_to_hold
+from klaud.report.figures import day_and_time
+
+
+class Rules:
+    """The rules as of one moment. `running` has the node-hours of the runs under way."""
+
+    def __init__(
+        self, state: State, settings: Settings, now: datetime, running: Mapping[str, float]
+    ) -> None:
+        self._state, self._settings, self._now = state, settings, now
+        self._desk, self._bumps = state.ledger.desk, state.candidates
+        self._occupancy = Occupancy(self._bumps, settings, now)
+        self._lessons = state.ledger.lessons.learning(*self._bumps)
+        self._overspent = overspent(state, running, settings, now)
+        self._start = settings.schedule.next_start(now)
+        self.live = {bump.family.name: bump for bump in self._bumps}
+        self.holds = [hold for hold in state.ledger.holds if hold.active(now)]
+
+    def admit(self, choice: Choice, outside: Obstacle | None = None) -> Admission:
+        """`outside` is someone's claim or a busy cluster, which matters only if all else allows."""
+        if barred := self.barred(choice) or self._held(choice):
+            return barred
+        if choice.target and (obstacle := self._obstacle(choice) or outside):
+            return Admission(choice, Status.WAITING, obstacle.reason, obstacle.url, obstacle.until)
+        return Admission.of(choice)
+
+    def barred(self, choice: Choice) -> Admission | None:
+        """Why the family gets no bump, whatever the image."""
+        name = choice.family.name
+        if (live := self.live.get(name)) and not (gives_way(live) and choice.supersedes):
+            return Admission(choice, Status.IN_FLIGHT, say("plan.in-flight", image=live.target))
+        if path_of(name) in self._state.unreadable:
+            return Admission(choice, Status.HELD, say("plan.damaged"))
+        if login := self._desk.ignored.get(name):
+            return Admission(choice, Status.IGNORED, say("steer.ignored", login=login))
+        return None
+
+    def closed(self, *, requested: bool = False) -> Obstacle | None:
+        """Why no bump of any family may start now."""
+        if login := self._desk.paused_by:
+            return Obstacle(say("wait.paused", login=login))
+        if self._overspent:
+            return Obstacle(self._overspent, until=next_day(self._now))
+        if self._start > self._now and not requested:
+            return Obstacle(say("plan.off-hours", at=day_and_time(self._start)), until=self._start)
+        return None
+
+    def no_place(self, family: Family, *, requested: bool = False) -> Obstacle | None:
+        refusal = self._occupancy.refusal(family)
+        return self.closed(requested=requested) or (Obstacle(refusal) if refusal else None)
+
+    def _held(self, choice: Choice) -> Admission | None:
+        """A hold concerns one image, so a newer one is offered."""
+        name, target = choice.family.name, choice.target
+        if not target or choice.requested:
+            return None
+        for version, login in self._desk.ignored_versions.get(name, {}).items():
+            if is_version(target, version):
+                reason = say("plan.version-ignored", login=login, version=version)
+                return Admission(choice, Status.IGNORED, reason)
+        for hold in self.holds:
+            if hold.family == name and same_image(hold.target, str(target)):
+                return Admission(choice, Status.HELD, hold_reason(hold), until=hold.until)
+        return None
+
+    def _obstacle(self, choice: Choice) -> Obstacle | None:
+        full = self.no_place(choice.family, requested=choice.requested)
+        if full or choice.requested:
+            return full
+        reason = reason_to_hold(
+            choice.family, str(choice.target), self._lessons, self._bumps, self._settings, self._now
+        )
+        return Obstacle(reason) if reason else None
+
+
+def gives_way(bump: Bump) -> bool:
+    """Whether this bump is a regressed draft of klaud's, which a newer image may replace."""
+    return bump.outcome == Outcome.REGRESSED and not bump.steering.adopted
+
+
+def is_version(image: Image, word: str) -> bool:
+    """Whether `word` is the image's tag, or its version in any variant."""
+    named, tag = Tag.parse(word), Tag.parse(image.tag)
+    bare = named.kind == tag.kind == "release" and not named.variant
+    return word == image.tag or (bare and named.version == tag.version)
+
+
+def hold_reason(hold: Hold) -> Message:
+    if hold.until:
+        return say("plan.on-hold", until=day_and_time(hold.until), cause=hold.cause)
+    if hold.outcome == Outcome.CLOSED and hold.pr:
+        return say("plan.closed", pr=hold.pr)
+    return say("plan.on-hold-until-released", cause=hold.cause)

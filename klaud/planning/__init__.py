@@ -1,0 +1,1 @@
+"""Which image each family could move to. It needs nothing of GitHub."""
