@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from klaud.cli import bot, bump, compare, flags, install, plan, sandbox, triage
+from klaud.cli import bot, bump, compare, flags, install, plan, sandbox, status, triage
 from klaud.cli.output import clear_progress, one_line, print_json
 from klaud.errors import InputError, KlaudError
 
@@ -26,7 +26,7 @@ app = typer.Typer(
 app.command()(install.init)
 app.command()(install.doctor)
 app.command()(bot.run)
-app.command()(bot.status)
+app.command()(status.status)
 app.command()(plan.plan)
 app.command()(bump.bump)
 app.command()(flags.flags)

@@ -1,20 +1,16 @@
-"""`klaud run` and `klaud status`."""
+"""`klaud run`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from klaud.cli.options import Json, Repo
-from klaud.cli.output import print_json, print_line, show_progress
+from klaud.cli.output import print_line, show_progress
 from klaud.errors import InputError, KlaudError
 
 if TYPE_CHECKING:
-    from datetime import datetime
-
     from klaud.bot.loop import Pass
-    from klaud.bot.state.store import State
-    from klaud.records.ledger import Summary
 
 
 def run(
@@ -41,6 +37,7 @@ def run(
     import asyncio
 
     from klaud.bot import loop
+    from klaud.cli.models import RunOutput
     from klaud.cli.runtime import connect, until_stopped
     from klaud.cli.summary import JobSummary
     from klaud.config.section import parse_duration
@@ -84,56 +81,7 @@ def run(
         page.write_failure(error)
         raise
     if as_json:
-        print_json(_pass_json(latest))
-
-
-def status(repo: Repo = Path(), as_json: Json = False) -> None:
-    """Show the bumps in flight, the latest outcomes and the holds.
-
-    It reads the state branch and writes nothing. It needs the same variables as `run`.
-    """
-    from klaud.cli.runtime import connect, until_stopped
-    from klaud.records.ledger import Summary
-
-    async def read() -> "tuple[State, datetime]":
-        async with connect(repo) as services:
-            await services.github.repository()
-            return await services.store.load(), services.github.now
-
-    if not (found := until_stopped(read())):
-        raise KlaudError("The records were not read.")
-    state, now = found
-    live = {candidate.id: Summary.of(candidate) for candidate in state.candidates}
-    summaries = [*live.values(), *(s for s in state.ledger.recent[::-1] if s.id not in live)]
-    holds = [hold for hold in state.ledger.holds if hold.active(now)]
-    if as_json:
-        print_json(
-            {
-                "candidates": [summary_json(summary) for summary in summaries],
-                "holds": [h.model_dump(mode="json") | {"cause": str(h.cause)} for h in holds],
-                "problems": list(state.unreadable.values()),
-            }
-        )
-        return
-    for summary in summaries:
-        print_line(summary_line(summary))
-    for hold in holds:
-        until = f"{hold.until:%Y-%m-%d %H:%M} UTC" if hold.until else "released"
-        print_line(f"{hold.family}: {hold.target} is held until {until} ({hold.outcome})")
-    for line in state.unreadable.values() or ([] if summaries else ["No bumps yet."]):
-        print_line(line)
-
-
-def summary_json(summary: "Summary") -> dict[str, Any]:
-    return summary.model_dump(mode="json") | {"reason": summary.reason and str(summary.reason)}
-
-
-def summary_line(summary: "Summary") -> str:
-    pull = f"PR {summary.pr}, " if summary.pr else ""
-    counts = f"{pull}repairs {summary.repairs}, retries {summary.retries}"
-    return (
-        f"{summary.family}: {summary.outcome or summary.stage} ({counts}). {summary.reason or ''}"
-    )
+        RunOutput.of(latest).show()
 
 
 def _lines(result: "Pass", dry_run: bool) -> list[str]:
@@ -149,21 +97,3 @@ def _lines(result: "Pass", dry_run: bool) -> list[str]:
         which = families[0] if len(families) == 1 else f"{len(families)} families"
         lines.append(f"Not bumped ({which}): {why}")
     return lines
-
-
-def _pass_json(result: "Pass") -> dict[str, Any]:
-    from klaud.records.ledger import Summary
-
-    candidates = [
-        summary_json(Summary.of(turn.record))
-        | {"steps": [str(step) for step in turn.steps], "error": turn.record.error}
-        for turn in result.turns
-    ]
-    skipped = {family: str(reason) for family, reason in result.skipped.items()}
-    return {
-        "candidates": candidates,
-        "skipped": skipped,
-        "links": result.links,
-        "notes": result.notes,
-        "problems": result.problems,
-    }

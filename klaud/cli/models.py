@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from klaud.cli.output import print_json
 
 if TYPE_CHECKING:
+    from klaud.bot.loop import Pass
     from klaud.planning.choice import Admission
     from klaud.records.ledger import Hold, Summary
 
@@ -59,6 +60,19 @@ class PlanOutput(Output):
     families: list[PlannedFamily]
 
 
+class TrialOutput(Output):
+    purpose: str
+    """`build`, `smoke`, `sweep`, `confirm`, `control` or `probe`."""
+    image: str
+    result: str
+    """`running`, `passed`, `failed` or `stopped`."""
+
+
+class CulpritOutput(Output):
+    good: str
+    bad: str
+
+
 class BumpSummary(Output):
     id: str
     family: str
@@ -72,11 +86,15 @@ class BumpSummary(Output):
     ended_at: datetime | None
     reason: str | None
     """Why it ended, or what it waits for."""
+    trials: list[TrialOutput]
+    culprit: CulpritOutput | None
+    """The last good image and the first bad one."""
 
     @classmethod
     def of(cls, summary: "Summary", **more: Any) -> Self:
         copied = {name: getattr(summary, name) for name in BumpSummary.model_fields}
-        return cls(**copied | {"reason": str(summary.reason) if summary.reason else None} | more)
+        copied["reason"] = str(summary.reason) if summary.reason else None
+        return cls.model_validate(copied | more, from_attributes=True)
 
 
 class HoldOutput(Output):
@@ -121,6 +139,27 @@ class RunOutput(Output):
     """Where someone else works on such a family."""
     notes: list[str]
     problems: list[str]
+
+    @classmethod
+    def of(cls, result: "Pass") -> Self:
+        from klaud.records.ledger import Summary
+
+        turns = [
+            BumpTurn.of(
+                Summary.of(turn.record),
+                steps=[str(step) for step in turn.steps],
+                error=turn.record.error,
+            )
+            for turn in result.turns
+        ]
+        skipped = {family: str(reason) for family, reason in result.skipped.items()}
+        return cls(
+            candidates=turns,
+            skipped=skipped,
+            links=result.links,
+            notes=result.notes,
+            problems=result.problems,
+        )
 
 
 class BumpOutput(Output):

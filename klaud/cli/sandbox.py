@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from klaud.cli.bot import summary_json, summary_line
 from klaud.cli.options import Json
 from klaud.cli.output import one_line, print_json, print_line
+from klaud.cli.status import summary_line
 from klaud.errors import InputError, KlaudError
 
 if TYPE_CHECKING:
@@ -105,13 +105,14 @@ def _report(
 ) -> None:
     from dataclasses import asdict
 
+    from klaud.cli.models import BumpSummary
     from klaud.records.ledger import Summary
     from klaud.sandbox.page import write_threads
 
     written = write_threads(threads, folder) if folder else []
     if as_json:
         candidates = [
-            summary_json(Summary.of(t.record))
+            BumpSummary.of(Summary.of(t.record)).model_dump(mode="json")
             | {"title": t.title, "files": t.files, "body": t.body, "comments": t.comments}
             for t in threads
         ]

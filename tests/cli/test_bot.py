@@ -57,4 +57,4 @@ async def test_the_demo_says_that_it_is_simulated_and_validates(tmp_path):
     assert status == 0
     assert "simulated" in out.splitlines()[0]
     assert "reaches its time limit" in out
-    assert "validated (PR 101, repairs 0, retries 1)" in out
+    assert "validated (PR 101, 1 retry)" in out

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from datetime import timedelta
 
 import pytest
 
@@ -95,14 +94,18 @@ async def test_the_limit_per_cluster_leaves_room_for_other_clusters(stage):
     assert [reason.key for reason in result.skipped.values()] == ["capacity.cluster-limit"] * 2
 
 
-async def test_the_stalest_pin_goes_first(stage):
+async def test_the_pin_furthest_behind_goes_first_and_only_its_images_are_read(stage):
     story = await stage(config={"limits": {"open": 1}})
-    story.world.release(WREN_IMAGE)
-    story.world.catalogue.find("vllm/vllm-openai:v0.27.1").created -= timedelta(days=200)
+    for tag in ("v0.28.0", "v0.29.0", "v0.30.0"):
+        story.world.release(f"vllm/vllm-openai:{tag}")
 
-    await story.tick()
+    result = await story.tick()
 
     assert open_families(story) == [WREN]
+    assert result.skipped[FAMILY].key == "capacity.open-limit"
+    assert all(
+        name.startswith("vllm") or "/vllm/" in name for name in story.ledger.sightings.images
+    )
 
 
 @pytest.mark.slow

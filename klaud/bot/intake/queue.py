@@ -104,9 +104,10 @@ class Queue:
     def _worth_reading(self, admission: Admission) -> bool:
         """Registries ration pulls, so images are read only for a family that could start now."""
         choice = admission.choice
-        if admission.status in (Status.WAITING, Status.IN_FLIGHT) or choice.requested:
+        if admission.status == Status.WAITING or choice.requested:
             return False
-        return not (self._rules.barred(choice) or self._rules.no_place(choice.family))
+        barred = self._rules.barred(replace(choice, supersedes=True))
+        return not barred and not self._rules.no_place(choice.family)
 
     def _new_bump(self, choice: Choice, target: Image) -> Bump:
         context = self._context
