@@ -82,7 +82,7 @@ def test_plan_strands_a_pin_whose_anchor_is_shared(tmp_path):
     out = run("plan", "--tags", tmp_path / "tags.json", "--repo", tmp_path)
 
     assert f"anchor &engine with {FAMILY}" in out
-    assert out.endswith("0 to bump, 2 stranded, 0 staying.\n")
+    assert out.endswith("2 stranded.\n")
 
 
 def test_plan_from_a_file_gives_each_family_a_target_or_a_reason(tmp_path):
@@ -95,7 +95,7 @@ def test_plan_from_a_file_gives_each_family_a_target_or_a_reason(tmp_path):
 
     assert (heron["family"], heron["target"], wren["target"]) == (FAMILY, NEW_IMAGE, None)
     assert "tags.json does not list vllm/vllm-openai" in wren["reason"]
-    assert run(*command).endswith("1 to bump, 0 stranded, 1 staying.\n")
+    assert run(*command).endswith("1 to bump, 1 waiting.\n")
 
 
 @pytest.mark.parametrize(
