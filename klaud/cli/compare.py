@@ -72,7 +72,8 @@ def _family(name: str, repo: Path, settings: "Settings") -> "Family":
 
 def _as_json(comparison: "Comparison") -> dict[str, Any]:
     rows = [
-        row.model_dump(exclude={"curve"}) | {"percent": {m: row.percent(m) for m in row.new}}
+        row.model_dump(include={"label", "new", "old", "flags", "errors", "remeasure"})
+        | {"percent": {m: row.percent(m) for m in row.new}}
         for row in comparison.rows
     ]
     absent = [

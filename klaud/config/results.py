@@ -1,10 +1,11 @@
 """How results are read, where the baseline comes from, and what counts as a regression."""
 
+from datetime import timedelta
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from klaud.config.section import Pattern, Section
+from klaud.config.section import Duration, Pattern, Section
 
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 TimeLimit = Annotated[str, Field(pattern=r"^\d+(\.\d+)? ?m?s$")]
@@ -60,6 +61,8 @@ class ResultFormat(Section):
     """Dotted path of the dataset's name. Only equal datasets are compared."""
     errors: str = "errors"
     """Dotted path of the number of failed requests."""
+    requests: str = "requests"
+    """Dotted path of the number of requests sent."""
     metrics: dict[str, MetricField] = {}
     """The columns of the result table, by name."""
     evals: EvalFields | None = None
@@ -89,9 +92,9 @@ class ResultFormat(Section):
 
 
 class BaselineSource(Section):
-    source: Literal["dashboard", "artifacts", "file", "none"] = "none"
-    """Where the old image's numbers come from. `artifacts` are those of the last green sweep of
-    the family on the default branch."""
+    source: Literal["dashboard", "artifacts", "file", "control", "none"] = "none"
+    """Where the old image's numbers come from. `artifacts` are those of green sweeps on the
+    default branch, and `control` runs the old image."""
     url: str = ""
     """Base URL of the dashboard's API."""
     models: dict[str, str] = {}
@@ -100,6 +103,11 @@ class BaselineSource(Section):
     """Path of a file of result rows on the default branch. It may use `{family}`."""
     runs: Annotated[int, Field(ge=1, le=100)] = 10
     """How many green sweeps are searched for `artifacts`, newest first."""
+    max_age: Duration = timedelta(days=90)
+    """An older baseline is checked by running the old image, where controls are on."""
+
+    def is_too_old(self, days: int | None) -> bool:
+        return days is not None and timedelta(days=days) > self.max_age
 
     def path_for(self, family: str) -> str:
         return self.file.replace("{family}", family) if self.source == "file" else ""
@@ -117,6 +125,8 @@ class Tolerance(Section):
     """Percent worse than the baseline that is pointed out."""
     fail: Positive | None = None
     """Percent worse than the baseline that ends a bump `regressed`."""
+    overall: Positive | None = None
+    """The same for the median over all points. Unless set: `fail`, or half of it for throughput."""
 
 
 class ThroughputTolerance(Tolerance):
@@ -148,6 +158,10 @@ class Regression(Section):
     """By metric name. A key set here replaces the one above, and `null` turns it off."""
     standard_errors: Positive = 2
     """An eval regresses when it drops by more than this many standard errors of the difference."""
+    failed_requests: Positive | None = 5
+    """Percent of a point's requests that may fail, beyond the baseline's share."""
+    gain: Positive | None = 100
+    """Percent more throughput that is pointed out as too good to believe."""
 
     def require_fit(self, results: ResultFormat) -> None:
         results.require_metrics(*self.metrics)

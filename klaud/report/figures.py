@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from klaud.messages import Message, say
 from klaud.results.comparison import Level, Row
-from klaud.results.gate import signed
+from klaud.results.limits import signed
 
 ABSENT = "N/A"
 SIGNS = {"note": "⚠️", "fail": "❌"}

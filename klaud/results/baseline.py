@@ -1,4 +1,4 @@
-"""Finds the old image's numbers. klaud never runs the old image."""
+"""Finds the old image's published numbers."""
 
 import re
 from collections import Counter, defaultdict
@@ -55,6 +55,8 @@ async def find_baseline(
             return await _from_artifacts(family, form, settings, github)
         case "file":
             return _from_file(family, form, source.path_for(family.name), files)
+        case "control":
+            return Baseline(image=family.image, note=say("results.by-control"))
     return Baseline(image=family.image, note=say("results.no-source"))
 
 
@@ -107,6 +109,7 @@ def freeze(points: Sequence[Point], image: str | None, rows: Results, form: Form
                 label=labels[key],
                 metrics={name: value for name, value in row.metrics.items() if value},
                 dataset=row.dataset,
+                failed_percent=row.failed_percent or 0,
             )
             for key, row in found.items()
         ),

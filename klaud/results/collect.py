@@ -36,11 +36,11 @@ async def collect(github: GitHub, run: Run, form: Format, only: str = "") -> Res
             continue
         name, content = clipped(artifact.name), io.BytesIO()
         if artifact.size > LARGEST:
-            results.problems.append(say("results.too-large", file=name, limit=LARGEST >> 20))
+            results.report(say("results.too-large", file=name, limit=LARGEST >> 20))
         elif artifact.expired or not await github.actions.download_artifact(
             artifact.id, content, LARGEST
         ):
-            results.problems.append(say("results.expired", file=name))
+            results.report(say("results.expired", file=name), "expired")
         else:
             _read_zip(name, content, Upload(order, form.is_aggregate(name)), form, results)
     return results
@@ -85,10 +85,10 @@ def _read_zip(name: str, content: IO[bytes], upload: Upload, form: Format, into:
         with zipfile.ZipFile(content) as archive:
             members = [one for one in archive.infolist() if form.wants_file(one.filename)]
             if sum(member.file_size for member in members) > LARGEST:
-                into.problems.append(say("results.too-large", file=name, limit=LARGEST >> 20))
+                into.report(say("results.too-large", file=name, limit=LARGEST >> 20))
                 return
             files = {str(Path(name, one.filename)): archive.read(one) for one in members}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-        into.problems.append(say("results.bad-file", file=name))
+        into.report(say("results.bad-file", file=name), "damaged")
         return
     form.read(files, upload, into)

@@ -1,5 +1,6 @@
 """A run's results beside the baseline, as stored with its attempt."""
 
+import statistics
 from typing import Literal
 
 from klaud.messages import Message
@@ -7,18 +8,58 @@ from klaud.results.measurements import Metric, Remark
 from klaud.values import Value
 
 Level = Literal["note", "fail"]
+Purpose = Literal["sweep", "smoke", "confirm", "control"]
+Shortfall = Literal["lost", "damaged", "wrong"]
+
+
+class Sample(Value):
+    """One run's measurement of one point."""
+
+    run: Purpose
+    metrics: dict[str, float]
+    failed_percent: float | None = None
+    """Of its requests. None if the result does not say how many there were."""
 
 
 class Row(Value):
     """A point with a result."""
 
     label: str
+    id: str = ""
+    """A hash of the point's key."""
     curve: str = ""
     """Its workload. The chart joins only points that share one."""
     new: dict[str, float]
+    """The run's own numbers, which later measurements never change."""
     old: dict[str, float] = {}
+    """What they are compared with: the baseline, or a control in its place."""
     flags: dict[str, Level] = {}
     errors: int = 0
+    failed_percent: float | None = None
+    old_failed_percent: float = 0
+    remeasure: bool = False
+    """Whether it is a suspect: past a limit, on too few measurements to be sure."""
+    repeats: tuple[Sample, ...] = ()
+    """Further measurements of the new image."""
+    controls: tuple[Sample, ...] = ()
+    """Today's measurements of the old image."""
+    published: dict[str, float] = {}
+    """The baseline's numbers, once a control has changed `old`."""
+
+    @property
+    def samples(self) -> tuple[Sample, ...]:
+        """Every measurement of the new image, the run's own first."""
+        own = Sample(run="sweep", metrics=self.new, failed_percent=self.failed_percent)
+        return own, *self.repeats
+
+    @property
+    def baseline(self) -> dict[str, float]:
+        """The baseline's numbers, whether or not a control has replaced them."""
+        return self.published if self.controls or self.published else self.old
+
+    def median(self, metric: str) -> float:
+        found = [one.metrics[metric] for one in self.samples if metric in one.metrics]
+        return statistics.median(found)
 
     @property
     def flag(self) -> Level | None:
@@ -35,6 +76,8 @@ class EvalRow(Value):
     task: str
     new: float
     old: float | None = None
+    stderr: float | None = None
+    """Of the new score."""
     margin: float | None = None
     """The largest drop that chance explains."""
     flag: Level | None = None
@@ -45,6 +88,8 @@ class EvalRow(Value):
 
 
 class Comparison(Value):
+    full: bool = True
+    """Whether it is of a full sweep. No other run can regress."""
     expected: int = 0
     """How many points the run should have measured."""
     columns: tuple[Metric, ...] = ()
@@ -56,15 +101,39 @@ class Comparison(Value):
     """The points whose results lack some delta, by reason."""
     gaps: tuple[Message, ...] = ()
     """Why these results prove nothing yet. Empty when every expected one is there."""
+    shortfall: Shortfall | None = None
+    """Why there are gaps: uploads are absent or expired, an archive is corrupt, or what was
+    uploaded is not what the run should have measured."""
+    missing: tuple[str, ...] = ()
+    """The ids of the points with no result at all."""
     regressions: tuple[Message, ...] = ()
     """What ends a full sweep `regressed`, worst first. The rows' flags mark every one."""
     notes: tuple[Message, ...] = ()
     """Lesser changes for the worse, and all of a smoke run's, worst first."""
+    unsettled: tuple[Message, ...] = ()
+    """Those of `regressions` and `notes` that rest on too few measurements."""
+    confirmed: bool = False
+    """Whether some regression rests on evidence that repeated."""
+    regressed_overall: tuple[str, ...] = ()
+    """The metrics whose median loss over all points is past its limit."""
+    baseline_days: int | None = None
+    """How old the baseline was when the run was judged."""
+    drift: dict[str, float] = {}
+    """By metric: the factor by which controls differed from the baseline, if they did."""
     footnotes: tuple[Message, ...] = ()
     dataset_assumed: bool = False
     """Whether some delta rests on a baseline whose dataset could not be read."""
     chart: str | None = None
     """Its URL."""
+
+    @property
+    def needs_confirming(self) -> bool:
+        """Whether the verdict hangs on points that should be measured again."""
+        return not self.confirmed and any(row.remeasure for row in self.rows)
+
+    @property
+    def overall_regressed(self) -> bool:
+        return bool(self.regressed_overall)
 
     @property
     def compared(self) -> int:

@@ -7,10 +7,10 @@ from klaud.github.actions import Job
 from klaud.messages import Message, say
 from klaud.recipes.family import Identity
 from klaud.recipes.jobnames import concurrencies_in, runs_eval
-from klaud.results import gate
 from klaud.results.comparison import EvalRow
 from klaud.results.expected import Expected, Tally
 from klaud.results.format import Format
+from klaud.results.limits import eval_margin
 from klaud.results.measurements import (
     Baseline,
     ReferenceScore,
@@ -62,26 +62,30 @@ class Evals:
                 continue
             usable = []
             for score in found:
-                label = self.eval_label(score.identity)
-                if (
-                    why := self.expected.foreign(score, self.results.manifest)
-                ) or score.score is None:
-                    self._unproven_eval(f"{label} {task}", why or say("results.no-score"))
-                    continue
-                row = EvalRow(label=label, task=task, new=score.score)
-                if (old := self._old_score(key, score)) and old.score:
-                    margin = gate.eval_margin(old.stderr, score.stderr, self.settings.regression)
-                    row = row.but(old=old.score, margin=margin)
-                else:
-                    self.tally.uncompared.append((f"{label} {task}", say("results.no-old-score")))
-                finding = gate.judge_eval(row, self.settings.regression)
-                rows.append(row.but(flag=self.tally.flag(finding) if finding else None))
-                usable.append(score.identity)
+                if row := self._row(key, score):
+                    rows.append(row)
+                    usable.append(score.identity)
             proven[key, workload] = max(proven.get((key, workload), []), usable, key=len)
         evaluated = [identity for same in proven.values() for identity in same]
         if self.expected.full and form.has_evals:
             self._demand_evals(evaluated)
         return rows
+
+    def _row(self, key: str, score: Score) -> EvalRow | None:
+        label, old = self.eval_label(score.identity), self._old_score(key, score)
+        name = f"{label} {score.task}"
+        if (why := self.expected.foreign(score, self.results.manifest)) or score.score is None:
+            self._unproven_eval(name, why or say("results.no-score"))
+            return None
+        row = EvalRow(label=label, task=score.task, new=score.score, stderr=score.stderr)
+        if old and old.score is not None:
+            margin = eval_margin(old.stderr, score.stderr, self.settings.regression)
+            return row.but(old=old.score, margin=margin)
+        if not score.score:
+            self._unproven_eval(name, say("results.zero-score"))
+            return None
+        self.tally.no_baseline.append((name, say("results.no-old-score")))
+        return row
 
     def _old_score(self, key: str, score: Score) -> ReferenceScore | None:
         """The dashboard's evals name no workload, so a deployment's only score serves for any."""
@@ -111,7 +115,7 @@ class Evals:
         for label, choices in sorted(planned, key=lambda one: len(one[1])):
             key = next((choice for choice in choices if left[choice]), None)
             if key is None:
-                self.tally.unproven.append((label, say("results.no-eval")))
+                self.tally.add_absent(label, say("results.no-eval"))
             else:
                 left[key] -= 1
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from klaud.github.actions import Job
 from klaud.images.reference import same_image
 from klaud.messages import Message, say
 from klaud.recipes.family import Point
-from klaud.results import gate
-from klaud.results.comparison import Level
 from klaud.results.measurements import (
     Manifest,
     Measurement,
@@ -28,6 +27,8 @@ class Expected:
     jobs: Sequence[Job] = ()
     full: bool = True
     """A full sweep must have its evals, and only it can regress."""
+    now: datetime | None = None
+    """Gives the baseline's age."""
 
     def foreign(self, found: Reading, manifest: Manifest | None) -> Message | None:
         """Why this is not a result of the commit and image under test."""
@@ -47,11 +48,14 @@ class Expected:
 
 @dataclass
 class Tally:
-    full: bool
-    unproven: list[tuple[str, Message]] = field(default_factory=list)
-    uncompared: list[tuple[str, Message]] = field(default_factory=list)
-    findings: list[gate.Finding] = field(default_factory=list)
+    """Labels of points and evals, each with a reason."""
 
-    def flag(self, finding: gate.Finding) -> Level:
-        self.findings.append(finding)
-        return finding.level if self.full else "note"
+    unproven: list[tuple[str, Message]] = field(default_factory=list)
+    absent: int = 0
+    """How many of those have no result at all."""
+    uncompared: list[tuple[str, Message]] = field(default_factory=list)
+    no_baseline: list[tuple[str, Message]] = field(default_factory=list)
+
+    def add_absent(self, label: str, why: Message) -> None:
+        self.unproven.append((label, why))
+        self.absent += 1

@@ -74,7 +74,7 @@ class Format(ABC):
             try:
                 documents[name] = _parsed(name, content)
             except (ValueError, RecursionError):
-                into.problems.append(say("results.broken-json", file=clipped(name)))
+                into.report(say("results.broken-json", file=clipped(name)))
         self.add(documents, upload, into)
 
     def add(self, documents: Mapping[str, Any], upload: Upload, into: Results) -> None:
@@ -91,7 +91,7 @@ class Format(ABC):
             elif found:
                 into.measurements.append(found)
         for name, count in unusable.items():
-            into.problems.append(say("results.bad-rows", file=clipped(name), count=count))
+            into.report(say("results.bad-rows", file=clipped(name), count=count))
 
     def labels(self, points: Sequence[Point]) -> dict[str, str]:
         """By key. Each point gets the shortest label that no different point has."""
@@ -165,6 +165,9 @@ def stated(value: object) -> str | None:
 
 
 def fraction(value: Any) -> float | None:
+    """A score from 0 to 1. Zero is a score, not a missing one."""
+    if value == 0 and value is not False:
+        return 0.0
     found = number(value)
     return found if found and found <= 1 else None
 
@@ -172,4 +175,4 @@ def fraction(value: Any) -> float | None:
 def standard_error(score: float | None, samples: Any) -> float | None:
     """Of the share of right answers."""
     size = number(samples)
-    return math.sqrt(score * (1 - score) / size) if score and size else None
+    return math.sqrt(score * (1 - score) / size) if score is not None and size else None

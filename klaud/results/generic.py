@@ -74,10 +74,15 @@ class Generic(Format):
             for name, metric in mapping.metrics.items()
             if (value := _at(row, metric.field)) is not None
         }
+        errors = fields.count(_at(row, mapping.errors))
+        requests = fields.count(_at(row, mapping.requests) or row.get("num_prompts"))
+        if not requests and "completed" in row:
+            requests = fields.count(row["completed"]) + errors
         return Measurement(
             metrics=metrics,
             dataset=fields.stated(_at(row, mapping.dataset)),
-            errors=fields.count(_at(row, mapping.errors)),
+            errors=errors,
+            requests=requests,
             **common,
         )
 

@@ -108,7 +108,7 @@ class InferenceX(Format):
                 elif path.name != EVAL_SETTING:
                     plain[name] = document
             except MALFORMED:
-                into.problems.append(say("results.bad-file", file=fields.clipped(name)))
+                into.report(say("results.bad-file", file=fields.clipped(name)))
         yield from super().rows(plain, into)
         yield from evals.values()
 
@@ -134,6 +134,7 @@ class InferenceX(Format):
             metrics=_metrics(row, flat, point),
             dataset=fields.stated(" ".join(map(str, filter(None, dataset)))),
             errors=max(dropped - warmup, 0),
+            requests=max(fields.count(accounts.get("records_total")) - warmup, 0),
             upload=upload,
         )
 

@@ -3,11 +3,14 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from typing import Literal, TypeVar
 
 from klaud.messages import Message
 from klaud.recipes.family import Identity
 from klaud.values import Value
+
+Cause = Literal["expired", "damaged", "unreadable"]
 
 
 class Metric(Value):
@@ -53,6 +56,12 @@ class Measurement(Reading):
     """Those that the row states. None where it states NaN, zero or no number."""
     dataset: str | None = None
     errors: int = 0
+    requests: int = 0
+    """How many were sent, the failed ones included. Zero if the row does not say."""
+
+    @property
+    def failed_percent(self) -> float | None:
+        return min(round(self.errors / self.requests * 100, 3), 100) if self.requests else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,9 +87,15 @@ class Results:
     scores: list[Score] = field(default_factory=list)
     problems: list[Message] = field(default_factory=list)
     """Files and rows that could not be read."""
+    causes: set[Cause] = field(default_factory=set)
+    """The kinds of those problems."""
     manifest: Manifest | None = None
     reran: bool = False
     """Whether a later upload replaces an earlier one, rather than contradicting it."""
+
+    def report(self, problem: Message, cause: Cause = "unreadable") -> None:
+        self.problems.append(problem)
+        self.causes.add(cause)
 
 
 R = TypeVar("R", bound=Reading)
@@ -117,6 +132,7 @@ class Reference(Value):
     label: str
     metrics: dict[str, float]
     dataset: str | None = None
+    failed_percent: float = 0
 
 
 class ReferenceScore(Value):
@@ -134,14 +150,21 @@ class Remark(Value):
 
     reason: Message
     points: tuple[str, ...]
+    about_baseline: bool = False
+    """Whether a control would make the reason moot."""
 
 
-def remarks(pairs: Sequence[tuple[str, Message]]) -> tuple[Remark, ...]:
+def remarks(
+    pairs: Sequence[tuple[str, Message]], about_baseline: bool = False
+) -> tuple[Remark, ...]:
     """Groups (point, reason) pairs by reason."""
     grouped: dict[str, tuple[Message, list[str]]] = {}
     for point, reason in pairs:
         grouped.setdefault(repr(reason), (reason, []))[1].append(point)
-    return tuple(Remark(reason=why, points=tuple(points)) for why, points in grouped.values())
+    return tuple(
+        Remark(reason=why, points=tuple(points), about_baseline=about_baseline)
+        for why, points in grouped.values()
+    )
 
 
 class Baseline(Value):
@@ -160,3 +183,10 @@ class Baseline(Value):
     """Points that the old image ran, and that the family no longer has."""
     note: Message | None = None
     """Why there are no numbers at all, if the source could not give any."""
+
+    def age(self, now: datetime) -> timedelta | None:
+        """In whole days. None if the rows gave no date."""
+        try:
+            return max(now.date() - datetime.fromisoformat(self.date or "").date(), timedelta())
+        except ValueError:
+            return None

@@ -9,11 +9,12 @@ from klaud.messages import say
 from klaud.recipes.family import Family, Point
 from klaud.results.baseline import freeze
 from klaud.results.collect import format_for, read_paths
-from klaud.results.compare import MOST_MESSAGES, compare
 from klaud.results.comparison import Comparison
 from klaud.results.expected import Expected
 from klaud.results.format import Format
+from klaud.results.matching import compare
 from klaud.results.measurements import Results
+from klaud.results.verdict import MOST_MESSAGES
 
 
 def compare_files(

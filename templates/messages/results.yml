@@ -199,3 +199,98 @@ per-all-gpus:
 per-decode-gpus:
   en: Fixed-sequence output throughput is per decode GPU.
   zh: 固定序列长度场景的单卡输出吞吐只按 decode GPU 数折算。
+
+failed-requests:
+  en: failed requests
+  zh: 失败请求
+by-control:
+  en: klaud will run the old image to get one.
+  zh: klaud 将运行旧镜像来取得基线。
+zero-score:
+  en: The eval scored zero, and there is no baseline to compare it with.
+  zh: 评测得分为零，且没有可供对比的基线。
+slower:
+  en: '{point}: {metric} {change} (limit {limit}).'
+  zh: '{point}：{metric} {change}（限值 {limit}）。'
+overall:
+  en: 'The whole sweep is slower: {metric} {change}, the median of {count} points (limit {limit}).'
+  zh: 整个 sweep 变慢：{count} 个测试点的{metric}变化中位数为 {change}（限值 {limit}）。
+outlier:
+  en: "{point}: the sweep's {metric} is an outlier, which did not repeat."
+  zh: '{point}：sweep 测得的{metric}是离群值，未能复现。'
+too-good:
+  en: '{point}: {metric} {change} is hard to believe. Check that the benchmark still does the same work.'
+  zh: '{point}：{metric} {change}，提升大得可疑。请确认基准测试的工作量没有变化。'
+failing:
+  en: '{point}: {share} of the requests failed (limit {limit}).'
+  zh: '{point}：{share} 的请求失败（限值 {limit}）。'
+not-judged:
+  en: The baseline has no {metric} for {count}/{total} points, so it was not checked there.
+  zh: 基线在 {count}/{total} 个测试点上缺少{metric}，因此这些点未检查该指标。
+comma:
+  en: '{one}, {other}'
+  zh: '{one}，{other}'
+measured:
+  en: 'Measured: {each}.'
+  zh: 各次测量：{each}。
+in-sweep:
+  en: sweep {figure}
+  zh: sweep {figure}
+in-smoke:
+  en: smoke {figure}
+  zh: smoke {figure}
+in-confirm:
+  en: repeat {figure}
+  zh: 复测 {figure}
+
+changes:
+  en: 'Against the old image: {each}.'
+  zh: 与旧镜像相比：{each}。
+change:
+  en: '{metric} {change}'
+  zh: '{metric} {change}'
+change-range:
+  en: '{metric} {change} ({low} to {high})'
+  zh: '{metric} {change}（{low} 至 {high}）'
+eval-changes:
+  en: 'Evals: {each}.'
+  zh: 评测：{each}。
+task-same:
+  en: '{task} no worse'
+  zh: '{task} 未变差'
+task-alone:
+  en: '{task} {score} (no baseline)'
+  zh: '{task} {score}（无基线）'
+not-compared:
+  en: There is no baseline, so performance was not compared.
+  zh: 没有基线，因此未对比性能。
+not-measured:
+  en: Performance was not measured.
+  zh: 未测量性能。
+baseline-aged:
+  en: The baseline is {days} days old.
+  zh: 基线测于 {days} 天前。
+baseline-recent:
+  en: The baseline is less than two days old.
+  zh: 基线测于两天之内。
+baseline-undated:
+  en: The baseline's age is unknown.
+  zh: 基线的测量日期不明。
+repeated:
+  en: klaud measured {count}/{total} points again, and judged each by its median.
+  zh: klaud 复测了 {count}/{total} 个测试点，并按各自的中位数判定。
+unconfirmed:
+  en: 'Still in doubt until measured again: {count}/{total} points.'
+  zh: 仍有 {count}/{total} 个测试点存疑，需要复测。
+no-control:
+  en: The old image was not run again, so a change in the cluster is not ruled out.
+  zh: 未重新运行旧镜像，因此不能排除集群自身的变化。
+control-ran:
+  en: The old image ran at {count}/{total} points to give the baseline.
+  zh: 基线来自旧镜像在 {count}/{total} 个测试点上的对照运行。
+control-against:
+  en: The old image ran again at {count}/{total} points, with {metric} {change} against its baseline, and those numbers were used instead.
+  zh: 旧镜像在 {count}/{total} 个测试点上做了对照运行，{metric}较其基线 {change}，判定以对照结果为准。
+scaled:
+  en: The other points' baselines were scaled to match.
+  zh: 其余测试点的基线已按同一比例调整。

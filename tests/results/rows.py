@@ -8,8 +8,8 @@ from klaud.recipes.family import Point
 from klaud.recipes.layouts.points import Role, identity
 from klaud.results.baseline import freeze
 from klaud.results.collect import format_for
-from klaud.results.compare import compare
 from klaud.results.expected import Expected
+from klaud.results.matching import compare
 from klaud.results.measurements import Results, Upload
 
 OLD, NEW, HEAD = "example/engine:v1", "example/engine:v2", "c0ffee12" * 5
@@ -76,6 +76,10 @@ def compared(before, *after, points=None, config="", jobs=(), full=True, smoke=N
     baseline = freeze(points, OLD, read(form, before), form)
     expected = Expected(points, points, NEW, HEAD, jobs, full)
     return compare(expected, read(form, *after, reran=reran), baseline, form, settings, smoke)
+
+
+def settings_for(config=""):
+    return parse_settings(f"preset: inferencex\n{config}")
 
 
 def said(messages):

@@ -36,7 +36,7 @@ def test_it_prints_the_tables_of_a_sweep_s_comment(compare):
 
     assert output.startswith(
         "### ❌ Comparison: regressed\n\n"
-        "**Worst regression:** 1k1k TP8 c4: total throughput -20.0%.\n\n"
+        "**Worst regression:** 1k1k TP8 c4: total throughput -20.0% (limit 10%).\n\n"
         "2/2 points, 2 compared\n"
     )
     assert "| 1k1k TP8 c4 | 100.0 (+0.0%) | **160.0 (-20.0%)** ❌ |" in output

@@ -182,7 +182,7 @@ def test_a_field_mapping_gives_metric_unit_and_direction():
 
     assert result.rows[0].new == {"speed": 150, "tail": 130}
     assert [str(metric.heading) for metric in result.columns] == ["speed (tok/s)", "tail (ms)"]
-    assert said(result.regressions) == ["b8: tail +30.0%."]
+    assert said(result.regressions) == ["b8: tail +30.0% (limit 25%)."]
 
 
 @pytest.mark.parametrize(

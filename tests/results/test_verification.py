@@ -170,7 +170,7 @@ def test_an_eval_meets_the_baseline_of_its_workload(before, olds):
     assert [(one.old, one.flag) for one in result.evals] == [(value, "fail") for value in olds]
 
 
-@pytest.mark.parametrize("bad", [0, float("nan"), None, 95])
+@pytest.mark.parametrize("bad", [False, float("nan"), None, 95])
 def test_an_eval_without_a_score_proves_nothing(bad):
     result = compared([old()], [row(), score(value=bad)])
 

@@ -9,9 +9,9 @@ from klaud.github.git import blob_id
 from klaud.records.bump import Bump
 from klaud.report.chart import draw
 from klaud.results.collect import collect, format_for
-from klaud.results.compare import compare
 from klaud.results.comparison import Comparison
 from klaud.results.expected import Expected
+from klaud.results.matching import compare
 from klaud.results.measurements import Baseline
 
 

@@ -12,7 +12,7 @@ CEILINGS = "regression: {metrics: {p99-ttft: {ceiling: 2000ms}, tpot: {ceiling: 
 @pytest.mark.parametrize(
     ("change", "config", "flags"),
     [
-        ({"tput_per_gpu": 400, "mean_ttft": 0.1}, "", {}),
+        ({"tput_per_gpu": 390, "mean_ttft": 0.1}, "", {}),
         ({"tput_per_gpu": 190.1}, "", {}),
         ({"tput_per_gpu": 190}, "", {"total": "note"}),
         ({"tput_per_gpu": 180.1}, "", {"total": "note"}),
@@ -78,7 +78,10 @@ def test_the_worst_regression_comes_first():
 
     result = compared([old(4), old(8)], after, points=[point(4), point(8)])
 
-    assert said(result.regressions) == ["c8: total throughput -25.0%.", "c4: mean TTFT +30.0%."]
+    assert said(result.regressions) == [
+        "c8: total throughput -25.0% (limit 10%).",
+        "c4: mean TTFT +30.0% (limit 25%).",
+    ]
 
 
 def test_smoke_only_notes():
@@ -87,19 +90,44 @@ def test_smoke_only_notes():
     assert (result.regressions, result.rows[0].flags) == ((), {"total": "note"})
 
 
+@pytest.mark.parametrize("samples", [1319, None])
+def test_an_eval_that_falls_to_zero_regresses(samples):
+    result = compared([old(), score(n_eff=samples)], [row(), score(value=0, n_eff=samples)])
+
+    assert (result.evals[0].flag, result.confirmed, result.gaps) == ("fail", True, ())
+
+
+def test_a_zero_score_with_no_baseline_proves_nothing():
+    assert "scored zero" in str(compared([old()], [row(), score(value=0)]).gaps[0])
+
+
+def test_a_gain_too_large_to_believe_is_noted():
+    result = compared([old()], [row(tput_per_gpu=600)])
+
+    assert said(result.notes)[0].startswith("c4: total throughput +200.0% is hard to believe.")
+    assert not result.regressions
+
+
+def test_a_limited_metric_that_the_baseline_lacks_is_noted():
+    assert said(compared([old(mean_ttft=None)], [row()]).notes) == [
+        "The baseline has no mean TTFT for 1/1 points, so it was not checked there."
+    ]
+
+
 @pytest.mark.parametrize(
-    ("conc", "in_smoke", "words"),
+    ("before", "after", "config", "regresses"),
     [
-        (4, 150, "Smoke saw the same (-25.0%)."),
-        (4, 202, "Smoke did not see this (+1.0%)."),
-        (2, 150, "Smoke did not run this point, but saw the same at another."),
-        (2, 200, "Smoke did not measure this."),
+        (0, 5, "", False),
+        (0, 80, "", True),
+        (78, 80, "", False),
+        (0, 80, "regression: {failed-requests: null}", False),
     ],
 )
-def test_the_sweep_says_whether_smoke_saw_the_same(conc, in_smoke, words):
-    rows = [row(conc, tput_per_gpu=in_smoke)]
-    smoke = compared([old(conc)], rows, points=[point(conc)], full=False)
+def test_failed_requests_regress_past_their_limit(before, after, config, regresses):
+    def failing(count):
+        counts = {"records_total": 150, "records_dropped_total": 50 + count}
+        return {"request_accounting": counts | {"records_warmup_dropped": 50}}
 
-    result = compared([old()], [row(tput_per_gpu=160)], smoke=smoke)
+    result = compared([old(**failing(before))], [row(**failing(after))], config=config)
 
-    assert said(result.regressions) == [f"c4: total throughput -20.0%. {words}"]
+    assert said(result.regressions) == ["c4: 80% of the requests failed (limit 5%)."] * regresses

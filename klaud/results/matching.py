@@ -1,14 +1,14 @@
-"""Sets a run's results beside the baseline: what is missing, and what got worse."""
+"""Matches a run's results to the family's points and the baseline, and finds what is missing."""
 
 from collections import Counter, defaultdict
 
 from klaud.config.settings import Settings
 from klaud.messages import Message, say
-from klaud.results import gate
-from klaud.results.comparison import Comparison, Level, Row
+from klaud.results.comparison import Comparison, Row, Shortfall
 from klaud.results.evals import Evals
 from klaud.results.expected import Expected, Tally
 from klaud.results.format import Format
+from klaud.results.limits import limits_for
 from klaud.results.measurements import (
     Baseline,
     Measurement,
@@ -18,9 +18,8 @@ from klaud.results.measurements import (
     short,
     standing,
 )
-
-# Of each kind of sentence. The rows and remarks still hold every point.
-MOST_MESSAGES = 10
+from klaud.results.trials import with_repeat
+from klaud.results.verdict import MOST_MESSAGES, judge
 
 
 def compare(
@@ -31,10 +30,14 @@ def compare(
     settings: Settings,
     smoke: Comparison | None = None,
 ) -> Comparison:
-    return _Comparer(expected, results, baseline, form, settings, smoke).comparison()
+    """Judges a run. `smoke`, a run of the same image and edits, counts as a measurement."""
+    matched = _Matcher(expected, results, baseline, form, settings).comparison()
+    if smoke:
+        return with_repeat(matched, smoke, settings, "smoke")
+    return judge(matched, settings.regression)
 
 
-class _Comparer:
+class _Matcher:
     def __init__(
         self,
         expected: Expected,
@@ -42,17 +45,18 @@ class _Comparer:
         baseline: Baseline,
         form: Format,
         settings: Settings,
-        smoke: Comparison | None,
     ) -> None:
         self.expected, self.results, self.baseline = expected, results, baseline
-        self.form, self.settings, self.smoke = form, settings, smoke
-        self.limits = {m.name: gate.limits_for(m, settings.regression) for m in form.metrics}
+        self.form, self.settings = form, settings
+        self.limits = {m.name: limits_for(m, settings.regression) for m in form.metrics}
         self.labels = form.labels(expected.points)
         self.misses = {point: miss.reason for miss in baseline.misses for point in miss.points}
         self.missing = say("results.missing")
         if results.problems:
             self.missing = say("results.and", one=self.missing, other=results.problems[0])
-        self.tally = Tally(expected.full)
+        self.tally = Tally()
+        self.ids = {form.key(point.identity): short(point.key) for point in expected.points}
+        self.missing_ids: list[str] = []
         self.evals = Evals(expected, results, baseline, form, settings, self.tally)
         self.dataset_assumed = False
 
@@ -66,10 +70,10 @@ class _Comparer:
             *([say("results.no-evals")] if lacks_evals else []),
             *([] if demanded or evals else [say("results.empty")]),
         ]
-        ranked = sorted(self.tally.findings, key=lambda one: (one.level != "fail", -one.severity))
-        decides = [one.message for one in ranked if one.level == "fail" and self.expected.full]
-        notes = [one.message for one in ranked[len(decides) :]]
+        age = self.baseline.age(self.expected.now) if self.expected.now else None
         return Comparison(
+            full=self.expected.full,
+            baseline_days=None if age is None else age.days,
             expected=max(demanded, len(rows)),
             columns=tuple(
                 metric
@@ -80,16 +84,28 @@ class _Comparer:
             rows=tuple(rows),
             evals=tuple(evals),
             unproven=remarks(self.tally.unproven),
-            uncompared=remarks(self.tally.uncompared),
+            uncompared=remarks(self.tally.no_baseline, True) + remarks(self.tally.uncompared),
             gaps=tuple(gaps[:MOST_MESSAGES]),
-            regressions=tuple(decides[:MOST_MESSAGES]),
-            notes=tuple(notes[:MOST_MESSAGES]),
+            shortfall=self._shortfall() if gaps else None,
+            missing=tuple(self.missing_ids),
             footnotes=(
                 *self.results.problems[:MOST_MESSAGES],
                 *map(say, self.form.footnotes(self.expected.demanded)),
             ),
             dataset_assumed=self.dataset_assumed,
         )
+
+    def _shortfall(self) -> Shortfall:
+        causes, form = self.results.causes, self.form
+        kin = {form.kin(point.identity) for point in self.expected.points}
+        # A row at a point that the family lacks is probably the missing one, wrongly labelled.
+        strays = bool(self.missing_ids) and any(
+            form.kin(one.identity) in kin and form.key(one.identity) not in self.labels
+            for one in self.results.measurements
+        )
+        if self._other_head() or len(self.tally.unproven) > self.tally.absent or strays:
+            return "wrong"
+        return "damaged" if "damaged" in causes else "wrong" if "unreadable" in causes else "lost"
 
     def _other_head(self) -> list[Message]:
         manifest, head = self.results.manifest, self.expected.head
@@ -110,7 +126,8 @@ class _Comparer:
             demanded = listed = Counter(self.labels.keys())
             ran = set(map(short, measured))
             lost = [one for one in references.values() if one.id not in ran and self.expected.full]
-            self.tally.unproven += [(one.label, self.missing) for one in lost]
+            for reference in lost:
+                self.tally.add_absent(reference.label, self.missing)
         total = demanded.total() + len(self.tally.unproven)
         rows = []
         for key in listed:
@@ -122,7 +139,8 @@ class _Comparer:
             for number in range(max(demanded[key], len(found))):
                 label = self.labels[key] + (f" ({number + 1})" if listed[key] > 1 else "")
                 if number >= len(found):
-                    self.tally.unproven.append((label, self.missing))
+                    self.tally.add_absent(label, self.missing)
+                    self.missing_ids.append(self.ids[key])
                 elif row := self._row(label, key, found[number], references.get(short(key))):
                     rows.append(row)
         return rows, total
@@ -136,28 +154,28 @@ class _Comparer:
         before = self._comparable(label, key, found, old)
         row = Row(
             label=label,
+            id=self.ids.get(key, ""),
             curve=found.workload,
             new=new,
             old={name: value for name, value in before.items() if name in new},
             errors=found.errors,
+            failed_percent=found.failed_percent,
+            old_failed_percent=old.failed_percent if old and before else 0,
         )
-        flags: dict[str, Level] = {}
         for metric in shown:
             limits = self.limits[metric.name]
             if before and limits.relative and metric.name in new and metric.name not in before:
-                self.tally.uncompared.append(
+                self.tally.no_baseline.append(
                     (label, say("results.no-old-metric", metric=metric.title))
                 )
             elif metric.name not in new and limits.ceiling:
                 self.tally.uncompared.append((label, say("results.unchecked", metric=metric.title)))
             elif metric.name not in new and metric.role == "gated":
                 self.tally.uncompared.append((label, say("results.unstated", metric=metric.title)))
-            if finding := gate.judge_metric(row, metric, limits, self.smoke):
-                flags[metric.name] = self.tally.flag(finding)
-        return row.but(flags=flags)
+        return row
 
     def _unusable(self, found: Measurement, old: Reference | None) -> Message | None:
-        """A gated number that is broken, or that only the old image gave, may hide a regression."""
+        """Why the result is unusable: a number that has a limit is broken or gone."""
         numbers = [found.metrics.get(m.name) for m in self.form.metrics if m.role == "gated"]
         if numbers and not any(numbers):
             return say("results.no-numbers")
@@ -173,12 +191,12 @@ class _Comparer:
     ) -> dict[str, float]:
         if not old:
             why = self.baseline.note or self.misses.get(self.labels[key])
-            self.tally.uncompared.append((label, why or say("results.unpublished")))
+            self.tally.no_baseline.append((label, why or say("results.unpublished")))
             return {}
         if old.dataset and old.dataset != found.dataset:
             why = say("results.other-dataset", old=old.dataset, new=found.dataset or "?")
-            self.tally.uncompared.append((label, why))
+            self.tally.no_baseline.append((label, why))
             return {}
-        # Not comparing would blind the gate for the stalest pins, whose artifacts have expired.
+        # The stalest pins' artifacts have expired, and not comparing would miss their regressions.
         self.dataset_assumed |= bool(found.dataset and not old.dataset)
         return old.metrics
