@@ -21,7 +21,7 @@ class ConfiguredEdit(Section):
     """Names one flag or variable, and does one thing to it."""
 
     flag: str | None = None
-    """The flag, with or without its leading dashes."""
+    """The flag. Dashes are optional."""
     variable: str | None = None
     """The environment variable."""
     set: Annotated[str | int | float | bool | None, BeforeValidator(_spelled)] = None
@@ -42,7 +42,7 @@ class ConfiguredEdit(Section):
 
 class ConfiguredRemedy(Section):
     name: str = Field(pattern=r"^\w[\w.-]{0,59}$")
-    """Names the repair in its commit and comment."""
+    """Shown in commits and comments."""
     signature: Pattern
     """Searched for in a failure's signature and quoted lines."""
     edits: list[ConfiguredEdit] = Field(min_length=1)
@@ -50,9 +50,9 @@ class ConfiguredRemedy(Section):
     families: list[str] = ["*"]
     """Names or globs of the families that it is for."""
     costs_performance: bool = False
-    """Whether the report warns that the change can cost performance."""
+    """Warn that it can cost performance."""
     any_hardware: bool = False
-    """Once it has passed, put it in the first commit of siblings on any hardware."""
+    """Once it passes, siblings on any hardware start with it."""
 
     @field_validator("name")
     @classmethod
@@ -65,17 +65,19 @@ class ConfiguredRemedy(Section):
 
 class Model(Section):
     provider: Literal["anthropic", "openai"]
-    """The API that the server speaks. `openai` fits any OpenAI-compatible server."""
+    """`openai` fits any compatible server."""
+    api: Literal["chat", "responses"] | None = None
+    """For `openai`. By default, `responses` for OpenAI's own server or reasoning models."""
     name: str
     """The model, as the server calls it."""
     url: str | None = Field(default=None, pattern=r"^https?://")
-    """The server's base URL, if not the provider's own."""
+    """The base URL of another server."""
     calls: Count = 4
     """Calls for one bump."""
     tokens: Count = 60_000
     """Input and output tokens for one bump."""
     time: Duration = timedelta(minutes=4)
-    """Time spent waiting for the model, for one bump."""
+    """Waiting time for one bump."""
 
 
 class Repairs(Section):
@@ -88,13 +90,17 @@ class Repairs(Section):
     memory_ceiling: Fraction = 0.95
     """The highest memory fraction that a repair sets."""
     remedies: list[ConfiguredRemedy] = []
-    """Your own remedies. They are tried before the built-in ones."""
+    """Your own remedies, tried first."""
+    workarounds: bool = True
+    """Use the built-in list of known workarounds."""
+    lesson_life: Duration = timedelta(days=14)
+    """How long siblings reuse a repair."""
     canary: bool = True
-    """One family tries a new image on a kind of hardware before its siblings do."""
+    """One family tries a new image before others on its hardware."""
     canary_wait: Duration = timedelta(hours=24)
-    """How long siblings wait for that family's smoke, before the next one tries as well."""
+    """How long they wait for its smoke."""
     crash_hold: Duration = timedelta(days=1)
-    """How long an image that crashed is kept from siblings. It doubles with each family."""
+    """How long siblings avoid a crashed image. Each crash doubles it."""
     pause_after: Count = 3
     """Bumps stuck on one infrastructure failure that pause their cluster. 0 never pauses."""
     pause_window: Duration = timedelta(hours=12)
@@ -102,7 +108,7 @@ class Repairs(Section):
     pause: Duration = timedelta(hours=2)
     """How long the cluster then gets no new run."""
     model: Model | None = None
-    """A language model for failures that the rules cannot explain or fix. Needs `klaud[llm]`."""
+    """A language model, asked when no remedy is left. Needs `klaud[llm]`."""
 
     @model_validator(mode="after")
     def _floor_below_ceiling(self) -> Self:

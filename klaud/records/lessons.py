@@ -10,9 +10,10 @@ from typing import Self, TypeVar
 
 from klaud.images.reference import Image, same_image
 from klaud.images.tags import Tag
-from klaud.records.attempt import Attempt, Repair
+from klaud.recipes.edits import SetPin, SettingEdit
+from klaud.records.attempt import Attempt, Purpose, Repair
 from klaud.records.bump import Bump
-from klaud.records.stages import FAULT_OF_BUMP
+from klaud.records.stages import FAULT_OF_BUMP, Outcome
 from klaud.triage.failure import Failure
 from klaud.values import Value
 
@@ -23,6 +24,7 @@ BROKEN_BUILD = frozenset({"kernel-crash", "image-contents", "engine-bug"})
 PREVIOUS_TAG = "previous-tag"
 BARE_TAG = "bare-tag"
 MOVE_COMPANION = "move-companion"
+SWITCH_BACKEND = "switch-backend"
 
 
 class Fact(Value):
@@ -43,10 +45,49 @@ class Lesson(Fact):
     shapes: tuple[str, ...]
     """The deployments that it changed: model, precision, workload and topology."""
     repair: Repair
+    from_sweep: bool = False
+    """The failure came in the full sweep, so a sibling's smoke run cannot disprove it."""
 
     @property
     def by_model(self) -> bool:
         return self.repair.remedy == "model"
+
+
+class Pass(Fact):
+    """A family's run passed, and so did not need any repair but those in `repaired`."""
+
+    family: str
+    engine: str
+    image: str
+    hardware: str
+    clusters: tuple[str, ...]
+    by_digest: bool
+    swept: bool
+    repaired: tuple[str, ...]
+    """Signatures."""
+
+    def disproves(self, lesson: Lesson) -> bool:
+        repair = lesson.repair
+        if self.at <= lesson.at:
+            return False
+        if repair.remedy == BARE_TAG:
+            return self.by_digest and set(self.clusters) <= set(lesson.clusters)
+        # A family that lacks a refused flag passes without its repair, and that proves nothing.
+        return (
+            not repair.any_hardware
+            and repair.signature not in self.repaired
+            and (self.swept or not lesson.from_sweep)
+            and (self.engine, self.hardware) == (lesson.engine, lesson.hardware)
+            and engine_version(self.image) == engine_version(repair.image)
+        )
+
+
+class KeptRepair(Fact):
+    """A repair that can cost performance, in a validated bump. A later image may not need it."""
+
+    family: str
+    pr: int | None
+    repair: Repair
 
 
 class Proof(Fact):
@@ -87,19 +128,31 @@ class Lessons(Value):
     crashes: tuple[Crash, ...] = ()
     strikes: tuple[Strike, ...] = ()
     releases: tuple[Release, ...] = ()
+    passes: tuple[Pass, ...] = ()
+    kept: tuple[KeptRepair, ...] = ()
 
     def learning(self, *bumps: Bump) -> Self:
         def found(facts: Callable[[Bump], Iterable[F]]) -> list[F]:
             return [fact for bump in bumps for fact in facts(bump)]
 
+        passes = _merged(self.passes, found(_passes), lambda p: (p.family, p.swept), MOST_LESSONS)
+        repairs = _merged(self.repairs, found(_lessons), _lesson_key, MOST_LESSONS)
         return self.but(
-            repairs=_merged(self.repairs, found(_lessons), _lesson_key, MOST_LESSONS),
+            repairs=tuple(one for one in repairs if not any(p.disproves(one) for p in passes)),
+            passes=passes,
+            kept=_merged(
+                self.kept, found(_kept), lambda k: (k.family, k.repair.signature), MOST_LESSONS
+            ),
             proofs=_merged(self.proofs, found(_proofs), lambda p: (p.image, p.hardware)),
             crashes=_merged(self.crashes, found(_crashes), lambda c: (c.family, c.image)),
             strikes=_merged(
                 self.strikes, found(_strikes), lambda s: (s.bump, s.cluster, s.signature)
             ),
         )
+
+    def since(self, moment: datetime) -> Self:
+        """Leave out the repairs that were learned before `moment`."""
+        return self.but(repairs=tuple(one for one in self.repairs if one.at >= moment))
 
     def proves(self, image: str, hardware: str) -> bool:
         return any(p.hardware == hardware and same_image(p.image, image) for p in self.proofs)
@@ -156,33 +209,88 @@ def _targets(bump: Bump) -> list[str]:
     return targets[::-1]
 
 
+def _answers(attempts: Sequence[Attempt]) -> dict[str, Repair]:
+    """Return what the last attempt holds against each signature, as one repair."""
+    answers: dict[str, Repair] = {}
+    for repair in (attempt.repair for attempt in attempts if attempt.repair):
+        if repair.remedy == SWITCH_BACKEND:
+            answers = {s: r for s, r in answers.items() if not _names(r) & _names(repair)}
+        before = answers.get(repair.signature)
+        if repair.remedy == PREVIOUS_TAG:
+            answers = {s: r for s, r in answers.items() if r.remedy == BARE_TAG}
+        # A backend switch that did not help is taken back by the next repair.
+        elif before and before.remedy != SWITCH_BACKEND:
+            answers[repair.signature] = repair.but(
+                edits=(*before.edits, *repair.edits),
+                costs_performance=before.costs_performance or repair.costs_performance,
+                any_hardware=before.any_hardware and repair.any_hardware,
+            )
+        else:
+            answers[repair.signature] = repair
+    return answers
+
+
+def _names(repair: Repair) -> set[str]:
+    return {edit.setting.name for edit in repair.edits if isinstance(edit, SettingEdit)}
+
+
 def _lessons(bump: Bump) -> Iterator[Lesson]:
-    family, answers = bump.family, dict[str, Repair]()
-    for attempt in bump.attempts:
-        if repair := attempt.repair:
-            if repair.remedy == PREVIOUS_TAG:
-                answers = {s: r for s, r in answers.items() if r.remedy == BARE_TAG}
-            elif before := answers.get(repair.signature):
-                answers[repair.signature] = repair.but(
-                    edits=(*before.edits, *repair.edits),
-                    costs_performance=before.costs_performance or repair.costs_performance,
-                    any_hardware=before.any_hardware and repair.any_hardware,
-                )
-            else:
-                answers[repair.signature] = repair
-        if attempt.repair and attempt.state == "passed" and attempt.launched_at:
-            for answer in answers.values():
-                files = {edit.file for edit in answer.edits}
-                shapes = {point.shape for point in family.points if point.recipe in files}
-                yield Lesson(
-                    at=attempt.launched_at,
-                    family=family.name,
-                    pr=bump.pr,
-                    engine=family.engine,
-                    hardware=family.hardware,
-                    clusters=family.clusters,
-                    shapes=tuple(sorted(shapes)),
-                    repair=answer,
+    family, attempts = bump.family, bump.attempts
+    for index, attempt in enumerate(attempts):
+        if not (attempt.purpose == Purpose.SMOKE and attempt.state == "passed"):
+            continue
+        returned = _signatures(a for a in attempts[index:] if a.state == "failed")
+        in_sweep = _signatures(a for a in attempts[:index] if a.purpose == Purpose.SWEEP)
+        for answer in _answers(attempts[: index + 1]).values():
+            # Unless the launcher said that it refuses digests, a mirror may just have caught up.
+            guessed = answer.remedy == BARE_TAG and not answer.any_hardware
+            if guessed or answer.signature in returned or not attempt.launched_at:
+                continue
+            files = {edit.file for edit in answer.edits}
+            yield Lesson(
+                at=attempt.launched_at,
+                family=family.name,
+                pr=bump.pr,
+                engine=family.engine,
+                hardware=family.hardware,
+                clusters=family.clusters,
+                shapes=tuple(sorted({p.shape for p in family.points if p.recipe in files})),
+                repair=answer,
+                from_sweep=answer.signature in in_sweep,
+            )
+
+
+def _signatures(attempts: Iterable[Attempt]) -> set[str]:
+    return {failure.signature for attempt in attempts for failure in attempt.triage.failures}
+
+
+def _passes(bump: Bump) -> Iterator[Pass]:
+    family = bump.family
+    pins = {(edit.file, edit.path): edit.value for edit in bump.edits if isinstance(edit, SetPin)}
+    attempts = since_restart(bump.attempts)
+    for index, attempt in enumerate(attempts):
+        if attempt.purpose != Purpose.BUILD and attempt.state == "passed" and attempt.launched_at:
+            repairs = (*bump.taught, *_answers(attempts[: index + 1]).values())
+            yield Pass(
+                at=attempt.launched_at,
+                family=family.name,
+                engine=family.engine,
+                image=bump.target,
+                hardware=family.hardware,
+                clusters=family.clusters,
+                by_digest=any("@sha256:" in pin for pin in pins.values()),
+                swept=attempt.purpose == Purpose.SWEEP,
+                repaired=tuple(sorted({repair.signature for repair in repairs})),
+            )
+
+
+def _kept(bump: Bump) -> Iterator[KeptRepair]:
+    if bump.ending and bump.outcome in (Outcome.VALIDATED, Outcome.MERGED):
+        for repair in (*bump.taught, *_answers(bump.attempts).values()):
+            # A flag that the engine refused will not come back.
+            if repair.costs_performance and not repair.any_hardware:
+                yield KeptRepair(
+                    at=bump.ending.at, family=bump.family.name, pr=bump.pr, repair=repair
                 )
 
 

@@ -127,7 +127,7 @@ async def _remedies(situation: Situation, diagnosis: Diagnosis) -> AsyncIterator
         # With a successor that means something else, dropping the setting would lose its effect.
         if fix or (await engine.explain(refusal.setting)).replacement:
             from_source[refusal.setting] = fix
-    for repair in proposals(diagnosis, situation.lessons, bump.target, from_source):
+    for repair in proposals(diagnosis, situation.fresh_lessons, bump.target, from_source):
         yield repair
     if blames_companion(diagnosis):
         tried = {edit.value for edit in bump.edits if isinstance(edit, SetPin)}

@@ -11,10 +11,11 @@ from klaud.remedies.advice import question, with_advice
 from klaud.remedies.diagnosis import Diagnosis
 from klaud.remedies.situation import with_refusal
 
-OUTPUT_TOKENS = 2000
+# Reasoning counts as output, and can take many times what the answer does.
+LEAST_OUTPUT_TOKENS, MOST_OUTPUT_TOKENS = 2000, 16_000
 # The instructions, the answer's schema and what a server wraps them in.
 FRAME_TOKENS = 2000
-LONGEST_CALL = 90
+LONGEST_CALL = 180
 
 Save = Callable[[Bump], Awaitable[None]]
 """Stores the bump durably, or raises."""
@@ -35,16 +36,17 @@ async def consult(
         return bump, None
     text = question(diagnosis, bump.target, bump.preflight)
     spent = [asked for attempt in bump.attempts for asked in attempt.consultations]
+    # No token is shorter than a byte.
+    given = len(text.encode()) + FRAME_TOKENS
+    output = min(model.tokens - sum(c.tokens for c in spent) - given, MOST_OUTPUT_TOKENS)
     asked = Consultation(
         signature=signature,
         model=model.name,
-        # No token is shorter than a byte.
-        tokens=len(text.encode()) + FRAME_TOKENS + OUTPUT_TOKENS,
+        tokens=given + output,
         seconds=min(model.time.total_seconds() - sum(c.seconds for c in spent), LONGEST_CALL),
         result=say("repair.model-asked", model=model.name),
     )
-    tokens = asked.tokens + sum(c.tokens for c in spent)
-    if len(spent) >= model.calls or tokens > model.tokens or asked.seconds <= 0:
+    if len(spent) >= model.calls or output < LEAST_OUTPUT_TOKENS or asked.seconds <= 0:
         return with_refusal(bump, say("repair.model-spent", model=model.name)), None
     try:
         from klaud.remedies.llm import ask
@@ -53,7 +55,7 @@ async def consult(
 
     await save(bump.with_attempt(consultations=(*before, asked)))
     began = time.monotonic()
-    reply = await ask(model, text, seconds=asked.seconds, output_tokens=OUTPUT_TOKENS)
+    reply = await ask(model, text, seconds=asked.seconds, output_tokens=output)
     seconds = round(time.monotonic() - began, 2)
     asked = asked.but(tokens=reply.tokens or asked.tokens, seconds=seconds, answered=True)
     if isinstance(reply.advice, Message):

@@ -18,7 +18,7 @@ from klaud.remedies.vetting import vet
 async def with_lessons(situation: Situation) -> Bump:
     """Add to the bump's first commit the siblings' repairs that it is sure to need."""
     bump = situation.bump
-    lessons = lessons_that_apply(bump.family, bump.target, situation.lessons)
+    lessons = lessons_that_apply(bump.family, bump.target, situation.fresh_lessons)
     if not lessons:
         return bump
     recipes, applied = situation.recipes, list(bump.taught)

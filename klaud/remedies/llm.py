@@ -11,7 +11,12 @@ from openai import AsyncOpenAI
 from pydantic_ai import Agent, ModelHTTPError, UnexpectedModelBehavior
 from pydantic_ai.models import Model as Server
 from pydantic_ai.models.anthropic import AnthropicModel
-from pydantic_ai.models.openai import OpenAIChatModel
+from pydantic_ai.models.openai import (
+    OpenAIChatModel,
+    OpenAIResponsesModel,
+    OpenAIResponsesModelSettings,
+)
+from pydantic_ai.profiles.openai import openai_model_profile
 from pydantic_ai.providers.anthropic import AnthropicProvider
 from pydantic_ai.providers.openai import OpenAIProvider
 from pydantic_ai.usage import RunUsage, UsageLimits
@@ -34,7 +39,7 @@ class Reply:
 
 
 async def ask(model: Model, question: str, *, seconds: float, output_tokens: int) -> Reply:
-    """Exactly one request, with no tool but the typed answer. It never raises."""
+    """Send exactly one request, with no tool but the typed answer. Never raises."""
     usage = RunUsage()
     advice: Advice | Message
     try:
@@ -68,4 +73,15 @@ def _server(model: Model, http: httpx2.AsyncClient) -> Server:
         anthropic = AsyncAnthropic(api_key=key, base_url=model.url, max_retries=0, http_client=http)
         return AnthropicModel(model.name, provider=AnthropicProvider(anthropic_client=anthropic))
     openai = AsyncOpenAI(api_key=key, base_url=model.url, max_retries=0, http_client=http)
-    return OpenAIChatModel(model.name, provider=OpenAIProvider(openai_client=openai))
+    provider = OpenAIProvider(openai_client=openai)
+    if (model.api or _default_api(model)) == "chat":
+        return OpenAIChatModel(model.name, provider=provider)
+    # This API keeps each request unless told not to, and the request holds logs.
+    settings = OpenAIResponsesModelSettings(openai_store=False)
+    return OpenAIResponsesModel(model.name, provider=provider, settings=settings)
+
+
+def _default_api(model: Model) -> str:
+    """Many servers have only Chat Completions, where OpenAI's reasoning models refuse tools."""
+    reasons = openai_model_profile(model.name).get("openai_supports_reasoning")
+    return "responses" if reasons or not model.url else "chat"

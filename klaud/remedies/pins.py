@@ -20,9 +20,12 @@ MAY_BE_THE_BUILD = BROKEN_BUILD | {"api-mismatch", "accuracy"}
 
 
 def bare_tag(diagnosis: Diagnosis) -> Iterator[Repair]:
-    # The digest was there just before the launch, so a launcher that cannot find it misread it.
-    if diagnosis.says(REFUSES_DIGEST) or diagnosis.failure.category == "image-missing":
-        yield from diagnosis.answer(BARE_TAG, without_digests(diagnosis.recipes.edits))
+    """Drop the digest from the pins. Only an outright refusal of it becomes a lesson."""
+    refuses = diagnosis.says(REFUSES_DIGEST)
+    # The registry has the digest, so a launcher that keeps missing it may be misreading it.
+    if refuses or diagnosis.failure.category == "image-missing":
+        edits = without_digests(diagnosis.recipes.edits)
+        yield from diagnosis.answer(BARE_TAG, edits, any_hardware=refuses)
 
 
 def without_digests(edits: Sequence[Edit]) -> list[Edit]:

@@ -33,6 +33,11 @@ class Situation:
     """Reads the source of the bump's engine."""
     now: datetime
 
+    @property
+    def fresh_lessons(self) -> Lessons:
+        """The lessons without the repairs that have lapsed."""
+        return self.lessons.since(self.now - self.settings.repair.lesson_life)
+
     @cached_property
     def recipes(self) -> Recipes:
         """The files with the bump's edits. Raises EditRefused if those no longer apply."""

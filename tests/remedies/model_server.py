@@ -23,15 +23,17 @@ class Oracle:
 
     async def reply(self, request):
         body = await request.json()
-        self.requests.append({"headers": dict(request.headers), "body": body})
+        self.requests.append(
+            {"api": request.url.name, "headers": dict(request.headers), "body": body}
+        )
         await asyncio.sleep(self.delay)
         answer = self.answer(body) if callable(self.answer) else self.answer
         if isinstance(answer, int):
             return web.json_response({"error": {"message": "no"}}, status=answer)
         if isinstance(answer, bytes):
             return web.Response(body=answer, content_type="application/json")
-        is_openai = request.path.endswith("completions")
-        return web.json_response((_openai if is_openai else _anthropic)(body, answer))
+        shapes = {"messages": _anthropic, "completions": _chat, "responses": _responses}
+        return web.json_response(shapes[request.url.name](body, answer))
 
 
 def _anthropic(body, answer):
@@ -48,7 +50,7 @@ def _anthropic(body, answer):
     }
 
 
-def _openai(body, answer):
+def _chat(body, answer):
     function = {"name": body["tools"][0]["function"]["name"], "arguments": json.dumps(answer)}
     calls = {"tool_calls": [{"id": "call_1", "type": "function", "function": function}]}
     message = {"role": "assistant"} | ({"refusal": answer} if isinstance(answer, str) else calls)
@@ -62,11 +64,29 @@ def _openai(body, answer):
     }
 
 
+def _responses(body, answer):
+    call = {"type": "function_call", "id": "fc_1", "call_id": "call_1"}
+    call |= {"name": body["tools"][0]["name"], "arguments": json.dumps(answer)}
+    refusal = {"type": "message", "id": "msg_1", "role": "assistant", "status": "completed"}
+    refusal["content"] = [{"type": "refusal", "refusal": answer}]
+    reasoning = {"type": "reasoning", "id": "rs_1", "summary": []}
+    return {
+        "id": "resp_1",
+        "object": "response",
+        "created_at": 1,
+        "model": body["model"],
+        "status": "completed",
+        "output": [reasoning, refusal if isinstance(answer, str) else call],
+        "usage": {"input_tokens": 900, "output_tokens": 100, "total_tokens": 1000},
+    }
+
+
 @asynccontextmanager
 async def serving():
     oracle, app = Oracle(), web.Application()
     app.router.add_post("/v1/messages", oracle.reply)
     app.router.add_post("/v1/chat/completions", oracle.reply)
+    app.router.add_post("/v1/responses", oracle.reply)
     async with TestServer(app, host="127.0.0.1") as server:
         oracle.url = f"http://127.0.0.1:{server.port}"
         yield oracle

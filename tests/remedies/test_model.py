@@ -11,11 +11,20 @@ from klaud.config.repair import Model
 from klaud.messages import say
 from klaud.records.attempt import Consultation
 from klaud.remedies.advice import Advice, question, with_advice
+from klaud.remedies.consult import consult
 from klaud.remedies.diagnosis import Diagnosis
 from klaud.sandbox import faults
 from klaud.sandbox.engine import Fault, traceback
 from tests.remedies.model_server import serving
-from tests.remedies.samples import HERON, RECIPE, failure, recipes, with_decode_variable
+from tests.remedies.samples import (
+    HERON,
+    RECIPE,
+    attempt,
+    bump,
+    failure,
+    recipes,
+    with_decode_variable,
+)
 
 CRASH = "an illegal memory access was encountered"
 
@@ -36,20 +45,26 @@ def setting(name, value):
     return {"kind": kind, "name": name, "action": "set", "to": value}
 
 
-async def asked(oracle, provider, seconds=30):
+APIS = {
+    "anthropic": {"provider": "anthropic"},
+    "chat": {"provider": "openai"},
+    "responses": {"provider": "openai", "name": "gpt-5.6-terra"},
+}
+
+
+async def asked(oracle, api, /, seconds=30, **config):
     from klaud.remedies.llm import ask
 
-    return await ask(Model(**oracle.config(provider)), "{}", seconds=seconds, output_tokens=500)
+    model = Model(**oracle.config(**APIS[api]) | config)
+    return await ask(model, "{}", seconds=seconds, output_tokens=500)
 
 
-@pytest.mark.parametrize("provider", ["anthropic", "openai"])
-async def test_either_api_gives_a_typed_answer_and_is_offered_no_other_tool(
-    oracle, provider, monkeypatch
-):
+@pytest.mark.parametrize("api", APIS)
+async def test_each_api_gives_a_typed_answer_and_is_offered_no_other_tool(oracle, api, monkeypatch):
     monkeypatch.setenv("KLAUD_MODEL_KEY", "made-up-key")
     oracle.answer = advice()
 
-    reply = await asked(oracle, provider)
+    reply = await asked(oracle, api)
 
     assert (reply.advice, reply.tokens) == (Advice(**advice()), 1000)
     [request] = oracle.requests
@@ -57,7 +72,7 @@ async def test_either_api_gives_a_typed_answer_and_is_offered_no_other_tool(
     assert "made-up-key" in str(request["headers"])
 
 
-@pytest.mark.parametrize("provider", ["anthropic", "openai"])
+@pytest.mark.parametrize("api", APIS)
 @pytest.mark.parametrize(
     ("answer", "why"),
     [
@@ -69,19 +84,60 @@ async def test_either_api_gives_a_typed_answer_and_is_offered_no_other_tool(
         (b"<html>", ""),
     ],
 )
-async def test_a_bad_reply_costs_one_request_and_gives_a_reason(oracle, provider, answer, why):
+async def test_a_bad_reply_costs_one_request_and_gives_a_reason(oracle, api, answer, why):
     oracle.answer = answer
 
-    reply = await asked(oracle, provider)
+    reply = await asked(oracle, api)
 
     assert reply.advice.key.startswith(f"repair.{why}")
     assert len(oracle.requests) == 1
 
 
+@pytest.mark.parametrize(
+    ("config", "api"),
+    [
+        ({"name": "gpt-5.6-terra"}, "responses"),
+        ({"name": "a-model-of-next-year", "url": None}, "responses"),
+        ({"name": "gpt-oss-120b"}, "completions"),
+        ({"name": "local", "api": "responses"}, "responses"),
+        ({"name": "gpt-5-mini", "api": "chat"}, "completions"),
+    ],
+)
+async def test_openais_own_models_are_asked_through_responses(oracle, monkeypatch, config, api):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{oracle.url}/v1")
+    oracle.answer = advice()
+
+    reply = await asked(oracle, "chat", **config)
+
+    [request] = oracle.requests
+    assert (request["api"], reply.advice) == (api, Advice(**advice()))
+    assert api != "responses" or request["body"]["store"] is False
+
+
+@pytest.mark.parametrize(
+    ("tokens", "least", "most"), [(60_000, 16_000, 16_000), (9000, 2000, 7000)]
+)
+async def test_a_call_leaves_room_for_reasoning_and_is_stored_before_it_is_made(
+    oracle, tokens, least, most
+):
+    oracle.answer, saved = advice(), []
+    model = Model(**oracle.config(**APIS["responses"], tokens=tokens))
+
+    async def save(record):
+        saved.append((len(oracle.requests), record.attempt.consultations[-1].tokens))
+
+    await consult(bump("a", attempt()), Diagnosis([failure(CRASH)], recipes()), model, save)
+
+    limit = oracle.requests[0]["body"]["max_output_tokens"]
+    assert least <= limit <= most
+    assert (saved[0][0], saved[1]) == (0, (1, 1000))
+    assert limit < saved[0][1] <= tokens
+
+
 async def test_a_slow_server_is_given_up(oracle):
     oracle.answer, oracle.delay = advice(), 0.3
 
-    assert (await asked(oracle, "openai", seconds=0.05)).advice.key == "repair.model-slow"
+    assert (await asked(oracle, "chat", seconds=0.05)).advice.key == "repair.model-slow"
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from klaud.images.reference import Image
 from klaud.messages import say
 from klaud.recipes.edits import RenameSetting, SetSetting
 from klaud.records.attempt import Attempt, Purpose, Repair, Rerun
-from klaud.records.bump import Bump
 from klaud.records.lessons import Lessons
 from klaud.records.stages import Outcome
 from klaud.remedies.changes import named
@@ -25,6 +23,7 @@ from tests.remedies.samples import (
     SCRIPT,
     SETTINGS,
     WREN,
+    bump,
     changed,
     diff,
     failure,
@@ -38,12 +37,6 @@ VLLM = "vllm/vllm-openai:v0.28.0"
 YAML = recipes()
 CRASH = failure("CUDA error: an illegal memory access", category="kernel-crash")
 DNS = failure("Could not resolve host", verdict="infra", retry=True, category="network")
-
-
-def bump(name, *attempts, at=START, **family):
-    of = YAML.family.but(name=name, **family)
-    selected = Bump.select(of, Image.parse(NEW_IMAGE), "klaud/", at)
-    return selected.but(pr=7, attempts=tuple(a.but(launched_at=at) for a in attempts))
 
 
 def crashed(name, at=START):
