@@ -7,7 +7,6 @@ from datetime import datetime
 from klaud.bot.context import Context
 from klaud.bot.intake.select import earlier_targets
 from klaud.bot.policy.judge import needs_repair, out_of_repairs, summary, without_remedy
-from klaud.bot.policy.spend import points_in
 from klaud.bot.policy.steps import Step, end, note, wait, waiting_since
 from klaud.bot.stages.pinning import pin_image
 from klaud.bot.stages.preflight import advisor, preflight
@@ -16,6 +15,7 @@ from klaud.github.actions import latest
 from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.recipes.family import Family, Point
+from klaud.recipes.jobnames import points_in
 from klaud.records.attempt import Attempt, Purpose
 from klaud.records.bump import Bump
 from klaud.records.lessons import Lessons, since_restart
@@ -102,13 +102,13 @@ async def _failed_run(context: Context, bump: Bump) -> FailedRun:
     passed = list(family.points) if any(a.state == "passed" for a in attempts) else []
     if not passed and (run := bump.attempt.run):
         for job in latest(await context.github.actions.jobs(run.id)):
-            passed += _points(job.name, family) if job.conclusion == "success" else []
-    return FailedRun(failures, {f.job: _points(f.job, family) for f in failures}, passed)
+            passed += _points(context, job.name, family) if job.conclusion == "success" else []
+    return FailedRun(failures, {f.job: _points(context, f.job, family) for f in failures}, passed)
 
 
-def _points(job: str, family: Family) -> list[Point]:
+def _points(context: Context, job: str, family: Family) -> list[Point]:
     """Return the job's points, or none if its name does not tell them from the rest."""
-    points = points_in(job, family)
+    points = points_in(job, family.points, context.settings.jobs)
     return points if len(points) < len(family.points) else []
 
 
