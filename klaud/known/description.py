@@ -31,6 +31,8 @@ class Engine:
     """Programs that start its server, with their subcommand."""
     server_modules: tuple[str, ...] = ()
     """Patterns of the modules that `python -m` starts as its server."""
+    option_file_flags: tuple[str, ...] = ()
+    """Flags that name a YAML file of further options."""
     backend: str
     """Its name in Dynamo's modules and in srt-slurm's `NAME_config`."""
     prefixes: tuple[str, ...]

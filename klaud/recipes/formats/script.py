@@ -11,7 +11,8 @@ from typing import Literal
 from klaud.errors import InputError
 from klaud.known.engines import ENGINES
 from klaud.recipes.family import Setting
-from klaud.recipes.formats.shellwords import Word, commands, split
+from klaud.recipes.formats.heredoc import options
+from klaud.recipes.formats.shellwords import Word, parse
 from klaud.recipes.yamlread import KeyPath
 
 SERVERS = re.compile(
@@ -24,10 +25,15 @@ SERVERS = re.compile(
         )
     )
 )
+OPTION_FILE_FLAGS = {flag for engine in ENGINES.values() for flag in engine.option_file_flags}
+# The section of a key in an option file is this mark, then the keys above it.
+OPTION_FILE = "<<"
 PRINTS = ("echo", "printf", "pgrep", "pkill", "grep")
 DECLARES = ("export", "local", "declare", "readonly", "typeset")
-FLAG = re.compile(r"""["']?--([A-Za-z][\w.-]*)(=|["']?$)""")
-LITERAL = re.compile(r"""(["']?)[\w.,:+/-]+\1""")
+FLAG = re.compile(r"""["']?--?([A-Za-z][\w.-]*)(=|["']?$)""")
+OPERATOR = re.compile(r"\d*[|&;<>]")
+CALL = re.compile(r'"?\$\((\w+)')
+LITERAL = re.compile(r"""(["']?)[\w.,:+/-]+\1|(["'])\{.*\}\2""", re.DOTALL)
 OPTION = re.compile(r"-{1,2}[A-Za-z]")
 EXPANSION = re.compile(r""""?\$\{?(\w+)(?:\[[@*]\])?(?::?[-+].*)?\}?"?""")
 
@@ -48,7 +54,17 @@ class Site:
 
     @property
     def value(self) -> str | None:
-        return " ".join(word.text for word in self.values) if self.values else None
+        text = " ".join(word.text for word in self.values) if self.values else None
+        return text.replace('\\"', '"') if text and self.in_string else text
+
+    @property
+    def is_option(self) -> bool:
+        return self.section[:1] == (OPTION_FILE,)
+
+    @property
+    def is_short(self) -> bool:
+        """A flag with one dash."""
+        return re.match(r"""["']?-[A-Za-z]""", self.words[0].raw) is not None
 
 
 @dataclass(frozen=True)
@@ -79,6 +95,12 @@ class Script:
         ]
 
 
+def option_parents(setting: Setting) -> tuple[str, ...] | None:
+    """The keys above a setting in a script's option file. None if it is not in one."""
+    in_file = setting.section[:1] == (OPTION_FILE,)
+    return tuple(map(str, setting.section[1:])) if in_file else None
+
+
 def script_settings(file: str, text: str) -> Iterator[Setting]:
     if "\r" in (lines := text.strip()) and "\n" not in lines:
         raise InputError(
@@ -97,9 +119,16 @@ def script_settings(file: str, text: str) -> Iterator[Setting]:
             value=site.value,
             line=text.count("\n", 0, site.name.start) + 1,
             item=alike.index(site) if len(alike) > 1 else None,
-            computed=any(re.search(r"[$`]", re.sub(r"^'.*'$", "", w.raw)) for w in site.values),
+            computed=any(_is_computed(word, site) for word in site.values),
+            dashes="-" if site.is_short else "",
             conditional=any(start in branch for branch in script.branches for start in starts),
         )
+
+
+def _is_computed(word: Word, site: Site) -> bool:
+    """Single quotes stop expansion, but not inside a string or a here-document."""
+    literal = re.fullmatch(r"'[^']*'", word.raw) and not (site.in_string or site.is_option)
+    return not literal and re.search(r"[$`]", word.raw) is not None
 
 
 @lru_cache(maxsize=32)
@@ -113,10 +142,14 @@ def read_script(text: str) -> Script:
 class _Reader:
     def __init__(self, text: str) -> None:
         self.text = text
+        self.commands = parse(text)
         self.script = Script()
-        found = list(commands(text))
-        self.statements = [words for words, _ in found]
-        self.script.branches = [range(w[0].start, w[-1].end) for w, branch in found if branch]
+        self.statements = [command.words for command in self.commands]
+        self.script.branches = [
+            range(command.words[0].start, (command.document or command.words[-1]).end)
+            for command in self.commands
+            if command.conditional
+        ]
         self.assigned: dict[str, list[Word]] = {}
         self.lists: dict[str, list[tuple[Sequence[Word], bool]]] = {}
         """Each value that a variable is given, as words, and whether they are in a string."""
@@ -125,7 +158,7 @@ class _Reader:
                 for word in words:
                     if word.assigns:
                         self.assigned.setdefault(word.assigns, []).append(word.value)
-                        self.lists.setdefault(word.assigns, []).append(self._words_of(word))
+                        self.lists.setdefault(word.assigns, []).append(_words_of(word))
         self.servers = {
             name for name, values in self.lists.items() if any(_server(w) for w, _ in values)
         }
@@ -133,16 +166,9 @@ class _Reader:
         self.counts: Counter[str] = Counter()
         for words in self.statements:
             self._statement(words)
+        self._option_files()
         self._exported_later()
         self.script.sites.sort(key=lambda site: site.name.start)
-
-    def _words_of(self, assignment: Word) -> tuple[Sequence[Word], bool]:
-        value = assignment.value
-        if assignment.elements is not None:
-            return assignment.elements, False
-        if re.fullmatch(r""""(?:[^"\\]|\\.)*"|'[^']*'""", value.raw, re.DOTALL):
-            return split(self.text, value.start + 1, value.end - 1), True
-        return [value], True
 
     def _statement(self, words: Sequence[Word]) -> None:
         if words[0].raw == "export":
@@ -172,6 +198,7 @@ class _Reader:
     def _flags(self, words: Sequence[Word], holder: str, *, in_string: bool) -> None:
         section = (holder, self.counts[holder])
         self.counts[holder] += 1
+        words = list(takewhile(lambda word: not OPERATOR.match(word.raw), words))
         for index, word in enumerate(words):
             if flag := FLAG.match(word.raw):
                 name = Word(word.start + flag.start(1), flag[1])
@@ -183,13 +210,51 @@ class _Reader:
                     quoted = word.raw[0] in "'\"" and word.raw[-1] == word.raw[0]
                     value = Word(word.value.start, word.value.raw[:-1]) if quoted else word.value
                     own, values = (word,), (value,)
-                for given in self._behind(name.raw, values) or [values]:
-                    site = Site("flag", section, name, own, given, in_string=in_string)
+                behind = self._behind(name.raw, values)
+                for given in behind or [values]:
+                    inside = in_string and not (behind and given[0].raw[0] in "'\"")
+                    site = Site("flag", section, name, own, given, in_string=inside)
                     self.script.sites.append(site)
             elif (held := _expands(word)) and held not in self.reached:
                 self.reached.add(held)
                 for listed, quoted in self.lists.get(held, []):
-                    self._flags(listed[_server(listed) :], held, in_string=quoted)
+                    start = _server(listed)
+                    if not start and any(one.raw == "-m" for one in listed):
+                        continue  # The same variable also holds another program's command.
+                    for one in takewhile(lambda w: not OPTION.match(w.raw), listed[:start]):
+                        self._variable(one, [one], in_string=quoted)
+                    self._flags(listed[start:], held, in_string=quoted)
+            elif (call := CALL.match(word.raw)) and f"{call[1]}()" not in self.reached:
+                self.reached.add(f"{call[1]}()")
+                self._printed_by(call[1])
+
+    def _printed_by(self, function: str) -> None:
+        """Read the flags that one of the script's functions prints."""
+        for command in self.commands:
+            is_output = command.words[0].raw == "echo" and not command.output
+            if command.function == function and is_output:
+                words = [one for word in command.words[1:] for one in word.split() or [word]]
+                self._flags(words, function, in_string=True)
+
+    def _option_files(self) -> None:
+        """Read the here-documents that are written to a file which the server is given."""
+        given = {
+            self._file(site.value or "")
+            for site in self.script.sites
+            if site.kind == "flag" and site.name.raw in OPTION_FILE_FLAGS
+        }
+        for command in self.commands:
+            target = command.words[-1] if command.words[0].raw == "tee" else command.output
+            if command.document and target and self._file(target.text) in given:
+                for option in options(command.document):
+                    section, own = (OPTION_FILE, *option.parents), (option.name, option.value)
+                    for values in self._behind(option.name.raw, own[1:]) or [own[1:]]:
+                        self.script.sites.append(Site("flag", section, option.name, own, values))
+
+    def _file(self, path: str) -> str:
+        """One spelling for a file, whether it is named outright or through a variable."""
+        assigned = self.assigned.get(_expands(Word(0, path)) or "")
+        return re.sub(r"[{}]|^\./", "", assigned[0].text if assigned else path)
 
     def _behind(self, flag: str, values: Sequence[Word]) -> list[tuple[Word, ...]]:
         """For `--flag $NAME`: the literals and defaults of NAME, if it serves this flag alone."""
@@ -197,9 +262,14 @@ class _Reader:
             return []
         given = [*self.assigned.get(name, []), *([values[0]] if ":-" in values[0].raw else [])]
         literals = [_literal(word, name) for word in given]
-        code = " ".join(w.raw for ws in self.statements if ws[0].raw not in PRINTS for w in ws)
+        code = " ".join(
+            word.raw
+            for command in self.commands
+            if command.words[0].raw not in PRINTS
+            for word in filter(None, [*command.words, command.document])
+        )
         use = rf'"?\$\{{?{name}\b'
-        elsewhere = re.sub(rf"--{re.escape(flag)}[= ]{use}|\b{name}=({use})?", "", code)
+        elsewhere = re.sub(rf"\b{re.escape(flag)}(?:[= ]|: +){use}|\b{name}=({use})?", "", code)
         if not all(literals) or re.search(rf"\b{name}\b", elsewhere):
             return []
         return [(word,) for word in literals if word]
@@ -217,10 +287,12 @@ class _Reader:
             for word in words
         )
 
-    def _variable(self, word: Word, whole: Sequence[Word], *, statement: bool = False) -> None:
+    def _variable(
+        self, word: Word, whole: Sequence[Word], *, statement: bool = False, in_string: bool = False
+    ) -> None:
         if word.assigns and word.elements is None:
             name = Word(word.start, word.assigns)
-            site = Site("variable", (), name, tuple(whole), (word.value,), statement)
+            site = Site("variable", (), name, tuple(whole), (word.value,), statement, in_string)
             self.script.sites.append(site)
 
     def _exported_later(self) -> None:
@@ -238,6 +310,14 @@ class _Reader:
         for words in self.statements:
             if words[0].raw == "export":
                 yield from ((words, word) for word in words[1:] if word.raw.isidentifier())
+
+
+def _words_of(assignment: Word) -> tuple[Sequence[Word], bool]:
+    """The words that an assignment gives its variable, and whether they are in a string."""
+    if assignment.elements is not None:
+        return assignment.elements, False
+    words = assignment.value.split()
+    return [assignment.value] if words is None else words, True
 
 
 def _server(words: Sequence[Word]) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from klaud.errors import EditRefused
 from klaud.recipes.family import Setting
-from klaud.recipes.formats.script import Site, read_script
+from klaud.recipes.formats.script import Site, option_parents, read_script
 from klaud.recipes.formats.shellwords import Word
 
 Splice = tuple[int, int, str]
@@ -18,7 +18,12 @@ def rename_setting(text: str, setting: Setting, name: str) -> str:
         raise EditRefused(f"{setting.name} is not there")
     if sites and taken:
         raise EditRefused(f"{name} is set already")
-    splices = [(site.name.start, site.name.end, name) for site in sites]
+    # Only a new key under the same short flag keeps the single dash.
+    lengthens = name.partition(".")[0] != setting.name.partition(".")[0]
+    splices = [
+        (site.name.start, site.name.end, "-" * (site.is_short and lengthens) + name)
+        for site in sites
+    ]
     if sites and setting.kind == "variable":
         # The script may read the variable back, or give it a default from itself.
         uses = re.finditer(rf"(?:\$\{{?|\bunset +)({re.escape(setting.name)})\b", text)
@@ -28,6 +33,8 @@ def rename_setting(text: str, setting: Setting, name: str) -> str:
 
 def set_setting(text: str, setting: Setting, value: str) -> str:
     """A flag set to `true` is written bare, and one set to `false` is removed."""
+    if option_parents(setting) is not None:
+        return _set_option(text, setting, value)
     is_switch = setting.kind == "flag" and value.lower() in ("true", "false")
     sites = _sites(text, setting)
     if not sites and setting.value is not None:
@@ -49,6 +56,8 @@ def drop_setting(text: str, setting: Setting) -> str:
         rest = _spliced(text, [_removal(text, site) for site in sites])
         if re.search(rf"\$\{{?{re.escape(setting.name)}\b", rest):
             raise EditRefused(f"the script itself reads {setting.name}")
+    if option_parents(setting) and sites and len(_beside(text, setting)) == len(sites):
+        raise EditRefused(f"{setting.section[-1]} would be left empty")
     while sites := _sites(text, setting):
         text = _spliced(text, [_removal(text, sites[-1])])
     return text
@@ -56,6 +65,22 @@ def drop_setting(text: str, setting: Setting) -> str:
 
 def _sites(text: str, setting: Setting) -> list[Site]:
     return read_script(text).like(setting.kind, setting.name, setting.section)
+
+
+def _beside(text: str, setting: Setting) -> list[Site]:
+    return [site for site in read_script(text).sites if site.section == setting.section != ()]
+
+
+def _set_option(text: str, setting: Setting, value: str) -> str:
+    """Change a key of an option file, or add it before the first of its siblings."""
+    if sites := _sites(text, setting):
+        chosen = sites if setting.item is None else sites[setting.item : setting.item + 1]
+        return _spliced(text, [_revalued(site, value) for site in chosen])
+    if not (beside := _beside(text, setting)):
+        raise EditRefused(f"the option file has no place for {setting.name}")
+    start, newline = min(site.name.start for site in beside), "\r\n" if "\r\n" in text else "\n"
+    line = f"{setting.name}: {shlex.quote(value)}{newline}{_line_before(text, start)}"
+    return _spliced(text, [(start, start, line)])
 
 
 def _revalued(site: Site, value: str) -> Splice:
@@ -76,7 +101,7 @@ def _quoted_like(old: Word, value: str) -> str:
 def _added(text: str, setting: Setting, value: str | None) -> str:
     script = read_script(text)
     launches = script.launches
-    if beside := [site for site in script.sites if site.section == setting.section != ()]:
+    if beside := _beside(text, setting):
         # Its section may be one branch's list of flags, which other launches must not get.
         end = beside[-1].words[-1].end
         flag = f" --{setting.name}" + ("" if value is None else f" {shlex.quote(value)}")

@@ -1,18 +1,19 @@
 """Splits Bash into simple commands and words, with their positions. Nothing is run."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
 
-KEYWORDS = frozenset(["if", "then", "elif", "else", "do", "while", "until", "!", "{", "time"])
-BRANCHES = {"if": 1, "case": 1, "fi": -1, "esac": -1}
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)\+?=")
-BLANK = re.compile(r"(?:[ \t\r\ufeff]|\\\r?\n|#[^\n]*)*")
-BLANK_LINES = re.compile(r"(?:\s|\\\r?\n|#[^\n]*)*")
-REDIRECTION = re.compile(r"\d*(?:<<<|<<-?|>>|[<>]&|&>>?|>\||[<>])")
-ORDINARY = re.compile(r"""[^\s;&|<>()'"`$\\]+""")
 QUOTING = re.compile(r"""\\\r?\n|\\(.)|'([^']*)'|"((?:[^"\\]|\\.)*)["]""", re.DOTALL)
-CLOSERS = {"$(": ")", "${": "}", "(": ")", '"': '"', "`": "`"}
+WORD_IN_STRING = re.compile(r"""(?:'[^']*'|\\"(?:(?!\\").)*\\"|"[^"]*"|\\\S|[^\s\\])+""")
+SIMPLE = ("command", "declaration_command", "unset_command", "variable_assignments")
+REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
+EXPANSIONS = ("expansion", "command_substitution", "arithmetic_expansion")
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Word:
     raw: str
     elements: tuple["Word", ...] | None = None
     """The words of `NAME=( … )`."""
+    expansions: tuple[range, ...] = field(default=(), compare=False)
+    """Where it holds `${…}` or `$(…)`."""
 
     @property
     def end(self) -> int:
@@ -42,94 +45,127 @@ class Word:
     def value(self) -> "Word":
         """What follows the first `=`."""
         name, _, raw = self.raw.partition("=")
-        return Word(self.start + len(name) + 1, raw)
+        return Word(self.start + len(name) + 1, raw, expansions=self.expansions)
+
+    def split(self) -> tuple["Word", ...] | None:
+        """The words of a quoted string that a command later expands. None if it is not one."""
+        masked = list(self.raw)
+        for position in (position for span in self.expansions for position in span):
+            masked[position - self.start] = "_"
+        if not re.fullmatch(r""""(?:[^"\\]|\\.)*"|'[^']*'""", text := "".join(masked), re.DOTALL):
+            return None
+        spans = (found.span() for found in WORD_IN_STRING.finditer(text, 1, len(text) - 1))
+        return tuple(Word(self.start + start, self.raw[start:end]) for start, end in spans)
+
+
+@dataclass
+class Command:
+    words: list[Word]
+    """Without its redirections."""
+    conditional: bool
+    """It is in a branch, so it may not run."""
+    function: str | None
+    """The function whose body holds it."""
+    output: Word | None = None
+    """Where its standard output is redirected."""
+    document: Word | None = None
+    """The body of its here-document."""
 
 
 def commands(text: str) -> Iterator[tuple[list[Word], bool]]:
-    """Each simple command, and whether it is in a branch. Redirections are left out."""
-    depth = 0
-    words: list[Word] = []
-    delimiters: list[str] = []
-    position = 0
-    while (position := _skip(BLANK, text, position)) < len(text):
-        if redirection := REDIRECTION.match(text, position):
-            target = _word(text, _skip(BLANK, text, redirection.end()), len(text))
-            if redirection[0].lstrip("0123456789") in ("<<", "<<-"):
-                delimiters.append(target.text)
-            position = target.end
-        elif text.startswith("((", position):
-            position = _closed(text, position + 1, ")")
-        elif (word := _word(text, position, len(text))).raw:
-            position = word.end
-            depth += 0 if words else BRANCHES.get(word.raw, 0)
-            if words or word.raw not in KEYWORDS:
-                words.append(word)
+    """Each simple command's words, and whether it is in a branch."""
+    return ((command.words, command.conditional) for command in parse(text))
+
+
+@lru_cache(maxsize=32)
+def parse(text: str) -> list[Command]:
+    """The simple commands in order. One inside `$(…)` stays part of its word."""
+    # With one byte for each character, positions in the tree are positions in the text.
+    plain = re.sub(r"[^\x00-\x7f]", "_", text.replace("\ufeff", " "))
+    # The grammar lacks the redirection that opens a file both ways.
+    source = plain.replace("<>", "< ").encode()
+    root = Parser(Language(tree_sitter_bash.language())).parse(source).root_node
+    found: list[Command] = []
+    pending: list[tuple[Node, bool, str | None]] = [(root, False, None)]
+    while pending:
+        node, conditional, function = pending.pop()
+        if words := _own_words(text, node):
+            found.append(Command(words, conditional, function))
+        if node.type in REDIRECTS and found:
+            _redirect(text, node, found[-1])
+        if node.type == "function_definition":
+            function = _word(text, node.children_by_field_name("name")).raw
+        branches = conditional or node.type in ("if_statement", "case_statement")
+        inner = [
+            (child, branches or (node.type == "list" and index > 0), function)
+            for index, child in enumerate(_inner(node))
+        ]
+        pending += reversed(inner)
+    return found
+
+
+def _own_words(text: str, node: Node) -> list[Word]:
+    """Tests, loops and `case` count as commands, since they read variables too."""
+    if node.type in SIMPLE:
+        return _words(text, (child for child in node.children if child.type not in REDIRECTS))
+    if node.type == "variable_assignment":
+        return _words(text, [node])
+    if node.type == "test_command":
+        return _words(text, node.children)
+    if node.type in ("for_statement", "case_statement"):
+        return _words(text, [node.children[0], *node.children_by_field_name("value")])
+    return []
+
+
+def _inner(node: Node) -> list[Node]:
+    """The children that may hold further commands or redirections."""
+    if node.type in SIMPLE:
+        return [child for child in node.children if child.type in REDIRECTS]
+    if node.type in ("variable_assignment", "test_command", "heredoc_body", *EXPANSIONS):
+        return []
+    return node.named_children
+
+
+def _redirect(text: str, node: Node, command: Command) -> None:
+    # The grammar gives a redirection the arguments that follow it.
+    target, *arguments = _words(text, node.children_by_field_name("destination")) or [None]
+    command.words += filter(None, arguments)
+    command.words += _words(text, node.children_by_field_name("argument"))
+    if node.children[0].type in (">", ">>", ">&"):
+        command.output = target
+    for body in (child for child in node.children if child.type == "heredoc_body"):
+        # The grammar starts the body after the first line's indentation.
+        start = text.rfind("\n", 0, body.start_byte) + 1
+        command.document = Word(start, text[start : body.end_byte])
+
+
+def _words(text: str, nodes: Iterable[Node]) -> list[Word]:
+    """Nodes that touch are one word."""
+    groups: list[list[Node]] = []
+    for node in nodes:
+        if node.type == "comment" or node.start_byte == node.end_byte:
+            continue
+        if groups and groups[-1][-1].end_byte == node.start_byte:
+            groups[-1].append(node)
         else:
-            if words:
-                yield words, depth > 0 or text.endswith(("&&", "||"), 0, _before(text, words[0]))
-            words, position = [], position + 1
-            while delimiters and text[position - 1] == "\n":
-                closing = re.compile(rf"^\t*{re.escape(delimiters.pop(0))}\r?(\n|\Z)", re.MULTILINE)
-                found = closing.search(text, position)
-                position = found.end() if found else len(text)
-    if words:
-        yield words, depth > 0
+            groups.append([node])
+    return [_word(text, group) for group in groups]
 
 
-def split(text: str, start: int, end: int) -> tuple[Word, ...]:
-    """The words of an array, or of a quoted string that a command later expands."""
-    words = []
-    while (start := _skip(BLANK_LINES, text, start)) < end:
-        word = _word(text, start, end)
-        words += [word] if word.raw else []
-        start = max(word.end, start + 1)
-    return tuple(words)
+def _word(text: str, nodes: list[Node]) -> Word:
+    start, value = nodes[0].start_byte, nodes[0].child_by_field_name("value")
+    is_array = value is not None and value.type == "array"
+    elements = tuple(_words(text, value.named_children)) if value and is_array else None
+    return Word(start, text[start : nodes[-1].end_byte], elements, tuple(_expansions(nodes)))
 
 
-def _word(text: str, start: int, limit: int) -> Word:
-    position = start
-    while position < limit:
-        if run := ORDINARY.match(text, position, limit):
-            position = run.end()
-        elif text[position] == "(" and ASSIGNMENT.fullmatch(text, start, position):
-            end = _closed(text, position + 1, ")")
-            return Word(start, text[start:end], split(text, position + 1, end - 1))
-        elif text[position] in "'\"`$\\" and not text.startswith(("\\\n", "\\\r\n"), position):
-            position = _past(text, position)
+def _expansions(nodes: list[Node]) -> Iterator[range]:
+    pending = list(nodes)
+    while pending:
+        node = pending.pop()
+        if node.type in EXPANSIONS:
+            # Inside a string, the grammar counts the blanks before an expansion as part of it.
+            blanks = len(node.text or b"") - len((node.text or b"").lstrip(b" \t\r\n\\"))
+            yield range(node.start_byte + blanks, node.end_byte)
         else:
-            break
-    return Word(start, text[start : min(position, limit)])
-
-
-def _past(text: str, position: int, quoted: bool = False) -> int:
-    """The position after the quotation, expansion or single character that starts here."""
-    if text[position] == "\\":
-        return position + 2
-    if text[position] == "'" and not quoted:
-        return text.find("'", position + 1) + 1 or len(text)
-    for opener, closer in CLOSERS.items():
-        if text.startswith(opener, position) and not (quoted and opener == "("):
-            return _closed(text, position + len(opener), closer)
-    return position + 1
-
-
-def _closed(text: str, position: int, closer: str) -> int:
-    while position < len(text) and text[position] != closer:
-        if closer == ")" and text[position] == "#" and text[position - 1].isspace():
-            position = _skip(BLANK, text, position)
-        else:
-            position = _past(text, position, quoted=closer == '"')
-    return min(position + 1, len(text))
-
-
-def _before(text: str, word: Word) -> int:
-    """Where the token before this word ends."""
-    position = word.start
-    while position and text[position - 1] in " \t\r\n\\":
-        position -= 1
-    return position
-
-
-def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
-    found = pattern.match(text, position)
-    return found.end() if found else position
+            pending += node.named_children
