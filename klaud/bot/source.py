@@ -70,9 +70,13 @@ class Source:
             changelog_path(self._settings, base.layout),
             *more,
         ]
-        return await self._fetch(base.entries, filter(None, paths))
+        contents = dict((await self._fetch(base.entries, filter(None, paths))).contents)
+        files = Fetched(base.entries, contents)
+        for path in base.layout.supporting_files(family, files):
+            contents[path] = await self._blob(path, base.entries[path].sha)
+        return files
 
-    async def _fetch(self, entries: dict[str, Entry], paths: Iterable[str]) -> Files:
+    async def _fetch(self, entries: dict[str, Entry], paths: Iterable[str]) -> Fetched:
         contents = {p: await self._blob(p, entries[p].sha) for p in paths if p in entries}
         return Fetched(entries, contents)
 

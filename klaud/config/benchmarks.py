@@ -9,6 +9,11 @@ from klaud.config.section import Section
 RelativeGlob = Annotated[str, Field(pattern=r"^[^/]")]
 
 
+class Groups(Section):
+    same_move: bool = False
+    """Put all families that go from the same image to the same image in one pull request."""
+
+
 class Benchmarks(Section):
     files: Annotated[list[RelativeGlob], Field(min_length=1)]
     """The YAML files that hold families. `*` matches within a name, and `**` across folders."""

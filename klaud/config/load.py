@@ -1,5 +1,6 @@
 """Reads .github/klaud.yml, and explains its first mistake by file and line."""
 
+import codecs
 import reprlib
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -13,7 +14,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from klaud.config import yamlerrors
+from klaud.config import safeyaml
 from klaud.config.settings import Settings
 from klaud.errors import InputError
 
@@ -35,12 +36,17 @@ def load_settings(repo: Path) -> Settings:
 
 @lru_cache(maxsize=8)
 def parse_settings(source: bytes | str, name: str = CONFIG_PATH) -> Settings:
-    with yamlerrors.explained(name):
-        root = yaml.compose(source, yaml.SafeLoader)
-        written = yaml.safe_load(source)
-    if root is None or not isinstance(written, dict):
+    with safeyaml.explained(name):
+        text = source if isinstance(source, str) else _decoded(source)
+        documents = safeyaml.compose(text)
+        # From a second tree, since the first must stay as written for the line numbers.
+        written = next(map(safeyaml.construct, safeyaml.compose(text)), None)
+    for other in documents[1:]:
+        raise InputError(f"{name}:{other.start_mark.line + 1}: expected one YAML document")
+    if not isinstance(written, dict):
         raise InputError(f"{name}:1: expected keys and values, such as `preset: inferencex`")
-    for key in _repeated_keys(root, set()):
+    root = documents[0]
+    for _, key in safeyaml.repeated_keys(root):
         raise InputError(f"{name}:{key.start_mark.line + 1}: `{key.value}` is set twice")
     try:
         return _validated(written)
@@ -48,6 +54,12 @@ def parse_settings(source: bytes | str, name: str = CONFIG_PATH) -> Settings:
         # A misspelt key also makes its rightful key missing; the spelling is the cause.
         first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
         raise InputError(f"{name}:{_line(root, first['loc'])}: {_explain(first)}") from None
+
+
+def _decoded(source: bytes) -> str:
+    """Windows tools save UTF-16, with a byte-order mark."""
+    is_wide = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return source.decode("utf-16" if is_wide else "utf-8-sig")
 
 
 def _validated(written: dict[str, Any]) -> Settings:
@@ -88,22 +100,6 @@ def preset_texts() -> dict[str, str]:
 
 def preset(name: object) -> dict[str, Any]:
     return dict(yaml.load(preset_texts().get(str(name), "{}"), yaml.CSafeLoader))
-
-
-def _repeated_keys(node: yaml.Node, visited: set[yaml.Node]) -> Iterator[yaml.Node]:
-    if node in visited:
-        return
-    visited.add(node)
-    if isinstance(node, yaml.SequenceNode):
-        for item in node.value:
-            yield from _repeated_keys(item, visited)
-    elif isinstance(node, yaml.MappingNode):
-        seen = set()
-        for key, value in node.value:
-            if key.value in seen:
-                yield key
-            seen.add(key.value)
-            yield from _repeated_keys(value, visited)
 
 
 def _line(node: yaml.Node, location: Sequence[str | int]) -> int:

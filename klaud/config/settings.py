@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from klaud.config.benchmarks import Benchmarks
+from klaud.config.benchmarks import Benchmarks, Groups
 from klaud.config.images import FamilyRules, Images
 from klaud.config.lifecycle import (
     Budgets,
@@ -39,6 +39,7 @@ class Settings(Section):
     """Starts the name of each bump's branch."""
     families: dict[str, FamilyRules] = {}
     """Rules by family name or glob. Later entries override earlier ones."""
+    groups: Groups = Field(default_factory=Groups)
     images: Images = Field(default_factory=Images)
     preflight: Preflight = Field(default_factory=Preflight)
     build: Build | None = None

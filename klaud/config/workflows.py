@@ -86,6 +86,6 @@ class Jobs(Section):
 
 class Changelog(Section):
     file: str
-    """The file to append to."""
+    """The file to append to. With `{pr}`, each pull request adds its own."""
     entry: str
     """The entry. It may use `{family}`, `{description}` and `{url}`."""

@@ -122,7 +122,8 @@ class Planner:
 def caveats(family: Family) -> list[Message]:
     """Notes on the family's recipes that klaud never edits."""
     kinds = {"shared": family.shared_recipes, "external": family.external_recipes}
-    return [
+    twice = [say("recipes.repeated", family=family.name, file=family.file)] * family.repeated
+    return twice + [
         say(f"plan.{kind}", count=len(files), file=files[0])
         for kind, files in kinds.items()
         if files

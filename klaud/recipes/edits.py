@@ -7,7 +7,7 @@ from pydantic import Field
 
 from klaud.errors import EditRefused
 from klaud.recipes.family import Setting, is_script
-from klaud.recipes.files import Files
+from klaud.recipes.files import Files, text_or_empty
 from klaud.recipes.formats import scripttext, yamlcommand, yamltext
 from klaud.recipes.yamlread import KeyPath
 from klaud.values import Value
@@ -60,6 +60,8 @@ class AppendEntry(Value):
     kind: Literal["changelog"] = "changelog"
     file: str
     text: str
+    creates: bool = False
+    """The file is this pull request's own, so it need not exist."""
 
 
 Edit = Annotated[
@@ -81,12 +83,14 @@ def apply_edits(files: Files, edits: Iterable[Edit]) -> dict[str, str]:
     """The new text of each file that the edits change."""
     texts: dict[str, str] = {}
     for edit in edits:
-        text = texts[edit.file] if edit.file in texts else files.read(edit.file)
+        if edit.file not in texts:
+            is_new = isinstance(edit, AppendEntry) and edit.creates and not files.exists(edit.file)
+            texts[edit.file] = "" if is_new else files.read(edit.file)
         try:
-            texts[edit.file] = _applied(text, edit)
+            texts[edit.file] = _applied(texts[edit.file], edit)
         except EditRefused as refusal:
             raise EditRefused(f"{edit.file}: {refusal}") from None
-    return {path: text for path, text in texts.items() if text != files.read(path)}
+    return {path: text for path, text in texts.items() if text != text_or_empty(files, path)}
 
 
 def _applied(text: str, edit: Edit) -> str:

@@ -1,5 +1,6 @@
 """A family: one entry of the benchmark config, with everything klaud needs to know of it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
@@ -12,6 +13,7 @@ from klaud.values import Value
 
 Identity = dict[str, str]
 MOST_POINTS = 10_000
+PLAIN_NAME = re.compile(r"\w[\w.+/:@=,-]{0,199}")
 
 
 def key_of(identity: Identity) -> str:
@@ -56,6 +58,10 @@ class Family(Value):
     shared_recipes: tuple[str, ...] = ()
     external_recipes: tuple[str, ...] = ()
     """Files that the config names and the repository lacks."""
+    shared_values: tuple[str, ...] = ()
+    """The anchors and variables from which other families take their image too."""
+    repeated: bool = False
+    """Its key is written twice, and only the last entry counts."""
     problem: str = ""
     """Why the entry could not be read. One odd entry must not stop every other family."""
 
@@ -70,7 +76,15 @@ def unreadable(name: str, file: str, image: object, error: Exception) -> Family:
         problem = f"{first['loc'][0]}: {first['msg']}"
     else:
         problem = f"{error} is missing" if isinstance(error, KeyError) else str(error)
-    return Family(name=name, file=file, image=str(image or ""), engine="", problem=problem)
+    written = image if isinstance(image, str) else ""
+    return Family(name=name, file=file, image=written, engine="", problem=problem)
+
+
+def require_plain_name(name: str, *, spaces: bool) -> None:
+    """A name goes into commands, a changelog and a branch's name."""
+    if not PLAIN_NAME.fullmatch(name.replace(" ", "-") if spaces else name):
+        allowed = "letters, digits" + ", spaces" * spaces
+        raise ValueError(f"its name may have only {allowed} and . _ - + / : @ = , so rename it")
 
 
 def by_ownership(families: Sequence[Family], exists: Callable[[str], bool]) -> dict[str, Family]:

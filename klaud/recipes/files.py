@@ -31,6 +31,10 @@ def matching(paths: Iterable[str], pattern: str) -> list[str]:
     return sorted(filter(regex.fullmatch, paths))
 
 
+def text_or_empty(files: Files, path: str) -> str:
+    return files.read(path) if files.exists(path) else ""
+
+
 def decoded(path: str, content: bytes) -> str:
     try:
         return content.decode()

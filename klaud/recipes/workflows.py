@@ -1,5 +1,6 @@
 """What the target repository's workflow files declare."""
 
+import shlex
 from collections.abc import Mapping
 from typing import Any
 
@@ -41,7 +42,14 @@ def dispatch_inputs(how: Dispatched, files: Files, values: Mapping[str, str]) ->
                 f"{path} requires the input `{name}`. Add it to `inputs` in klaud.yml."
             )
     declared = declared_inputs(files, how.workflow)
-    return {name: fill(text, values) for name, text in how.inputs.items() if name in declared}
+    # An input with more than the name in it is a command's arguments, which a space would split.
+    name = values.get("family", "")
+    quoted = {**values, "family": shlex.quote(name)} if " " in name else values
+    return {
+        key: fill(text, values if text == "{family}" else quoted)
+        for key, text in how.inputs.items()
+        if key in declared
+    }
 
 
 def as_declared(settings: Settings, files: Files) -> Settings:

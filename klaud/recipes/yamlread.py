@@ -13,12 +13,13 @@ from typing import Any
 
 import yaml
 
-from klaud.config import yamlerrors
+from klaud.config import safeyaml
 from klaud.errors import InputError
 
 BOM = "\ufeff"
 LONG = 20_000
 TOP_LEVEL_KEY = re.compile(r"\n(?=[\w\"'])")
+DOCUMENT_START = re.compile(r"\n---(?!\S)")
 KeyPath = tuple[str | int, ...]
 
 
@@ -29,6 +30,8 @@ class Block:
     start: int
     text: str
     value: Any
+    is_repeat: bool
+    """An earlier block has the same key."""
 
 
 class Parsed:
@@ -48,6 +51,10 @@ class Documents(list[Any]):
     """The documents of a file that has several. A path into it starts with one's index."""
 
 
+def is_yaml(file: str) -> bool:
+    return file.endswith((".yml", ".yaml", ".json"))
+
+
 def load(text: str, name: str) -> Any:
     """The parsed document. It is cached, so do not change it."""
     if isinstance(found := load_all(text, name), Documents):
@@ -63,8 +70,8 @@ def load_all(text: str, name: str) -> Any:
 def _load(text: str, name: str) -> Any:
     if found := blocks(text):
         return {key: block.value for key, block in found.items()}
-    with yamlerrors.explained(name):
-        documents = [one for one in yaml.load_all(text, yaml.CSafeLoader) if one is not None]
+    with safeyaml.explained(name):
+        documents = list(map(safeyaml.construct, safeyaml.compose(text)))
     return Documents(documents) if documents[1:] else next(iter(documents), None)
 
 
@@ -84,10 +91,10 @@ def _blocks(text: str) -> dict[Any, Block]:
         part = text[start:end]
         try:
             parsed = _parsed(part)
-        except (yaml.YAMLError, ValueError):
+        except (yaml.YAMLError, ValueError, RecursionError):
             return {}
         if isinstance(parsed, dict):
-            found |= {key: Block(start, part, value) for key, value in parsed.items()}
+            found |= {key: Block(start, part, value, key in found) for key, value in parsed.items()}
         elif parsed is not None:
             return {}
     return found
@@ -95,7 +102,28 @@ def _blocks(text: str) -> dict[Any, Block]:
 
 @lru_cache(maxsize=16_384)
 def _parsed(block: str) -> Any:
-    return yaml.load(block, yaml.CSafeLoader)
+    documents = safeyaml.compose(block)
+    if documents and DOCUMENT_START.search(block):
+        raise ValueError("another document starts here")
+    return safeyaml.construct(documents[0]) if documents else None
+
+
+def repeated(text: str, name: str, *, top_only: bool) -> frozenset[KeyPath]:
+    """The paths of keys written twice. With `top_only`, a long file is not parsed again."""
+    if top_only and (found := blocks(text)):
+        return frozenset((key,) for key, block in found.items() if block.is_repeat)
+    return _repeated(text, name)
+
+
+@lru_cache(maxsize=512)
+def _repeated(text: str, name: str) -> frozenset[KeyPath]:
+    with safeyaml.explained(name):
+        roots = safeyaml.compose(text)
+        return frozenset(
+            path
+            for index, root in enumerate(roots)
+            for path, _ in safeyaml.repeated_keys(root, (index,) if roots[1:] else ())
+        )
 
 
 def at(document: Any, path: Sequence[str | int]) -> Any:

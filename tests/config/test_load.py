@@ -25,7 +25,7 @@ from klaud.install.reference import page
         ("limits:\n  open: '2'\n", r":2: `limits.open`: .*Remove the quotes"),
         ("sweep:\n  label: 2026\n", r":2: `sweep.label`: .*in quotes"),
         ("capacity:\n  source: status\n", r":1: `capacity`: `source: status` needs `url`$"),
-        pytest.param("a: " + "[" * 5000, r": bad YAML: nested too deeply", id="deep"),
+        pytest.param("a: " + "[" * 5000, r":1: bad YAML: .*nest", id="deep"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(text, message):

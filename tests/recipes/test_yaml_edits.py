@@ -8,7 +8,7 @@ import yaml
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from klaud.errors import EditRefused
+from klaud.errors import EditRefused, InputError
 from klaud.recipes import yamlread
 from klaud.recipes.edits import AppendEntry, apply_edits
 from klaud.recipes.formats.yamltext import drop_key, line_of, rename_key, set_value
@@ -191,7 +191,7 @@ def test_a_key_written_twice_is_renamed_or_dropped_in_both_places():
 
 
 def test_an_anchor_that_contains_itself_is_refused():
-    with pytest.raises(EditRefused, match="anchor &me"):
+    with pytest.raises(InputError, match="alias refers to the value that holds it"):
         set_value("a: &me {image: x}\nb: &b {b: *b}\n", ("a", "image"), "y", scope=("a",))
 
 

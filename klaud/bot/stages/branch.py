@@ -43,7 +43,7 @@ async def derive(context: Context, candidate: Bump) -> Step:
         checked.changes,
         parents=[parent for parent in parents if parent],
         on=base.commit,
-        modes={path: base.entries[path].mode for path in checked.changes},
+        modes={path: base.entries[path].mode for path in checked.changes if path in base.entries},
     )
     derived = candidate.but(
         commits=(*candidate.commits, commit),

@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from klaud.config import safeyaml
 from klaud.errors import EditRefused, InputError
 from klaud.recipes.yamlread import BOM, KeyPath, blocks, load_all
 
@@ -122,6 +123,23 @@ def line_of(text: str, path: KeyPath) -> int:
     found = document.written()
     node = found[1][0] if found else document.nodes[-1]
     return document.before.count("\n") + int(node.start_mark.line) + 1
+
+
+def spelled(value: str) -> str:
+    """The text as a YAML scalar, in quotes if it needs them."""
+    return _scalar(value, None)
+
+
+def entry_text(text: str, path: KeyPath) -> str:
+    """The text of the value at `path`, after blank lines that keep its line numbers."""
+    if not path:
+        return text
+    document = _Document(text, (*path, ""), ())
+    if len(document.nodes) <= len(path):
+        return ""
+    node = document.nodes[len(path)]
+    blank = "\n" * (document.before.count("\n") + int(node.start_mark.line))
+    return blank + document.body[node.start_mark.index : node.end_mark.index]
 
 
 class _Document:
@@ -254,7 +272,8 @@ class _Document:
 
 @lru_cache(maxsize=32)
 def _composed(body: str) -> Any:
-    documents = [one for one in yaml.compose_all(body, yaml.CSafeLoader) if one.tag != NULL]
+    with safeyaml.explained("the file"):
+        documents = safeyaml.compose(body)
     return yaml.SequenceNode("", documents) if documents[1:] else next(iter(documents), None)
 
 

@@ -1,22 +1,24 @@
 """What klaud asks of a repository's way of arranging its benchmarks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, Protocol
 
 from klaud.config.settings import Settings
 from klaud.errors import InputError
 from klaud.images.reference import Image
-from klaud.recipes.edits import Edit
+from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import Companion, Family, Point, Setting
 from klaud.recipes.files import Files
 from klaud.recipes.layouts.generic import Generic
 from klaud.recipes.layouts.inferencex import InferenceX
-from klaud.recipes.yamlread import KeyPath
+from klaud.recipes.unmoved import UnmovedPin
 
 
 class Layout(Protocol):
     root: str
     """The folder that the repository's own tools run in: empty, or ending in a slash."""
+    changelog_folder: str | None
+    """Where each pull request adds a changelog file of its own, if the repository works so."""
 
     def config_paths(self) -> list[str]:
         """The files that `families` reads."""
@@ -34,10 +36,26 @@ class Layout(Protocol):
         """The family with each point's node count."""
         ...
 
-    def image_edits(self, family: Family, files: Files, image: Image) -> list[Edit]: ...
+    def image_edits(self, family: Family, files: Files, image: Image) -> list[SetPin]: ...
 
     def shared_pins(self, family: Family, files: Files) -> list[str]:
         """The shared recipes that name the image. A bump would leave them on the old one."""
+        ...
+
+    def supporting_files(self, family: Family, files: Files) -> Iterator[str]:
+        """The further files that the methods below read. Fetch each before asking for the next."""
+        ...
+
+    def harness_files(self, family: Family, files: Files) -> list[str]:
+        """The files that the family's scripts source or run. klaud never edits them."""
+        ...
+
+    def harness_settings(self, family: Family, files: Files) -> list[Setting]:
+        """The engine's flags and variables in those files."""
+        ...
+
+    def unmoved_pins(self, family: Family, files: Files, image: Image) -> list[UnmovedPin]:
+        """The places that may keep a run on the old image after a bump to `image`."""
         ...
 
     def settings(self, family: Family, files: Files) -> list[Setting]:
@@ -56,8 +74,8 @@ class Layout(Protocol):
         """Moves every mention of the companion, or none if one of its pins cannot move."""
         ...
 
-    def is_pin(self, family: Family, file: str, path: KeyPath) -> bool:
-        """Whether this key holds the family's image or a version that moves with it."""
+    def is_pin(self, family: Family, edit: SetPin) -> bool:
+        """Whether the edit sets the family's image or a version that moves with it."""
         ...
 
 

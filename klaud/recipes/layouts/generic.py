@@ -13,7 +13,7 @@ from klaud.errors import EditRefused, InputError
 from klaud.images.reference import Image, same_image
 from klaud.images.tags import variant_of
 from klaud.known.engines import engines_in
-from klaud.recipes.edits import Edit, SetPin
+from klaud.recipes.edits import Edit, SetPin, apply_edits
 from klaud.recipes.family import (
     Companion,
     Family,
@@ -24,10 +24,13 @@ from klaud.recipes.family import (
     limited,
     unreadable,
 )
-from klaud.recipes.files import Files
+from klaud.recipes.files import Edited, Files
 from klaud.recipes.formats.script import script_settings
 from klaud.recipes.formats.yamlcommand import listed_settings
 from klaud.recipes.formats.yamlsettings import Kind, settings_at
+from klaud.recipes.formats.yamltext import entry_text
+from klaud.recipes.harness import harness_files, settings_in
+from klaud.recipes.unmoved import UnmovedPin, Where, external, mentions
 from klaud.recipes.yamlread import Documents, KeyPath, Parsed, at, load_all, matches
 
 GRACE = re.compile(r"(?<![a-z\d])(g[bh]\d|grace)")
@@ -38,6 +41,7 @@ class Generic:
     config: Benchmarks
     paths: list[str]
     root: str = ""
+    changelog_folder: str | None = None
 
     @classmethod
     def detect(cls, config: Benchmarks, files: Files) -> "Generic":
@@ -76,7 +80,7 @@ class Generic:
     def smoke_selection(self, points: Sequence[Point]) -> str:
         return ",".join(map(str, sorted({point.concurrency for point in points})))
 
-    def image_edits(self, family: Family, files: Files, image: Image) -> list[Edit]:
+    def image_edits(self, family: Family, files: Files, image: Image) -> list[SetPin]:
         old, entry = Image.find(family.image), self._entry(family, files)
         image = image.spelled_like(old) if old else image
         values = {self.config.image: str(image)}
@@ -100,6 +104,31 @@ class Generic:
 
     def shared_pins(self, family: Family, files: Files) -> list[str]:
         return []
+
+    def supporting_files(self, family: Family, files: Files) -> Iterator[str]:
+        return harness_files(family, files)
+
+    def harness_files(self, family: Family, files: Files) -> list[str]:
+        return list(harness_files(family, files))
+
+    def harness_settings(self, family: Family, files: Files) -> list[Setting]:
+        return settings_in(harness_files(family, files), files)
+
+    def unmoved_pins(self, family: Family, files: Files, image: Image) -> list[UnmovedPin]:
+        if not (old := Image.find(family.image)):
+            return []
+        after = Edited(files, apply_edits(files, self.image_edits(family, files, image)))
+        places: dict[Where, Sequence[str]] = {
+            "own": family.recipes,
+            "shared": family.shared_recipes,
+            "launcher": self.harness_files(family, files),
+        }
+        found: list[UnmovedPin] = []
+        for where, paths in places.items():
+            for path in paths:
+                text = entry_text(after.read(path), family.entry if path == family.file else ())
+                found += mentions(where, path, text, old, image)
+        return [*found, *external(family.external_recipes)]
 
     def settings(self, family: Family, files: Files) -> list[Setting]:
         found: list[Setting] = []
@@ -125,7 +154,8 @@ class Generic:
     def companion_edits(self, family: Family, files: Files, version: str) -> list[Edit]:
         return []
 
-    def is_pin(self, family: Family, file: str, path: KeyPath) -> bool:
+    def is_pin(self, family: Family, edit: SetPin) -> bool:
+        file, path = edit.file, edit.path
         inside, rest = path[: len(family.entry)], path[len(family.entry) :]
         patterns = map(
             _keys, filter(None, [self.config.image, self.config.tag, *self.config.copies])

@@ -1,26 +1,31 @@
 """The layouts of SemiAnalysisAI/InferenceX: master configs that point at recipes and scripts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from klaud.errors import InputError
 from klaud.images.reference import Image
 from klaud.images.tags import Tag
 from klaud.known.engines import ENGINES
-from klaud.recipes.edits import Edit, SetPin
+from klaud.recipes.edits import Edit, SetPin, apply_edits
 from klaud.recipes.family import Companion, Family, Point, Setting, by_ownership, is_script
-from klaud.recipes.files import Files
+from klaud.recipes.files import Edited, Files
 from klaud.recipes.formats.script import script_settings
 from klaud.recipes.formats.yamlsettings import Kind
-from klaud.recipes.layouts import srtslurm
+from klaud.recipes.formats.yamltext import entry_text
+from klaud.recipes.harness import harness_files, settings_in
+from klaud.recipes.layouts import modeltable, srtslurm
 from klaud.recipes.layouts.masters import family_of, plain_script
-from klaud.recipes.layouts.runners import read_runners
-from klaud.recipes.yamlread import KeyPath, Parsed, at, load, matches
+from klaud.recipes.layouts.runners import Runners, read_runners
+from klaud.recipes.unmoved import UnmovedPin, Where, external, mentions
+from klaud.recipes.yamlread import KeyPath, Parsed, at, load, matches, repeated
 
 LATER_ROOT = "inferencex-e2e/"
 MASTERS = ("configs/nvidia-master.yaml", "configs/amd-master.yaml")
 RUNNERS = "configs/runners.yaml"
+CHANGELOG_FOLDER = "perf-changelog"
 FIRST_YEAR = 20
 ROUTERS = (("router",), ("scenarios", "*", "*", "search-space", "*", "router"))
 
@@ -29,6 +34,7 @@ ROUTERS = (("router",), ("scenarios", "*", "*", "search-space", "*", "router"))
 class InferenceX:
     root: str
     masters: list[str]
+    changelog_folder: str | None = None
 
     @classmethod
     def detect(cls, files: Files) -> "InferenceX":
@@ -37,19 +43,20 @@ class InferenceX:
         masters = [root + path for path in MASTERS if files.exists(root + path)]
         if not masters:
             raise InputError(f"{root}{MASTERS[0]}: no such file. Is this an InferenceX checkout?")
-        return cls(root, masters)
+        has_folder = files.exists(f"{root}{CHANGELOG_FOLDER}/README.md")
+        return cls(root, masters, CHANGELOG_FOLDER if has_folder else None)
 
     def config_paths(self) -> list[str]:
         return [*self.masters, self.root + RUNNERS]
 
     def families(self, files: Files) -> dict[str, Family]:
-        path = self.root + RUNNERS
-        runners = read_runners(path, files.read(path) if files.exists(path) else "")
+        runners = self._runners(files)
         found = []
         for file in self.masters:
             entries = load(files.read(file), file) or {}
             if not isinstance(entries, dict):
                 raise InputError(f"{file}: expected a mapping of family names to entries")
+            twice = repeated(files.read(file), file, top_only=True)
             for name, entry in entries.items():
                 source = (str(name), file, self.root, Parsed(entry), runners)
                 family = family_of(*source, frozenset())
@@ -58,7 +65,8 @@ class InferenceX:
                     for script in filter(is_script, family.recipes)
                     if not files.exists(script) and files.exists(plain_script(script))
                 )
-                found.append(family_of(*source, plain) if plain else family)
+                family = family_of(*source, plain) if plain else family
+                found.append(family.but(repeated=True) if (name,) in twice else family)
         return by_ownership(found, files.exists)
 
     def smoke_selection(self, points: Sequence[Point]) -> str:
@@ -78,10 +86,10 @@ class InferenceX:
 
         return family.but(points=tuple(map(sized, family.points)))
 
-    def image_edits(self, family: Family, files: Files, image: Image) -> list[Edit]:
+    def image_edits(self, family: Family, files: Files, image: Image) -> list[SetPin]:
         old = Image.find(family.image)
         image = image.spelled_like(old) if old else image
-        edits: list[Edit] = [self._in_master(family, ("image",), str(image))]
+        edits = [self._in_master(family, ("image",), str(image))]
         version = _engine_version(image)
         for file, text in self._yaml_recipes(family, files):
             for path, written in _image_pins(family, file, text):
@@ -98,6 +106,38 @@ class InferenceX:
     def shared_pins(self, family: Family, files: Files) -> list[str]:
         shared = self._yaml_recipes(family.but(recipes=()), files, shared=True)
         return [file for file, text in shared if any(_image_pins(family, file, text))]
+
+    def supporting_files(self, family: Family, files: Files) -> Iterator[str]:
+        yield from harness_files(family, files, self.root)
+        yield from self._launchers(family, files)
+
+    def harness_files(self, family: Family, files: Files) -> list[str]:
+        return list(harness_files(family, files, self.root))
+
+    def harness_settings(self, family: Family, files: Files) -> list[Setting]:
+        paths, entry = self.harness_files(family, files), self._entry(family, files)
+        # With an engine's own table, such as `models_vllm.yaml`, the plain one is not read.
+        tables = sorted(filter(modeltable.is_table, paths), key=len)[-1:]
+        given = (modeltable.settings(path, files.read(path), entry) for path in tables)
+        return [*settings_in(paths, files), *chain.from_iterable(given)]
+
+    def unmoved_pins(self, family: Family, files: Files, image: Image) -> list[UnmovedPin]:
+        if not (old := Image.find(family.image)):
+            return []
+        after = Edited(files, apply_edits(files, self.image_edits(family, files, image)))
+        places: list[tuple[Where, Iterable[str], bool]] = [
+            ("own", family.recipes, False),
+            ("shared", family.shared_recipes, False),
+            ("launcher", self.harness_files(family, files), False),
+            # A launcher maps a multi-node recipe's container to a file, whatever the master says.
+            ("launcher", self._launchers(family, files), self._is_multinode(family, files)),
+        ]
+        entry = entry_text(after.read(family.file), family.entry)
+        found = list(mentions("own", family.file, entry, old, image))
+        for where, paths, any_tag in places:
+            for path in paths:
+                found += mentions(where, path, after.read(path), old, image, any_tag=any_tag)
+        return [*found, *external(family.external_recipes)]
 
     def settings(self, family: Family, files: Files) -> list[Setting]:
         return [
@@ -132,18 +172,34 @@ class InferenceX:
         for file in dict.fromkeys(pin.file for pin in pins):
             found = srtslurm.values_at(file, files.read(file), (*srtslurm.FRAMEWORKS, "dynamo"))
             edits += [SetPin(file=file, path=path, value=version) for path, _ in found]
-        entry = at(load(files.read(family.file), family.file), [family.name])
+        entry = self._entry(family, files)
         for pattern in ROUTERS:
             for path, router in matches(entry, pattern):
                 if "dynamo" in str(at(router, ["name"])) and at(router, ["version"]):
                     edits.append(self._in_master(family, (*path, "version"), version))
         return edits
 
-    def is_pin(self, family: Family, file: str, path: KeyPath) -> bool:
+    def is_pin(self, family: Family, edit: SetPin) -> bool:
+        file, path = edit.file, edit.path
         if file == family.file:
             is_router = path[0] == family.name and path[-2:] == ("router", "version")
             return is_router or path == (family.name, "image")
         return not is_script(file) and srtslurm.is_pin(path)
+
+    def _entry(self, family: Family, files: Files) -> Any:
+        return at(load(files.read(family.file), family.file), [family.name])
+
+    def _is_multinode(self, family: Family, files: Files) -> bool:
+        return bool(at(self._entry(family, files), ["multinode"]))
+
+    def _runners(self, files: Files) -> Runners:
+        path = self.root + RUNNERS
+        return read_runners(path, files.read(path) if files.exists(path) else "")
+
+    def _launchers(self, family: Family, files: Files) -> list[str]:
+        label = str(at(self._entry(family, files), ["runner"]))
+        paths = (self.root + path for path in self._runners(files).launchers(label))
+        return list(filter(files.exists, paths))
 
     def _in_master(self, family: Family, keys: KeyPath, value: str) -> SetPin:
         scope = (family.name,)

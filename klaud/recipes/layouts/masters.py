@@ -8,7 +8,7 @@ from itertools import chain
 from math import ceil, prod
 from typing import Any
 
-from klaud.recipes.family import Family, Point, limited, unreadable
+from klaud.recipes.family import Family, Point, limited, require_plain_name, unreadable
 from klaud.recipes.layouts.points import hardware_of, points_of, rows_of
 from klaud.recipes.layouts.runners import Runners, is_grace
 from klaud.recipes.yamlread import Parsed, at
@@ -27,6 +27,7 @@ def family_of(
     """Every recipe is listed as its own. The scripts in `plain` go by their plain names."""
     entry = parsed.value
     try:
+        require_plain_name(name, spaces=False)
         _require_types(entry)
         runner, gpus = entry["runner"], runners.gpus_per_node(entry["runner"])
         rows: list[Iterator[Point]] = []

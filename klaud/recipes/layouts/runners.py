@@ -31,6 +31,11 @@ class Runners:
             or (label,)
         )
 
+    def launchers(self, label: str) -> list[str]:
+        """The scripts that start a job on these runners, named after each runner."""
+        names = at(self.document, ["labels", label]) or [label.removeprefix(CLUSTER)]
+        return sorted({f"runners/launch_{str(name).partition('_')[0]}.sh" for name in names})
+
     def gpus_per_node(self, label: str) -> int:
         for cluster in self.clusters(label):
             for keys in (["hardware", cluster], ["clusters", cluster.removeprefix(CLUSTER)]):
