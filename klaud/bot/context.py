@@ -35,7 +35,7 @@ class Services:
         self.settings = settings
         self.pace = pace
         self.github = GitHub(session, access, pace)
-        self.registry = Registry(session, settings.images.mirrors, pace.sleep)
+        self.registry = Registry(session, settings.images.mirrors, pace.sleep, pace.monotonic)
         self.store = Store(self.github.git)
         self.source = Source(self.github.git, settings, checkout)
         self.holder = uuid.uuid4().hex[:12]

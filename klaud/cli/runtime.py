@@ -21,6 +21,7 @@ from klaud.errors import KlaudError
 from klaud.github.access import Access
 from klaud.github.errors import Refused
 from klaud.github.transport import Pace
+from klaud.network import new_session
 
 T = TypeVar("T")
 
@@ -68,7 +69,7 @@ def client_session() -> aiohttp.ClientSession:
 
     trace = aiohttp.TraceConfig()
     trace.on_request_start.append(show)
-    return aiohttp.ClientSession(trace_configs=[trace])
+    return new_session([trace])
 
 
 @asynccontextmanager

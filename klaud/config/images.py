@@ -19,7 +19,7 @@ def _limits_versions(text: str) -> str:
 
 
 def _has_a_tag(text: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9][\w./#:-]*:\w[\w.-]*(@sha256:[0-9a-f]{64})?", text):
+    if not re.fullmatch(r"[A-Za-z0-9][\w./#:@$-]*:\w[\w.-]*(@sha256:[0-9a-f]{64})?", text):
         raise ValueError("expected an image such as lmsysorg/sglang:v0.5.19")
     return text
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
 from typing import IO, Any
 from urllib.parse import quote
 
@@ -153,9 +155,19 @@ class Check(Value):
 
 
 def latest(jobs: list[Job]) -> list[Job]:
-    """Each job as of the last attempt that ran it."""
-    last = {job.name: job.attempt for job in sorted(jobs, key=lambda job: job.attempt)}
-    return [job for job in jobs if job.attempt == last[job.name]]
+    """Each job as of the last attempt that ran it.
+
+    Jobs can share a name, since GitHub cuts a matrix job's default name at 100 characters. An
+    attempt that lists fewer of them than before is taken to replace those that did not pass.
+    """
+    kept: dict[str, list[Job]] = {}
+    key = attrgetter("attempt", "name")
+    for (_, name), group in groupby(sorted(jobs, key=key), key):
+        newer = list(group)
+        older = sorted(kept.get(name, []), key=lambda job: job.conclusion == "success")
+        kept[name] = older[len(newer) :] + newer
+    current = {id(job) for group in kept.values() for job in group}
+    return [job for job in jobs if id(job) in current]
 
 
 class Actions:
@@ -249,6 +261,10 @@ class Actions:
     async def rerun_all(self, run_id: int) -> None:
         """Reruns every job, or raises CannotRerun."""
         await self._rerun(f"{self._base}/runs/{run_id}/rerun")
+
+    async def rerun_job(self, job_id: int) -> None:
+        """Reruns one job, even a green one, and those that depend on it, or raises CannotRerun."""
+        await self._rerun(f"{self._base}/jobs/{job_id}/rerun")
 
     async def _rerun(self, path: str) -> None:
         try:

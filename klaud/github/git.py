@@ -42,11 +42,23 @@ class Git:
 
     async def entries(self, commit: str) -> dict[str, Entry]:
         """Every file of a commit, by path. Symbolic links are left out."""
-        raw = await self._http.get(f"{self._repo}/git/trees/{commit}", recursive=1)
+        return await self._entries(commit, "")
+
+    async def _entries(self, tree: str, folder: str) -> dict[str, Entry]:
+        raw = await self._http.get(f"{self._repo}/git/trees/{tree}", recursive=1)
+        found: dict[str, Entry] = {}
         if raw["truncated"]:
-            raise KlaudError("The repository has more files than GitHub lists (100,000).")
+            # GitHub cuts a listing at 7 MB or 100,000 entries, so ask for each subfolder alone.
+            raw = await self._http.get(f"{self._repo}/git/trees/{tree}")
+            if raw["truncated"]:
+                raise KlaudError(
+                    f"The folder /{folder} is larger than GitHub lists (7 MB or 100,000 entries)."
+                )
+            for one in raw["tree"]:
+                if one["type"] == "tree":
+                    found |= await self._entries(one["sha"], f"{folder}{one['path']}/")
         files = (one for one in raw["tree"] if one["type"] == "blob" and one["mode"] != LINK)
-        return {one["path"]: Entry(**one) for one in files}
+        return found | {folder + one["path"]: Entry(**one) for one in files}
 
     async def descends(self, repository: str, ref: str, commit: str) -> bool | None:
         """Whether a ref of any repository contains a commit. None if GitHub cannot say."""

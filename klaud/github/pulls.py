@@ -1,5 +1,6 @@
 """Pull requests and issues, with their labels and comments."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
@@ -119,6 +120,13 @@ class Pulls:
         found = await self._http.items(f"{self._repo}/pulls", state="open")
         return [PullRequest.parse(raw) for raw in found]
 
+    async def recently_closed(self, count: int = 100) -> list[PullRequest]:
+        """One page of the closed and merged ones, the most recently updated first."""
+        found = await self._http.get(
+            f"{self._repo}/pulls", state="closed", sort="updated", direction="desc", per_page=count
+        )
+        return [PullRequest.parse(raw) for raw in found]
+
     async def from_branch(self, branch: str) -> PullRequest | None:
         head = f"{self._http.access.repository.partition('/')[0]}:{branch}"
         found = await self._http.items(f"{self._repo}/pulls", head=head, state="all")
@@ -139,6 +147,14 @@ class Pulls:
         name = "convertPullRequestToDraft" if draft else "markPullRequestReadyForReview"
         call = f"{name}(input: {{pullRequestId: $id}}) {{ pullRequest {{ isDraft }} }}"
         await self._http.graphql(f"mutation($id: ID!) {{ {call} }}", id=pull.node_id)
+
+    async def request_reviewers(
+        self, number: int, logins: Sequence[str], teams: Sequence[str] = ()
+    ) -> None:
+        """A team is `slug` or `org/slug`. GitHub refuses all if one is not a collaborator."""
+        slugs = [team.rpartition("/")[2] for team in teams]
+        data = {"reviewers": list(logins), "team_reviewers": slugs}
+        await self._http.write("POST", f"{self._repo}/pulls/{number}/requested_reviewers", data)
 
     async def add_label(self, number: int, label: str) -> None:
         await self._http.write("POST", f"{self._repo}/issues/{number}/labels", {"labels": [label]})

@@ -27,6 +27,7 @@ from klaud.github.errors import (
     Unanswered,
 )
 from klaud.github.replies import API_VERSION, PAGE, Api, Cache, refusal
+from klaud.network import failure_name
 
 T = TypeVar("T")
 
@@ -129,7 +130,7 @@ class Transport:
                 if "location" not in reply.headers:
                     return await _copy(reply, into, limit)
                 # The link is signed: it must stay as spelled, and go without our token.
-                link = URL(reply.headers["location"], encoded=True)
+                link = reply.url.join(URL(reply.headers["location"], encoded=True))
             async with self._session.get(link, timeout=DOWNLOAD_TIMEOUT) as reply:
                 if reply.status in (404, 410):
                     raise NotFound(reply.status, f"The download of {path} is gone")
@@ -197,9 +198,8 @@ class Transport:
         except gidgethub.QueryError as error:
             raise refusal(422, f"GitHub refused {what}: {error}") from None
         except (aiohttp.ClientError, gidgethub.GitHubException, TimeoutError, ValueError) as error:
-            # The error's own text could hold a signed link.
             host = urlsplit(self.access.api_url).hostname
-            raise Unanswered(f"No answer from {host} to {what}: {type(error).__name__}") from None
+            raise Unanswered(f"No answer from {host} to {what}: {failure_name(error)}") from None
         finally:
             self._replied_at = self._pace.monotonic()
 

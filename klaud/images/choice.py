@@ -1,11 +1,12 @@
 """The next image for one pin, or the reason that there is none."""
 
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
 from klaud.config.images import FamilyRules
 from klaud.images import policy
+from klaud.images.details import LoginRefused
 from klaud.images.facts import ImageFacts, toolkit_of
 from klaud.images.reference import Image
 from klaud.images.sources import TagSource
@@ -16,6 +17,8 @@ from klaud.messages import Message, say
 MOST_TRIED = 12
 MOST_UNDATED = 40
 MOST_AHEAD = 3
+# A fix for an old release can come out months after the next release, but hardly this long after.
+STRAY_AGE = timedelta(days=180)
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Pick:
     stranded: bool = False
     """Waiting will not help: a person must pick the next image, or change the rules."""
     pinned_on: datetime | None = None
+    predates_pin: bool = False
+    """The newest release of the variant is older than the pinned nightly."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,13 @@ class Chooser:
         return Tag.parse(self.image.tag, self.variant_words)
 
     async def pick(self) -> Pick:
-        """The newest tag that passes; failing that, what stopped the newest."""
+        """The newest tag that passes every check, or else the reason that the newest failed."""
+        try:
+            return await self._pick()
+        except LoginRefused as refusal:
+            return Pick(None, say("plan.login", error=str(refusal)), stranded=True)
+
+    async def _pick(self) -> Pick:
         if self.pin.kind == "other":
             return Pick(None, self._why_special(), stranded=True)
         refusal = None
@@ -50,13 +61,13 @@ class Chooser:
                 return verdict
             refusal = refusal or verdict
         tags = await self._tags()
-        if refusal and refusal.reason.key == "plan.before-nightly":
+        if refusal and refusal.predates_pin:
             return await self._retired(tags) or refusal
         stopped = refusal or self._limited(tags) or await self._retired(tags)
         return stopped or Pick(None, say("plan.current"))
 
     async def verdicts(self, below: str | None = None) -> AsyncIterator[Pick]:
-        """On each tag that could follow the pin, best first; or only on those after `below`."""
+        """Judges each tag that could follow the pin, best first, starting under `below`."""
         tags = await self._tags()
         following = self.rules.follow_nightlies and self.pin.kind != "build"
         nightlies = policy.nightlies(self.pin, tags) if following else []
@@ -68,15 +79,31 @@ class Chooser:
         ranked = [*await self._after(since, nightlies), *successors]
         if below:
             ranked = policy.below(Tag.parse(below, self.variant_words), ranked)
-        for tag in ranked[:MOST_TRIED]:
+        for _ in range(MOST_TRIED):
+            if not ranked:
+                return
+            tag = ranked.pop(0)
             if not (new := await self._facts(tag)):
+                continue
+            if self._is_stray(tag, new, since, ranked):
+                ranked = [other for other in ranked if not policy.same_series(self.pin, tag, other)]
                 continue
             leaves_nightlies = (self.pin.kind, tag.kind) == ("nightly", "release")
             if leaves_nightlies and (loss := await self._loses_commits(tag, new, since)):
                 # Older releases can only have less.
-                yield Pick(None, loss, stranded=not since or self.pin not in tags)
+                yield replace(loss, stranded=not since or self.pin not in tags)
                 return
             yield self._judged(tag, old, new, since)
+
+    def _is_stray(
+        self, tag: Tag, new: ImageFacts, since: datetime | None, rest: Sequence[Tag]
+    ) -> bool:
+        """Whether a higher number is far older than the pin, as a typo or an old scheme's is."""
+        if not since or new.guessed or new.date + STRAY_AGE > since:
+            return False
+        # For a nightly, the last release that is left gives the reason why the pin stays.
+        others = (other for other in rest if not policy.same_series(self.pin, tag, other))
+        return self.pin.kind != "nightly" or any(others)
 
     def _judged(
         self, tag: Tag, old: ImageFacts | None, new: ImageFacts, since: datetime | None
@@ -94,16 +121,16 @@ class Chooser:
 
     async def _loses_commits(
         self, tag: Tag, new: ImageFacts, since: datetime | None
-    ) -> Message | None:
-        """A release that came later may still have been branched earlier."""
+    ) -> Pick | None:
+        """Refuses a release that lacks the nightly's commit, as a later one still can."""
         dated = since is not None and not new.guessed
         if since and not new.guessed and new.date.date() <= since.date():
-            return say("plan.before-nightly", tag=tag.text)
+            return Pick(None, say("plan.before-nightly", tag=tag.text), predates_pin=True)
         commit = self.pin.commit or ""
         contained = await self.source.contains(self.engine, str(tag.version), commit)
         if contained is False:
-            return say("plan.lacks-commit", tag=tag.text, commit=commit[:8])
-        return None if contained or dated else say("plan.undated", tag=tag.text)
+            return Pick(None, say("plan.lacks-commit", tag=tag.text, commit=commit[:8]))
+        return None if contained or dated else Pick(None, say("plan.undated", tag=tag.text))
 
     async def _after(self, since: datetime | None, nightlies: Sequence[Tag]) -> list[Tag]:
         dates = {tag: tag.date for tag in nightlies if tag.date}

@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from klaud.errors import ServiceError
+from klaud.errors import KlaudError, ServiceError
 from klaud.values import Value
 
 
@@ -13,6 +13,18 @@ class RegistryError(ServiceError):
 
 class RegistryDown(RegistryError):
     """Worth asking again."""
+
+
+class RegistryLimited(RegistryError):
+    """The registry said to ask again after `seconds`."""
+
+    def __init__(self, seconds: float, message: str) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+class LoginRefused(KlaudError):
+    """A registry's login is wrong or unreadable. Unlike an outage, waiting does not cure it."""
 
 
 class TagState(StrEnum):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from itertools import takewhile
+from operator import eq
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
@@ -69,6 +71,15 @@ def between(old: Tag, new: Tag, tags: Iterable[Tag]) -> list[Tag]:
     ]
     found.sort(key=lambda tag: (_order(tag), _likeness(new, tag), tag.text))
     return list({_order(tag): tag for tag in found}.values())
+
+
+def same_series(pin: Tag, one: Tag, other: Tag) -> bool:
+    """Whether two versions start alike, up to the first number in which `one` leaves the pin."""
+    if not one.version or not other.version:
+        return False
+    pinned = pin.version.release if pin.version else ()
+    shared = len(list(takewhile(bool, map(eq, pinned, one.version.release))))
+    return one.version.release[: shared + 1] == other.version.release[: shared + 1]
 
 
 def nightlies(pin: Tag, tags: Sequence[Tag]) -> list[Tag]:

@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 from klaud.errors import InputError
 
 DOCKER_HUB = "docker.io"
+HUB_ALIASES = ("index.docker.io", "registry-1.docker.io", "registry.hub.docker.com")
+# enroot and Apptainer write `docker://[USER@]` first.
+SCHEME = re.compile(r"docker://(?:[\w$.-]+@)?", re.ASCII)
 REFERENCE = re.compile(
-    r"(?P<name>[A-Za-z0-9][\w.-]*(?::\d+(?=[/#]))?(?:[/#][\w.-]+)*)"
+    rf"(?P<name>(?:{SCHEME.pattern})?[A-Za-z0-9][\w.-]*(?::\d+(?=[/#]))?(?:[/#][\w.-]+)*)"
     r":(?P<tag>\w[\w.-]{0,127})"
     r"(?:@(?P<digest>sha256:[0-9a-f]{64}))?",
     re.ASCII,
@@ -36,7 +39,9 @@ class Image:
     @property
     def repository(self) -> str:
         """The name in one spelling, for comparing."""
-        return self.name.replace("#", "/").removeprefix(f"{DOCKER_HUB}/").removeprefix("library/")
+        first, slash, rest = SCHEME.sub("", self.name).replace("#", "/").partition("/")
+        name = f"{canonical_host(first)}{slash}{rest}"
+        return name.removeprefix(f"{DOCKER_HUB}/").removeprefix("library/")
 
     @property
     def host(self) -> str:
@@ -65,6 +70,11 @@ class Image:
 
     def __str__(self) -> str:
         return f"{self.name}:{self.tag}" + (f"@{self.digest}" if self.digest else "")
+
+
+def canonical_host(host: str) -> str:
+    """Docker Hub goes by several names."""
+    return DOCKER_HUB if host in HUB_ALIASES else host
 
 
 def same_image(one: str, other: str) -> bool:

@@ -1,43 +1,18 @@
-"""An anonymous client for OCI registries."""
+"""Reads tags, digests and image configs from OCI registries."""
 
 import hashlib
-import json
-import re
+import time
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import aiohttp
-import tenacity
 from yarl import URL
 
-from klaud.images.details import Details, RegistryDown, RegistryError, TagState
+from klaud.images.details import Details, RegistryError, TagState
 from klaud.images.reference import DOCKER_HUB, Image
+from klaud.images.requests import Requests
 
-MANIFEST_TYPES = ", ".join(
-    [
-        "application/vnd.oci.image.index.v1+json",
-        "application/vnd.docker.distribution.manifest.list.v2+json",
-        "application/vnd.oci.image.manifest.v1+json",
-        "application/vnd.docker.distribution.manifest.v2+json",
-    ]
-)
 PAGE = 1000
-TIMEOUT = aiohttp.ClientTimeout(total=45)
-
-
-@dataclass(frozen=True)
-class Reply:
-    status: int
-    headers: Mapping[str, str]
-    body: bytes
-    next_page: URL | None
-
-    def json(self) -> dict[str, Any]:
-        try:
-            return dict(json.loads(self.body))
-        except (ValueError, TypeError):
-            raise RegistryError("The registry's reply is not a JSON object") from None
 
 
 class Registry:
@@ -46,11 +21,10 @@ class Registry:
         session: aiohttp.ClientSession,
         mirrors: Mapping[str, str],
         sleep: Callable[[float], Awaitable[None]],
+        monotonic: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._session = session
         self._mirrors = mirrors
-        self._sleep = sleep
-        self._tokens: dict[str, str] = {}
+        self._ask = Requests(session, sleep, monotonic).ask
 
     async def tags(self, image: Image) -> list[str]:
         tags: dict[str, None] = {}
@@ -122,55 +96,3 @@ class Registry:
         if reply.status == 404:
             raise RegistryError(f"{image.host} lists {image} but lacks {path}")
         return reply.json()
-
-    async def _ask(self, image: Image, method: str, url: URL) -> Reply:
-        retrying = tenacity.AsyncRetrying(
-            sleep=self._sleep,
-            stop=tenacity.stop_after_attempt(3),
-            wait=tenacity.wait_exponential(),
-            retry=tenacity.retry_if_exception_type(RegistryDown),
-            reraise=True,
-        )
-        reply: Reply = await retrying(self._authorised, image, method, url)
-        if reply.status >= 400 and reply.status != 404:
-            raise RegistryError(f"{image.host} answered {reply.status} for {image.path}")
-        return reply
-
-    async def _authorised(self, image: Image, method: str, url: URL) -> Reply:
-        if token := self._tokens.get(image.repository):
-            reply = await self._send(method, url, token)
-            if reply.status != 401:
-                return reply
-        # Start bare: nvcr.io answers an expired token with a realm that refuses anonymous use.
-        reply = await self._send(method, url)
-        challenge = reply.headers.get("www-authenticate", "")
-        pairs = re.findall(r'(\w+)=(?:"([^"]*)"|([^,\s]*))', challenge)
-        fields = {name: quoted or bare for name, quoted, bare in pairs}
-        if reply.status != 401 or not challenge.lower().startswith("bearer"):
-            return reply
-        query = {"scope": f"repository:{image.path}:pull"}
-        if "service" in fields:
-            query["service"] = fields["service"]
-        grant = await self._send("GET", url.join(URL(fields.get("realm", ""))).update_query(query))
-        if grant.status != 200:
-            return grant
-        granted = grant.json()
-        token = self._tokens[image.repository] = granted.get("token") or granted["access_token"]
-        return await self._send(method, url, token)
-
-    async def _send(self, method: str, url: URL, token: str | None = None) -> Reply:
-        headers = {"accept": MANIFEST_TYPES}
-        if token:
-            # aiohttp drops it when a blob redirects to another host.
-            headers["authorization"] = f"Bearer {token}"
-        try:
-            async with self._session.request(method, url, headers=headers, timeout=TIMEOUT) as got:
-                link = got.links["next"]["url"] if "next" in got.links else None
-                reply = Reply(
-                    got.status, got.headers, await got.read(), URL(link) if link else None
-                )
-        except (aiohttp.ClientError, TimeoutError) as error:
-            raise RegistryDown(f"No answer from {url.host}: {type(error).__name__}") from None
-        if reply.status >= 500:
-            raise RegistryDown(f"{url.host} answered {reply.status}")
-        return reply

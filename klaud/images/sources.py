@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Protocol
 
 from pydantic import TypeAdapter, ValidationError
 
-from klaud.errors import InputError, ServiceError
-from klaud.images.details import RegistryError
+from klaud.errors import InputError, KlaudError
+from klaud.images.details import LoginRefused, RegistryError
 from klaud.images.facts import ImageFacts, KnownImages, toolkit_of
 from klaud.images.reference import Image
 from klaud.images.tags import Tag
@@ -47,14 +47,14 @@ class Registries:
         self._listings: dict[str, list[str]] = {}
         self._seen: dict[str, ImageFacts | None] = {}
         self._unanswered: set[str] = set()
-        self._failed: dict[str, ServiceError] = {}
+        self._failed: dict[str, KlaudError] = {}
 
     async def tags(self, image: Image) -> list[str]:
         name = image.repository
         if name not in self._listings and name not in self._failed:
             try:
                 self._listings[name] = await self._registry.tags(image)
-            except RegistryError as error:
+            except (RegistryError, LoginRefused) as error:
                 self._failed[name] = error
         if name in self._failed:
             raise self._failed[name]
@@ -66,7 +66,7 @@ class Registries:
         if key not in self._seen and key not in self._failed:
             try:
                 self._seen[key] = await self._look(key, image, architecture)
-            except RegistryError as error:
+            except (RegistryError, LoginRefused) as error:
                 self._failed[key] = error
         if key in self._failed:
             raise self._failed[key]

@@ -13,6 +13,9 @@ requested:
 newer:
   en: A newer release of the same variant.
   zh: 同一变体有更新的版本。
+login:
+  en: '{error}. Correct the login, and `klaud doctor` will test it.'
+  zh: '{error}。请更正登录凭据，并用 `klaud doctor` 测试。'
 registry:
   en: 'The registry could not be read: {error}'
   zh: 无法读取镜像仓库：{error}

@@ -1,4 +1,4 @@
-"""Debian's docker-registry on loopback, behind anonymous bearer tokens as Docker Hub is."""
+"""Debian's docker-registry on loopback, behind bearer tokens as Docker Hub is, or a password."""
 
 import base64
 import hashlib
@@ -21,6 +21,9 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.tools import program
 
+USER, PASSWORD = "me", "open sesame:1"
+BCRYPT = "$2b$04$3/QPMHhfefsbgwSrLFl8lOsE7lzPvkQ1JHdfXojhxvdNRbnIR94Ky"
+BASIC = "Basic " + base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()
 OCI = (
     "application/vnd.oci.image.index.v1+json",
     "application/vnd.oci.image.manifest.v1+json",
@@ -76,8 +79,8 @@ class RealRegistry:
         return _described(body, kind)
 
     def _send(self, method, name, url, body=b"", kind="application/octet-stream"):
-        token = self._issuer.token(name, ["pull", "push"])
-        headers = {"authorization": f"Bearer {token}", "content-type": kind}
+        token = self._issuer and self._issuer.token(name, ["pull", "push"])
+        headers = {"authorization": f"Bearer {token}" if token else BASIC, "content-type": kind}
         with build_opener(ProxyHandler({})).open(Request(url, body, headers, method=method)) as got:
             return got.headers
 
@@ -95,8 +98,9 @@ def _token_server(issuer):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             name = parse_qs(urlsplit(self.path).query)["scope"][0].split(":")[1]
-            actions = [] if name.startswith("private/") else ["pull"]
-            self.send_response_only(200)
+            login = self.headers["authorization"]
+            actions = [] if name.startswith("private/") and not login else ["pull"]
+            self.send_response_only(200 if login in (None, BASIC) else 401)
             self.end_headers()
             self.wfile.write(json.dumps({"token": issuer.token(name, actions)}).encode())
 
@@ -109,25 +113,32 @@ def _token_server(issuer):
 
 
 @contextmanager
-def running(folder):
+def running(folder, scheme="token"):
     executable, issuer = program("docker-registry"), Issuer()
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     (folder / "root.pem").write_bytes(issuer.certificate.public_bytes(serialization.Encoding.PEM))
     with _token_server(issuer) as realm, (folder / "log").open("w") as log:
         trust = {"issuer": "test", "rootcertbundle": str(folder / "root.pem")}
+        (folder / "htpasswd").write_text(f"{USER}:{BCRYPT}\n")
+        schemes = {
+            "token": {"realm": realm, "service": "test", **trust},
+            "htpasswd": {"realm": "test", "path": str(folder / "htpasswd")},
+        }
         config = {
             "version": 0.1,
             "http": {"addr": f"127.0.0.1:{port}"},
             "storage": {"filesystem": {"rootdirectory": str(folder / "data")}},
-            "auth": {"token": {"realm": realm, "service": "test", **trust}},
+            "auth": {scheme: schemes[scheme]},
         }
         (folder / "registry.yml").write_text(yaml.safe_dump(config))
         command = [executable, "serve", folder / "registry.yml"]
         with subprocess.Popen(command, stdout=log, stderr=log) as process:
             try:
                 _wait_for(port, process, folder / "log")
-                yield RealRegistry(f"http://127.0.0.1:{port}", issuer)
+                yield RealRegistry(
+                    f"http://127.0.0.1:{port}", issuer if scheme == "token" else None
+                )
             finally:
                 process.terminate()
 

@@ -209,3 +209,34 @@ PIECES = ["v", "1", "0", ".", "-", "_", "rc", "post", "pre", "dev", "b", "202613
 def test_any_tag_can_be_read(text):
     tag = Tag.parse(text)
     assert (tag.kind == "release") == bool(tag.release)
+
+
+@pytest.mark.parametrize(
+    ("pin", "listing", "target"),
+    [
+        ("v0.3.16", "v3.0.8 v0.3.16@08-01 v0.3.17@09-01", "v0.3.17"),
+        ("v0.3.16", "v0.30.1 v0.3.16@08-01", None),
+        ("5.2.3", " ".join(f"2021.{n}.1" for n in range(30)) + " 5.2.3@08-01 6.0.0@09-01", "6.0.0"),
+        ("1.2.9", "2.0.0@05-01 1.2.9@08-01", "2.0.0"),
+        ("nightly-20260801-abcdef1", "v9.0.0 v0.5.0@09-01", "v0.5.0"),
+    ],
+    ids=["typo", "only-a-stray", "old-scheme", "backport", "nightly"],
+)
+async def test_a_higher_number_far_older_than_the_pin_is_passed_over(pick, pin, listing, target):
+    assert (await pick(pin, listing)).tag == target
+
+
+@pytest.mark.parametrize(
+    ("name", "host", "path"),
+    [
+        ("docker://r.example.org:5000#team/serve", "r.example.org:5000", "team/serve"),
+        ("docker://$oauthtoken@nvcr.io#nvidia/pytorch", "nvcr.io", "nvidia/pytorch"),
+        ("docker://ubuntu", "docker.io", "library/ubuntu"),
+        ("registry-1.docker.io#library/ubuntu", "docker.io", "library/ubuntu"),
+        ("index.docker.io/team/serve", "docker.io", "team/serve"),
+    ],
+)
+def test_a_reference_keeps_its_spelling(name, host, path):
+    image = Image.parse(f"{name}:1.0")
+
+    assert (image.host, image.path, str(image.with_tag("1.1"))) == (host, path, f"{name}:1.1")

@@ -10,6 +10,7 @@ from aiohttp.test_utils import TestServer
 
 from klaud.github import errors
 from klaud.github.access import Access
+from klaud.github.actions import Job, latest
 from klaud.github.client import GitHub
 from klaud.github.transport import Pace
 
@@ -176,3 +177,35 @@ async def test_check_runs_and_statuses_read_alike():
         ("error", True, True),
         ("success", True, False),
     ]
+
+
+async def test_a_tree_that_github_cuts_short_is_read_folder_by_folder():
+    def entry(path, kind="blob"):
+        return {"path": path, "type": kind, "sha": path, "mode": "100644"}
+
+    def answer(request):
+        if request.path.endswith("/docs"):
+            return 200, {"truncated": False, "tree": [entry("a", "tree"), entry("a/b.md")]}
+        cut = "recursive" in request.query
+        return 200, {"truncated": cut, "tree": [entry("docs", "tree"), entry("z")][: 2 - cut]}
+
+    async with served(answer) as (github, _):
+        assert sorted(await github.git.entries("head")) == ["docs/a/b.md", "z"]
+
+
+@pytest.mark.parametrize(
+    ("attempts", "kept"),
+    [
+        ([["success", "failure"], ["success"]], [0, 2]),
+        ([["failure", "success"], ["failure"]], [1, 2]),
+        ([["success", "failure"], ["success", "success"]], [2, 3]),
+    ],
+)
+def test_jobs_whose_names_were_cut_alike_survive_a_rerun(attempts, kept):
+    ran = [(attempt, one) for attempt, listed in enumerate(attempts, 1) for one in listed]
+    jobs = [
+        Job.model_construct(id=number, attempt=attempt, name="bench (a...", conclusion=conclusion)
+        for number, (attempt, conclusion) in enumerate(ran)
+    ]
+
+    assert [job.id for job in latest(jobs)] == kept
