@@ -5,7 +5,7 @@ In a text, `{count:job|jobs}` gives the first form when `count` is 1 and the sec
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Literal
@@ -15,6 +15,7 @@ import yaml
 from klaud.values import Value
 
 Language = Literal["en", "zh"]
+TRANSLATED = "translated"
 
 
 @cache
@@ -45,6 +46,8 @@ class Message(Value):
                 return arg.text(language, quote)
             return quote(arg) if isinstance(arg, str) else str(arg)
 
+        if self.key == TRANSLATED:
+            return spell(self.args.get(language) or next(iter(self.args.values()), ""))
         # A stored message may come from a release that had other keys or other placeholders.
         if self.key not in catalogue():
             return " ".join([quote(self.key), *map(spell, self.args.values())])
@@ -58,3 +61,8 @@ class Message(Value):
 
 def say(key: str, /, **args: str | int | Message) -> Message:
     return Message(key=key, args=args)
+
+
+def translated(texts: Mapping[Language, str]) -> Message:
+    """A message that brings its own text in each language, as a triage rule does."""
+    return Message(key=TRANSLATED, args={str(language): text for language, text in texts.items()})

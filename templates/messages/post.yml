@@ -270,3 +270,16 @@ month-9: {en: September, zh: 9 月}
 month-10: {en: October, zh: 10 月}
 month-11: {en: November, zh: 11 月}
 month-12: {en: December, zh: 12 月}
+
+cause:
+  en: '{count} {count:job|jobs} failed. {what}'
+  zh: '{count} 个任务失败。{what}'
+cause-likely:
+  en: '{count} {count:job|jobs} failed. The likely cause: {what}'
+  zh: '{count} 个任务失败。可能的原因：{what}'
+cause-unknown:
+  en: '{count} {count:job|jobs} failed for a reason that klaud does not recognise.'
+  zh: '{count} 个任务失败，klaud 无法识别原因。'
+cause-quoted:
+  en: '{cause} The log says: “{quote}”'
+  zh: '{cause}日志原文：“{quote}”'
