@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from klaud.bot.commands.parse import MARKER
 from klaud.bot.context import Context
 from klaud.bot.intake.queue import Backlog
 from klaud.bot.state.journal import LEASE
@@ -11,6 +10,7 @@ from klaud.github.pulls import Issue
 from klaud.records.desk import Lease
 from klaud.records.ledger import Ledger
 from klaud.report import dashboard
+from klaud.steering.parse import MARKER
 
 FIRST_LINE = f"{MARKER}dashboard -->"
 # A repository that has issues turned off is not asked again on every pass.

@@ -8,7 +8,6 @@ from klaud.bot.apply import apply
 from klaud.bot.context import Context
 from klaud.bot.observe import glance, is_resting, may_conflict, observe
 from klaud.bot.policy.decide import decide
-from klaud.bot.policy.orders import obeying
 from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.policy.spend import node_hours
 from klaud.bot.policy.steps import WRITES, Step, Verb
@@ -19,6 +18,7 @@ from klaud.bot.state.store import Stale
 from klaud.errors import KlaudError, ServiceError
 from klaud.messages import say
 from klaud.records.bump import Bump
+from klaud.steering.orders import obeying
 
 # Far more than the longest turn. It ends one in which GitHub keeps showing an old state.
 MOST_STEPS = 60

@@ -219,3 +219,21 @@ reading-pulls:
 stall-limit:
   en: '{stall} If it is still running at {at}, klaud cancels the run once its healthy jobs have ended.'
   zh: '{stall}若到 {at} 仍未结束，klaud 会在其他正常任务结束后取消该运行。'
+no-doubt:
+  en: This bump is validated, so there is nothing to look into.
+  zh: 此更新已验证通过，无需排查。
+control:
+  en: klaud will run the old image, {image}, to compare it with the new one on today's cluster.
+  zh: klaud 将用旧镜像 {image} 做对照运行，在当前集群上与新镜像比较。
+bisect:
+  en: klaud will search the images between the old one and the new one for the first bad one.
+  zh: klaud 将在新旧镜像之间做二分查找，定位第一个有问题的镜像。
+bisect-if-bad:
+  en: If the new image proves to be broken or slower, klaud will search for the first bad image.
+  zh: 如果确认新镜像无法运行或性能回退，klaud 将二分查找第一个有问题的镜像。
+bisect-under-way:
+  en: klaud is already searching for the first bad image.
+  zh: klaud 已在二分查找第一个有问题的镜像。
+bisected:
+  en: The search is over. Its result is in this thread.
+  zh: 二分查找已结束，结果见本 PR 的评论。

@@ -1,7 +1,7 @@
 import pytest
 
-from klaud.bot.commands.parse import Command, commands_in
 from klaud.messages import say
+from klaud.steering.parse import Command, commands_in
 
 STOP = Command("stop")
 

@@ -1,1 +1,1 @@
-"""What people ask for and are told: commands, labels on their own pull requests, the dashboard."""
+"""Reads commands and the triage label from GitHub, and posts the replies."""

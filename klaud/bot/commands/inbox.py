@@ -3,8 +3,6 @@
 from datetime import timedelta
 from functools import partial
 
-from klaud.bot.commands.answer import MOST_COMMANDS, Heard, Situation, answer
-from klaud.bot.commands.parse import MARKER, commands_in
 from klaud.bot.context import Context
 from klaud.bot.intake.select import choices, named_choice
 from klaud.bot.shared import Shared
@@ -15,6 +13,8 @@ from klaud.planning.choice import Choice
 from klaud.records.desk import Lease, Reply
 from klaud.records.ledger import Ledger
 from klaud.report.render import render
+from klaud.steering.answer import MOST_COMMANDS, Heard, Situation, answer
+from klaud.steering.parse import MARKER, commands_in
 
 FIRST_LOOK = timedelta(hours=1)
 # GitHub can list a comment late, so the cursor stays this far behind.
@@ -101,7 +101,8 @@ async def _situation(context: Context, heard: list[Heard]) -> Situation:
     for name, image in sorted(words for words in asked if len(words) == 2):
         found[name, image] = await named_choice(context, families[name], image)
     return Situation(
-        base=context.base,
+        families=families,
+        commit=context.base.commit,
         live={candidate.family.name: candidate for candidate in context.state.candidates},
         choices=found,
         settings=context.settings,

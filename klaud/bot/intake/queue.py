@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass, field, replace
 
 from klaud.bot.context import Context
-from klaud.bot.intake.claims import Claimed, read_claims
+from klaud.bot.intake.claims import read_claims
 from klaud.bot.intake.select import planner, registries, remember
 from klaud.bot.policy.admission import Rules, gives_way
 from klaud.bot.shared import Shared
@@ -16,6 +16,7 @@ from klaud.planning.planner import Planner
 from klaud.recipes.family import Family
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
+from klaud.steering.claims import Claimed
 
 
 @dataclass

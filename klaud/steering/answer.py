@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from difflib import get_close_matches
 
-from klaud.bot.commands.parse import Command
-from klaud.bot.policy.orders import VERBS, obeying
-from klaud.bot.source import Base
 from klaud.config.settings import Settings
 from klaud.github.pulls import Comment, PullRequest
 from klaud.messages import Message, say
@@ -17,6 +14,8 @@ from klaud.records.bump import Bump
 from klaud.records.desk import LastBump, Order, Reply, Request
 from klaud.records.ledger import Ledger
 from klaud.records.stages import AWAITS_MAINTAINER, Outcome
+from klaud.steering.orders import VERBS, obeying
+from klaud.steering.parse import Command
 
 MOST_COMMANDS = 20
 BURST = timedelta(hours=1)
@@ -43,13 +42,18 @@ class Heard:
 
 @dataclass(frozen=True)
 class Situation:
-    base: Base
+    families: Mapping[str, Family]
+    commit: str
+    """The head of the default branch, which `families` are from."""
     live: Mapping[str, Bump]
     """By family."""
     choices: Mapping[tuple[str, ...], Choice]
     """By the arguments of each `bump` that names a family."""
     settings: Settings
     now: datetime
+
+    def still_pins(self, name: str, image: str) -> bool:
+        return name in self.families and self.families[name].image == image
 
 
 def answer(ledger: Ledger, heard: Heard, situation: Situation) -> Ledger:
@@ -120,7 +124,7 @@ def _on_pull(
                 return _on_ended(ledger, verb, key, by, name, last, situation)
         return _on_theirs(ledger, verb, pull, situation.settings)
     live = obeying(live, desk.orders, situation.now)
-    name, base = live.family.name, situation.base
+    name = live.family.name
     if not pull.is_open or live.outcome not in (None, *AWAITS_MAINTAINER, Outcome.HANDED_OFF):
         if live.steering.adopted:
             return ledger, say("steer.still-ending")
@@ -128,9 +132,11 @@ def _on_pull(
         return _on_ended(ledger, verb, key, by, name, last, situation)
     if pull.head not in live.commits and verb != "allow-push":
         return ledger, say("steer.moved", label=situation.settings.labels.adopt)
-    if verb in ("retry", "resume", "rebase", "accept") and not base.still_pins(live.family):
+    if verb in ("retry", "resume", "rebase", "accept") and not situation.still_pins(
+        name, live.family.image
+    ):
         return ledger, say("steer.pin-changed")
-    if verb == "rebase" and live.base == base.commit and not live.steering.adopted:
+    if verb == "rebase" and live.base == situation.commit and not live.steering.adopted:
         return ledger, say("steer.up-to-date")
     obeyed, line = VERBS[verb](live, by, situation.now)
     if obeyed == live:
@@ -147,7 +153,7 @@ def _on_ended(
     ledger: Ledger, verb: str, key: str, by: str, name: str, last: LastBump, situation: Situation
 ) -> Answered:
     """On one of klaud's pull requests that is closed, or about to be."""
-    family = situation.base.families.get(name)
+    family = situation.families.get(name)
     if verb == "ignore":
         return _ignore(ledger, name, by)
     if verb not in ("retry", "resume"):
@@ -176,7 +182,7 @@ def _on_theirs(ledger: Ledger, verb: str, pull: PullRequest, settings: Settings)
 def _on_dashboard(
     ledger: Ledger, command: Command, key: str, heard: Heard, situation: Situation
 ) -> Answered:
-    verb, by, families = command.verb, heard.comment.author, situation.base.families
+    verb, by, families = command.verb, heard.comment.author, situation.families
     if verb == "pause":
         return ledger.with_desk(paused_by=by), say("steer.paused")
     if verb == "resume":
