@@ -70,7 +70,7 @@ def _settings(repo: Path) -> "Settings":
 
 def _from_disk(paths: list[Path], repo: Path) -> list["Failure"]:
     from klaud.triage.paths import require_job, triage_path
-    from klaud.triage.rulebook import rulebook
+    from klaud.triage.rules.book import rulebook
 
     for path in paths:
         require_job(path)

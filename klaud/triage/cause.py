@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from klaud.triage.passage import BURST_GAP, Burst, Hit, Passage
+from klaud.triage.match.output import BURST_GAP, Burst, Hit, Output
 from klaud.triage.signature import normalised
 
 # A failed request that the log outlived by this many lines did not end it.
@@ -71,13 +71,13 @@ def _weight(hit: Hit) -> int:
     return WEIGHTS.get(hit.rule.role, 1)
 
 
-def cause_in(passage: Passage) -> Finding | None:
+def cause_in(output: Output) -> Finding | None:
     """The error that ended one step or one log, followed to its innermost cause."""
-    if passage.tests or passage.reports:
-        return _failed_tests(passage)
-    end = passage.last.number if passage.last else 0
+    if output.tests or output.reports:
+        return _failed_tests(output)
+    end = output.last.number if output.last else 0
     found: Finding | None = None
-    for burst in reversed(passage.bursts):
+    for burst in reversed(output.bursts):
         earlier = _cause_of(burst)
         if not earlier or (earlier.cause.is_remote and end - burst.end > OUTLIVED):
             continue
@@ -94,10 +94,10 @@ def cause_in(passage: Passage) -> Finding | None:
     return found
 
 
-def cause_in_server(passage: Passage) -> Finding | None:
+def cause_in_server(output: Output) -> Finding | None:
     """A server's log can run on for hours after the error that broke it."""
-    broken = (burst for burst in passage.bursts if any(hit.is_fatal for hit in burst.hits))
-    return next(filter(None, map(_cause_of, broken)), None) or cause_in(passage)
+    broken = (burst for burst in output.bursts if any(hit.is_fatal for hit in burst.hits))
+    return next(filter(None, map(_cause_of, broken)), None) or cause_in(output)
 
 
 def _cause_of(burst: Burst) -> Finding | None:
@@ -225,27 +225,27 @@ def _innermost(chain: list[Hit]) -> Hit:
     return chain[0] if lost_peer and wraps and _weight(best) <= 2 else best
 
 
-def _failed_tests(passage: Passage) -> Finding:
+def _failed_tests(output: Output) -> Finding:
     """Tests fail for the code's sake, unless each one's own report shows otherwise."""
-    reports = passage.reports
-    tests = list(passage.tests.values()) or [report.title for report in reports]
-    if reports and len(reports) >= len(passage.tests) and all(report.infra for report in reports):
+    reports = output.reports
+    tests = list(output.tests.values()) or [report.title for report in reports]
+    if reports and len(reports) >= len(output.tests) and all(report.infra for report in reports):
         first, *rest = [report.infra for report in reports if report.infra]
-        return Finding(first, [*(hit for hit in passage.hits if hit.is_infra), *rest], tests)
+        return Finding(first, [*(hit for hit in output.hits if hit.is_infra), *rest], tests)
     errors = [report.error for report in reports if report.error and not report.infra]
     kinds = Counter(normalised(hit.line.message) for hit in errors)
     examples = {normalised(hit.line.message): hit for hit in reversed(errors)}
     related = [examples[kind] for kind in sorted(kinds, key=lambda kind: (-kinds[kind], kind))]
-    causes = [hit for hit in passage.hits if _weight(hit) == 4 and not hit.is_infra]
+    causes = [hit for hit in output.hits if _weight(hit) == 4 and not hit.is_infra]
     error = related[0] if related else None
     if not related:
-        near = [hit for hit in passage.hits if _weight(hit) > 1 and not hit.is_infra]
+        near = [hit for hit in output.hits if _weight(hit) > 1 and not hit.is_infra]
         related = sorted(near, key=lambda hit: abs(hit.line.number - tests[0].line.number))[:3]
     # Tests that did not build never ran.
     unbuilt = [hit for hit in causes if hit.category == "compile-error"]
     if unbuilt and not errors:
         return Finding(unbuilt[0], unbuilt[1:], tests)
-    if passage.tests or not error:
+    if output.tests or not error:
         return Finding(tests[0], [*related, *causes[-1:]], tests, error)
     # Only titles name these tests. Each goes with its own error, or it would claim the next.
     titles = {report.error: report.title for report in reports}

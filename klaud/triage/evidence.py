@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from klaud.triage.cause import Finding, weight
 from klaud.triage.failure import Evidence
-from klaud.triage.lines import Line, message_of, printable
-from klaud.triage.passage import Hit
-from klaud.triage.rulebook import search
+from klaud.triage.match.output import Hit
+from klaud.triage.match.steps import Step
+from klaud.triage.read.lines import Line, message_of, printable
+from klaud.triage.rules.book import search
 from klaud.triage.signature import normalised
-from klaud.triage.steps import Step
 
 MOST_LINES = 12
 LONGEST_QUOTE = 500
@@ -64,7 +64,7 @@ def _candidates(finding: Finding | None, symptoms: Sequence[Hit], step: Step) ->
                 yield from (one for one in _around(hit) if FRAME.match(one.text))
     if weight(finding) < 2:
         yield from map(_quote, symptoms[:8])
-    last, file = step.passage.last, step.passage.file
+    last, file = step.output.last, step.output.file
     if last and (weight(finding) < 2 or (finding and finding.cause.category == "lint")):
         words = [
             one

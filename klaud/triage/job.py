@@ -10,7 +10,6 @@ from typing import IO
 from klaud.config.triage import Rule
 from klaud.known.engines import ENGINES
 from klaud.messages import Message, say
-from klaud.triage.archives import Unpacker
 from klaud.triage.cause import (
     TRACEBACK,
     Finding,
@@ -24,11 +23,12 @@ from klaud.triage.cause import (
 )
 from klaud.triage.evidence import quotes, whole_message
 from klaud.triage.failure import Failure
-from klaud.triage.lines import Line, Scanner, message_of, printable
-from klaud.triage.passage import RAISED, Hit, Passage
-from klaud.triage.rulebook import Rulebook, search
+from klaud.triage.match.output import RAISED, Hit, Output
+from klaud.triage.match.steps import JobLog, Step
+from klaud.triage.read.archives import Unpacker
+from klaud.triage.read.lines import Line, Scanner, message_of, printable
+from klaud.triage.rules.book import Rulebook, search
 from klaud.triage.signature import digest, normalised
-from klaud.triage.steps import JobLog, Step
 
 # Lines that look like errors cost a hundred times more than others.
 MOST_LINES, MOST_LINES_IN_ALL = 500_000, 2_000_000
@@ -73,7 +73,7 @@ class Examination:
         """An archive given in place of a log is read like an artifact."""
         empty = True
         for inner, stream in self._files.logs(name, file):
-            scanner = Scanner(inner, self._rules.cues, self.note)
+            scanner = Scanner(inner, self._rules.keywords, self.note)
             if inner == printable(name) or inner.endswith("/job.log"):
                 self._log = JobLog(inner, self._rules)
                 self._log.read(self._within_limit(inner, scanner.scan(stream.read)))
@@ -86,7 +86,7 @@ class Examination:
 
     def read_artifact(self, name: str, file: IO[bytes]) -> None:
         for inner, stream in self._files.logs(name, file):
-            scanner = Scanner(inner, self._rules.cues, self.note)
+            scanner = Scanner(inner, self._rules.keywords, self.note)
             self._keep(self._passage(inner, scanner, stream.read))
 
     def read_annotations(self, messages: Sequence[str]) -> None:
@@ -101,7 +101,7 @@ class Examination:
         step = self._log.failed_step(step_ended_at, self._last)
         if self._log.has_steps and not step.error and not self._files.notes:
             self.note(say("triage.no-error", file=self._log.file))
-        symptoms = self._symptoms_with(step.passage)
+        symptoms = self._symptoms_with(step.output)
         finding = self._cause(step, symptoms)
         cause = finding.cause if finding else None
         rule = cause.rule if cause else self._rules.by_id["exit-code"]
@@ -132,7 +132,7 @@ class Examination:
 
     def _unrecognised(self, step: Step) -> str:
         """The last line that sounds like trouble, although no rule knows it."""
-        last = step.passage.last
+        last = step.output.last
         lines = [(last.number, last.text), *last.before(LAST_LINES)] if last else []
         for number, text in lines:
             message = message_of(text)
@@ -151,15 +151,15 @@ class Examination:
             self._lines_left -= 1
             yield line
 
-    def _passage(self, name: str, scanner: Scanner, read: Callable[[], bytes]) -> Passage:
-        passage = Passage(name, self._rules)
+    def _passage(self, name: str, scanner: Scanner, read: Callable[[], bytes]) -> Output:
+        output = Output(name, self._rules)
         for line in self._within_limit(name, scanner.scan(read)):
-            passage.read(line)
-        passage.last = scanner.last
-        return passage
+            output.read(line)
+        output.last = scanner.last
+        return output
 
-    def _keep(self, passage: Passage) -> None:
-        finding = cause_in_server(passage)
+    def _keep(self, output: Output) -> None:
+        finding = cause_in_server(output)
         if finding and (weight(finding) > 1 or _unbuilt(finding.cause)):
             tests = finding.tests[:1] if any(one.tests for one in self._findings) else finding.tests
             self._findings.append(replace(finding, related=finding.related[:8], tests=tests))
@@ -167,16 +167,16 @@ class Examination:
                 self._findings.remove(min(reversed(self._findings), key=weight))
         elif finding and len(self._complaints) < MOST_COMPLAINTS:
             self._complaints.append(finding.cause)
-        for hit in _signs(passage):
+        for hit in _signs(output):
             self._signs.setdefault(hit.rule.id, hit)
-        for hit in _symptoms(passage):
+        for hit in _symptoms(output):
             # The worker that saw it first is the nearest to the cause.
             if order(hit, self._symptoms.setdefault(hit.rule.id, hit)) < 0:
                 self._symptoms[hit.rule.id] = hit
 
-    def _symptoms_with(self, passage: Passage) -> list[Hit]:
+    def _symptoms_with(self, output: Output) -> list[Hit]:
         """The step's and the other logs' first of each kind, in the order of the rules."""
-        own = {hit.rule.id: hit for hit in reversed(_symptoms(passage))}
+        own = {hit.rule.id: hit for hit in reversed(_symptoms(output))}
         ranks = list(self._rules.by_id)
         # A launcher stops the other workers once one has died.
         stopped = [hit for hit in self._symptoms.values() if hit.rule.role == "shutdown"]
@@ -186,11 +186,11 @@ class Examination:
         return sorted(found, key=lambda hit: ranks.index(hit.rule.id)) + stopped
 
     def _cause(self, step: Step, symptoms: list[Hit]) -> Finding | None:
-        own = cause_in(step.passage)
+        own = cause_in(step.output)
         if step.relays or (own and own.cause.rule.id == "nothing-to-upload"):
             relayed = (cause_in(earlier) for earlier in step.earlier)
             own = next((finding for finding in relayed if weight(finding) > 1), own)
-        seen = {hit.rule.id for hit in _symptoms(step.passage)} - {"exit-code"}
+        seen = {hit.rule.id for hit in _symptoms(step.output)} - {"exit-code"}
         # After something died or hung, vague words are its echo. A script that exits means them.
         died = bool(seen - {"no-result"}) or bool(seen and self._symptoms.keys() & DEATHS)
         # A tool that says what failed is not outweighed by a line that could mean either.
@@ -205,7 +205,7 @@ class Examination:
         finding = finding or objection
         if not finding and symptoms:
             finding = Finding(symptoms[0])
-        signs = [*_signs(step.passage), *self._log.late_hints.values(), *self._signs.values()]
+        signs = [*_signs(step.output), *self._log.late_hints.values(), *self._signs.values()]
         return explained(finding, signs) if finding else None
 
     def _last_words(self, step: Step) -> Finding | None:
@@ -223,15 +223,15 @@ class Examination:
         return None
 
 
-def _symptoms(passage: Passage) -> list[Hit]:
-    hits = (hit for burst in passage.bursts[-2:] for hit in burst.hits)
+def _symptoms(output: Output) -> list[Hit]:
+    hits = (hit for burst in output.bursts[-2:] for hit in burst.hits)
     return [hit for hit in hits if hit.rule.role in ("symptom", "shutdown")]
 
 
-def _signs(passage: Passage) -> list[Hit]:
+def _signs(output: Output) -> list[Hit]:
     """What may explain another error. A busy GPU counts only if a server was started after it."""
-    hints = [h for h in passage.hints.values() if passage.launched or h.category != "gpu-occupied"]
-    return [*(hit for b in passage.bursts[-2:] for hit in b.hits if hit.rule.affects), *hints]
+    hints = [h for h in output.hints.values() if output.launched or h.category != "gpu-occupied"]
+    return [*(hit for b in output.bursts[-2:] for hit in b.hits if hit.rule.affects), *hints]
 
 
 def _unbuilt(error: Hit) -> bool:

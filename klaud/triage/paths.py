@@ -7,11 +7,11 @@ from typing import IO
 
 from klaud.errors import InputError
 from klaud.messages import say
-from klaud.triage.archives import NO_LOG
 from klaud.triage.failure import Failure
 from klaud.triage.job import Examination
-from klaud.triage.lines import printable
-from klaud.triage.rulebook import Rulebook
+from klaud.triage.read.archives import NO_LOG
+from klaud.triage.read.lines import printable
+from klaud.triage.rules.book import Rulebook
 
 LOG_NAMES = ("job.log", "job.log.gz")
 

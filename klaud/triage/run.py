@@ -13,12 +13,12 @@ from klaud.github.actions import Artifact, Job, Run
 from klaud.github.client import GitHub
 from klaud.github.errors import Refused
 from klaud.messages import Message, say
-from klaud.triage.archives import MOST_BYTES
 from klaud.triage.failure import UNREAD, Failure, RunTriage
 from klaud.triage.job import Examination
 from klaud.triage.jobs import spread, uploads, without_gates
-from klaud.triage.lines import printable
-from klaud.triage.rulebook import rulebook
+from klaud.triage.read.archives import MOST_BYTES
+from klaud.triage.read.lines import printable
+from klaud.triage.rules.book import rulebook
 
 # After this many cancelled jobs in a row that did not fail, the shorter ones are taken on trust.
 ENOUGH_CANCELLED = 20

@@ -6,7 +6,7 @@ import tarfile
 import zipfile
 
 from klaud.triage.job import Examination
-from klaud.triage.rulebook import rulebook
+from klaud.triage.rules.book import rulebook
 
 EXIT = "##[error]Process completed with exit code 1."
 OOM = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB."

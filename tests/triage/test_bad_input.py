@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from klaud.triage import archives, job, lines
+from klaud.triage import job
 from klaud.triage.paths import triage_path
-from klaud.triage.rulebook import rulebook
+from klaud.triage.read import archives, lines
+from klaud.triage.rules.book import rulebook
 from tests.triage.jobs import OOM, notes, quoted, step, tarred, triage, zipped
 
 NOISE = random.Random(0).randbytes(30_000).hex("\n", 40)
@@ -110,7 +111,7 @@ def test_each_limit_keeps_what_was_read_and_says_so(monkeypatch):
     monkeypatch.setattr(archives, "MOST_FILES", 20)
     monkeypatch.setattr(lines, "LONGEST_LINE", 100_000)
     monkeypatch.setattr(job, "MOST_LINES", 50)
-    monkeypatch.setattr(lines, "MOST_CUES", 500)
+    monkeypatch.setattr(lines, "MOST_KEYWORDS", 500)
     deep = OOM.encode()
     for _ in range(9):
         deep = gzip.compress(deep)

@@ -7,8 +7,8 @@ import yaml
 from klaud.config.load import parse_settings
 from klaud.config.triage import Rule
 from klaud.errors import InputError
-from klaud.triage.cues import Cues, words_of
-from klaud.triage.rulebook import ON_REQUEST, built_in, matches_example, rulebook
+from klaud.triage.read.keywords import Keywords, words_of
+from klaud.triage.rules.book import ON_REQUEST, built_in, matches_example, rulebook
 from tests.triage.jobs import DNS, OOM, step, triage
 
 GIVE_NO_VERDICT = ("harmless", "recovery", "link", "service", "test-output")
@@ -25,7 +25,7 @@ def test_a_rule_matches_its_examples_and_speaks_both_languages(rule):
     assert [line for line in rule.matches if not matches_example(rule, line)] == []
     assert [line for line in rule.ignores if matches_example(rule, line)] == []
     if rule.role not in ("harmless", *ON_REQUEST):
-        assert all(rulebook().cues.find(line.encode()) for line in rule.matches)
+        assert all(rulebook().keywords.find(line.encode()) for line in rule.matches)
         # A pattern with no words of its own would slow down every log.
         assert all("" not in words_of(pattern) for pattern in rule.patterns)
     if rule.role not in GIVE_NO_VERDICT:
@@ -33,7 +33,7 @@ def test_a_rule_matches_its_examples_and_speaks_both_languages(rule):
 
 
 def test_the_rule_files_are_valid_and_name_only_each_other():
-    folder = (files("klaud.triage") / "rules").iterdir()
+    folder = [file for file in files("klaud.triage.rules").iterdir() if file.name.endswith(".yml")]
     entries = [entry for file in folder for entry in yaml.load(file.read_bytes(), yaml.CSafeLoader)]
     rules = [Rule.model_validate(entry) for entry in entries]
 
@@ -61,11 +61,11 @@ def test_the_rule_files_are_valid_and_name_only_each_other():
 def test_every_match_holds_one_of_a_patterns_words(pattern, text):
     assert re.search(pattern, text, re.IGNORECASE)
     assert "" not in words_of(pattern)
-    assert Cues(words_of(pattern)).find(text.encode())
+    assert Keywords(words_of(pattern)).find(text.encode())
 
 
 def test_a_number_is_no_cue_inside_a_longer_one():
-    cues = Cues(words_of(r"( |:)(429|500|503)\b"))
+    cues = Keywords(words_of(r"( |:)(429|500|503)\b"))
 
     assert cues.find(b"10.0.0.1:50021, 4290 tokens") == []
     assert [end for end, _ in cues.find(b" 503, then:429")] == [4, 14]

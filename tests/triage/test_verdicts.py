@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from klaud.triage.paths import triage_path
-from klaud.triage.rulebook import rulebook
+from klaud.triage.rules.book import rulebook
 from tests.triage.jobs import DNS, OOM, quoted, step, triage
 
 FIXTURES = Path(__file__).parents[2] / "fixtures/triage"

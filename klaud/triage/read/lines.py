@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from klaud.messages import Message, say
-from klaud.triage.cues import Cues
+from klaud.triage.read.keywords import Keywords
 from klaud.triage.redact import redact
 
 LONGEST_LINE = 64 << 20
-MOST_CUES = 4_000_000
+MOST_KEYWORDS = 4_000_000
 # How much of a long line is read around each match, and how much is kept on each side of a line.
 WINDOW = 2048
 CONTEXT = 6144
@@ -114,8 +114,8 @@ def _decoded(raw: bytes) -> str:
 class Scanner:
     """The lines of one log that hold a cue, in order."""
 
-    def __init__(self, name: str, cues: Cues, note: Callable[[Message], None]) -> None:
-        self._name, self._cues, self._note = name, cues, note
+    def __init__(self, name: str, keywords: Keywords, note: Callable[[Message], None]) -> None:
+        self._name, self._keywords, self._note = name, keywords, note
         self.last: Line | None = None
         """The log's last line, once it has been scanned. None if it is empty."""
         self._binary = False
@@ -129,9 +129,9 @@ class Scanner:
             end = len(block) - CONTEXT if data else len(block)
             if end <= start:
                 continue
-            counted, words = start, sorted(self._cues.find(block))
-            if (cued := cued + len(words)) > MOST_CUES:
-                self._note(say("triage.wordy", file=self._name, limit=MOST_CUES))
+            counted, words = start, sorted(self._keywords.find(block))
+            if (cued := cued + len(words)) > MOST_KEYWORDS:
+                self._note(say("triage.wordy", file=self._name, limit=MOST_KEYWORDS))
                 return
             for found, _ in words:
                 if found - 1 <= seen or not start < found <= end:

@@ -1,7 +1,7 @@
 import pytest
 
-from klaud.triage.cues import words_of
-from klaud.triage.rulebook import rulebook
+from klaud.triage.read.keywords import words_of
+from klaud.triage.rules.book import rulebook
 
 HEALTHY = """\
 [2026-09-11 04:48:00 TP0] Decode batch. #running-req: 64, #token: 50021, cuda graph: True
@@ -22,7 +22,7 @@ tests/test_api.py::test_reads_only_expected_files PASSED [ 12%]
 @pytest.mark.parametrize("line", HEALTHY.splitlines())
 def test_no_rule_makes_klaud_read_a_line_that_healthy_logs_repeat(line):
     """Each costs a hundred times more than a line passed over. Reword the rule with that cue."""
-    assert rulebook().cues.find(line.encode()) == []
+    assert rulebook().keywords.find(line.encode()) == []
 
 
 def test_an_everyday_word_is_a_cue_only_for_want_of_another():

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, get_args
 
 import re2
@@ -11,8 +11,8 @@ import yaml
 
 from klaud.config.triage import Role, Rule
 from klaud.errors import InputError
-from klaud.triage.cues import ALARMS, Cues, words_of
-from klaud.triage.lines import Line, message_of, shown
+from klaud.triage.read.keywords import ERROR_WORDS, Keywords, words_of
+from klaud.triage.read.lines import Line, message_of, shown
 
 STRUCTURE = ("##[group]Run ", "##[endgroup", "Post job cleanup", "Artifact ID")
 # Rules that are only asked about lines near one that another rule found.
@@ -25,7 +25,7 @@ REMEMBERED = 2048
 @cache
 def built_in() -> tuple[Rule, ...]:
     """Taken on trust: the tests validate them, so that no command has to."""
-    folder = sorted((files("klaud.triage") / "rules").iterdir(), key=lambda file: file.name)
+    folder = sorted(Path(__file__).parent.glob("*.yml"))
     entries = [entry for file in folder for entry in yaml.load(file.read_bytes(), yaml.CSafeLoader)]
     defaults = {name: field.default for name, field in Rule.model_fields.items()}
     return tuple(
@@ -101,24 +101,24 @@ class Rulebook:
         self.services = [rule for rule in rules if rule.role == "service"]
         entries = [(r, p) for r in rules if r.role not in ON_REQUEST for p in r.patterns]
         self._rules = [rule for rule, _ in entries]
-        self._cued: defaultdict[str, _Patterns] = defaultdict(_Patterns)
+        self._by_keyword: defaultdict[str, _Patterns] = defaultdict(_Patterns)
         """By the word that cues them. Every line holds the empty word."""
         for rank, (rule, pattern) in enumerate(entries):
             # A line is not sought for being harmless.
             for word in ("",) if rule.role == "harmless" else words_of(pattern):
-                self._cued[word].by_rank[rank] = pattern
+                self._by_keyword[word].by_rank[rank] = pattern
         sought = {word or "\n" for r, p in entries if r.role != "harmless" for word in words_of(p)}
-        self.cues = Cues([*STRUCTURE, *ALARMS, *sought])
+        self.keywords = Keywords([*STRUCTURE, *ERROR_WORDS, *sought])
         # Every rank of a server prints the same messages.
         self.matching = lru_cache(REMEMBERED)(self._matching)
 
     def _matching(self, message: str) -> list[Rule]:
         """The rules that match, in order of precedence."""
         text = message.encode(errors="replace")
-        found = self._cued[""].matching(text)
-        for word in {word for _, word in self.cues.find(text)}:
-            if word in self._cued:
-                found += self._cued[word].matching(text)
+        found = self._by_keyword[""].matching(text)
+        for word in {word for _, word in self.keywords.find(text)}:
+            if word in self._by_keyword:
+                found += self._by_keyword[word].matching(text)
         if not found:
             return []
         rules = {self._rules[rank].id: self._rules[rank] for rank in sorted(found)}

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from klaud.triage.cause import cause_in, weight
-from klaud.triage.lines import Line
-from klaud.triage.passage import Hit, Passage
-from klaud.triage.rulebook import Rulebook
+from klaud.triage.match.output import Hit, Output
+from klaud.triage.read.lines import Line
+from klaud.triage.rules.book import Rulebook
 
 MOST_FAILED = 12
 MOST_ARTIFACTS = 1000
@@ -27,14 +27,14 @@ RELAYING = re.compile(r"\s*(?:$|#|(?:echo|printf|exit|else|fi|then)\b|(?:el)?if 
 @dataclass
 class Step:
     name: str | None
-    passage: Passage
+    output: Output
     start: int = 0
     """The line after which its output begins."""
     is_script: bool = False
     relays: bool = False
     error: Line | None = None
     exited: bool = False
-    earlier: list[Passage] = field(default_factory=list)
+    earlier: list[Output] = field(default_factory=list)
     """The steps just before it, the latest first."""
 
     @property
@@ -42,7 +42,7 @@ class Step:
         """A script can print errors and pass, and an action can retry."""
         if self.exited or not self.error:
             return self.exited
-        return not self.is_script and self.error.number > self.passage.recovered_at
+        return not self.is_script and self.error.number > self.output.recovered_at
 
     @property
     def length(self) -> int:
@@ -61,7 +61,7 @@ class JobLog:
         self.late_hints: dict[str, Hit] = {}
         """From the steps after a failure, which may show what became of the machine."""
         self.has_steps = False
-        self._step = Step(None, Passage(file, rules))
+        self._step = Step(None, Output(file, rules))
         self._recent: deque[Step] = deque(maxlen=3)
         self._failed: list[Step] = []
         self._last_work = self._step
@@ -85,26 +85,26 @@ class JobLog:
     def failed_step(self, ended_at: datetime | None, last: Line | None) -> Step:
         """`ended_at` is when GitHub says that the failed step ended."""
         if not self._failed:
-            self._last_work.passage.last = self._last_work.passage.last or last
+            self._last_work.output.last = self._last_work.output.last or last
             return self._last_work
         if ended_at and all(step.error and step.error.stamp for step in self._failed):
             return min(self._failed, key=lambda step: abs(_ended(step) - ended_at))
         chosen, *later = self._failed
         for step in later:
             # Work that went on after a failure shows that the failure was allowed.
-            ours, theirs = weight(cause_in(chosen.passage)), weight(cause_in(step.passage))
+            ours, theirs = weight(cause_in(chosen.output)), weight(cause_in(step.output))
             went_on = step.length > chosen.length and theirs >= min(ours, 2)
             if not step.tidies and not step.relays and (went_on or chosen.tidies):
                 chosen = step
         return chosen
 
     def _begin(self, name: str, line: Line, script: list[str]) -> None:
-        self._step.passage.last = self._step.passage.last or line.detached()
+        self._step.output.last = self._step.output.last or line.detached()
         self._end()
         self.has_steps, self._echoing = True, False
-        self._step = step = Step(name, Passage(self.file, self._rules), line.number, bool(script))
+        self._step = step = Step(name, Output(self.file, self._rules), line.number, bool(script))
         step.relays = bool(script) and all(map(RELAYING.match, script))
-        step.earlier = [earlier.passage for earlier in reversed(self._recent)]
+        step.earlier = [earlier.output for earlier in reversed(self._recent)]
 
     def _output(self, line: Line) -> None:
         step = self._step
@@ -113,16 +113,16 @@ class JobLog:
         # Without steps, all that follows the failure is the clean-up.
         if step.exited and not line.text.startswith("##[error]"):
             return
-        step.passage.read(line)
+        step.output.read(line)
         ends = bool(ENDS_STEP.match(line.text))
         if (ends or line.text.startswith("##[error]")) and not step.exited:
-            step.passage.last = step.error = line.detached()
+            step.output.last = step.error = line.detached()
             step.exited = ends
 
     def _end(self) -> None:
         step = self._step
         if self._failed:
-            hints = step.passage.hints.items()
+            hints = step.output.hints.items()
             self.late_hints |= {k: hit for k, hit in hints if hit.category != "gpu-occupied"}
         if step.failed and len(self._failed) < MOST_FAILED:
             self._failed.append(step)

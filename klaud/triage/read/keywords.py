@@ -13,7 +13,7 @@ from typing import NamedTuple
 import hyperscan
 
 # Lines with these are read in any case, since colours often split the phrases that hold them.
-ALARMS = ("error", "fail", "fatal")
+ERROR_WORDS = ("error", "fail", "fatal")
 # Healthy logs are full of these, so a pattern is cued by something else if it can be.
 EVERYDAY = re.compile(
     r"\W*(?:(?:up|down)?load|install|connect(?:ion)?|request|response|warn|backend|server|service"
@@ -50,12 +50,12 @@ class Part(NamedTuple):
 @cache
 def words_of(pattern: str) -> Words:
     """Every match holds one of them. The empty word means that there is no telling."""
-    return frozenset(map(_cue, _choices(TOKEN.finditer(pattern)).words))
+    return frozenset(map(_keyword, _choices(TOKEN.finditer(pattern)).words))
 
 
-def _cue(word: str) -> str:
+def _keyword(word: str) -> str:
     letters = word.replace(EDGE, "")
-    for alarm in ALARMS:
+    for alarm in ERROR_WORDS:
         # One look at a line that says "failed" is cheaper than one for each way to say it.
         if alarm in letters and len(letters) < DISTINCT:
             return alarm
@@ -116,11 +116,11 @@ def _rarity(word: str) -> int:
     """Long words and particular numbers are rare. An alarm adds no line to those read."""
     if EVERYDAY.fullmatch(word):
         return min(len(word), 5)
-    free = LONG_ENOUGH * any(alarm in word for alarm in ALARMS)
+    free = LONG_ENOUGH * any(alarm in word for alarm in ERROR_WORDS)
     return len(word.replace(EDGE, "").encode()) + sum(map(str.isdigit, word)) + free
 
 
-class Cues:
+class Keywords:
     """Finds any number of words in one pass, without regard to ASCII case."""
 
     def __init__(self, words: Iterable[str]) -> None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from klaud.config.triage import Rule
-from klaud.triage.lines import Line, message_of
-from klaud.triage.rulebook import Rulebook, any_matches, fits, search
+from klaud.triage.read.lines import Line, message_of
+from klaud.triage.rules.book import Rulebook, any_matches, fits, search
 
 # Errors this many lines apart are separate events; this close, they are one message.
 BURST_GAP = 80
@@ -105,7 +105,7 @@ class Report:
     infra: Hit | None = None
 
 
-class Passage:
+class Output:
     def __init__(self, file: str, rules: Rulebook) -> None:
         self.file, self._rules = file, rules
         self.bursts: list[Burst] = []

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import IO, cast
 
 from klaud.messages import Message, say
-from klaud.triage.lines import printable
+from klaud.triage.read.lines import printable
 
 MOST_BYTES = 2 << 30
 # Logs pack about 10 to 50 times. What packs far better is a bomb, or one line in an endless loop.

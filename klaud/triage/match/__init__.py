@@ -1,0 +1,1 @@
+"""Applies the rules to a log: its steps, and the errors in each."""

@@ -1,0 +1,1 @@
+"""Turns files and archives into the few lines that are worth reading."""

@@ -1,0 +1,1 @@
+"""What lines mean. The numbered files hold the rules, in order of precedence."""
