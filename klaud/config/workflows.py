@@ -15,10 +15,8 @@ class Dispatched(Section):
     ref: Literal["default", "branch"] = "branch"
     """Dispatch on the default branch (then pass `{sha}` as an input) or on the bump's branch."""
     inputs: dict[str, str] = {}
-    """Inputs to send, if the workflow declares them. Values may use `{sha}`, `{base}`,
-    `{branch}`, `{pr}`, `{family}`, `{file}`, `{image}`, `{concurrencies}`, `{selection}` (the
-    layout's arguments for a smoke run), `{built}` (the image from `build`) and `{token}`.
-    The workflow's `run-name` must show the input that holds `{token}`."""
+    """Inputs to send, if the workflow declares them. Values may use the
+    [placeholders](layouts.md#workflows). The workflow's `run-name` must show `{token}`."""
 
 
 class Smoke(Dispatched):

@@ -22,8 +22,7 @@ async def dispatch(context: Context, candidate: Bump) -> int | None:
         "family": family.name,
         "file": family.file.removeprefix(context.base.layout.root),
         "image": candidate.target,
-        "concurrencies": " ".join(map(str, sorted({point.concurrency for point in points}))),
-        "selection": context.base.layout.smoke_selection(points),
+        **context.base.layout.selection(family, points).values,
         "token": candidate.token,
     }
     inputs = dispatch_inputs(how, await context.files(family), values)

@@ -11,6 +11,7 @@ from klaud.recipes.family import Companion, Family, Point, Setting
 from klaud.recipes.files import Files
 from klaud.recipes.layouts.generic import Generic
 from klaud.recipes.layouts.inferencex import InferenceX
+from klaud.recipes.selection import Selection
 from klaud.recipes.unmoved import UnmovedPin
 
 
@@ -26,8 +27,10 @@ class Layout(Protocol):
 
     def families(self, files: Files) -> dict[str, Family]: ...
 
-    def smoke_selection(self, points: Sequence[Point]) -> str:
-        """The arguments that ask the smoke workflow for these points."""
+    def selection(
+        self, family: Family, points: Sequence[Point], *, evals: bool = True
+    ) -> Selection:
+        """How to ask the smoke workflow for these points, with or without its usual evals."""
         ...
 
     # The rest also read the family's recipes.

@@ -30,6 +30,7 @@ from klaud.recipes.formats.yamlcommand import listed_settings
 from klaud.recipes.formats.yamlsettings import Kind, settings_at
 from klaud.recipes.formats.yamltext import entry_text
 from klaud.recipes.harness import harness_files, settings_in
+from klaud.recipes.selection import Selection, at_same_concurrency, concurrencies_of
 from klaud.recipes.unmoved import UnmovedPin, Where, external, mentions
 from klaud.recipes.yamlread import Documents, KeyPath, Parsed, at, load_all, matches
 
@@ -77,8 +78,11 @@ class Generic:
     def with_demand(self, family: Family, files: Files) -> Family:
         return family
 
-    def smoke_selection(self, points: Sequence[Point]) -> str:
-        return ",".join(map(str, sorted({point.concurrency for point in points})))
+    def selection(
+        self, family: Family, points: Sequence[Point], *, evals: bool = True
+    ) -> Selection:
+        arguments = ",".join(concurrencies_of(points))
+        return Selection(family, points, arguments, at_same_concurrency(family, points))
 
     def image_edits(self, family: Family, files: Files, image: Image) -> list[SetPin]:
         old, entry = Image.find(family.image), self._entry(family, files)

@@ -18,7 +18,9 @@ from klaud.recipes.formats.yamltext import entry_text
 from klaud.recipes.harness import harness_files, settings_in
 from klaud.recipes.layouts import modeltable, srtslurm
 from klaud.recipes.layouts.masters import family_of, plain_script
+from klaud.recipes.layouts.points import generator_filters
 from klaud.recipes.layouts.runners import Runners, read_runners
+from klaud.recipes.selection import Selection
 from klaud.recipes.unmoved import UnmovedPin, Where, external, mentions
 from klaud.recipes.yamlread import KeyPath, Parsed, at, load, matches, repeated
 
@@ -69,11 +71,15 @@ class InferenceX:
                 found.append(family.but(repeated=True) if (name,) in twice else family)
         return by_ownership(found, files.exists)
 
-    def smoke_selection(self, points: Sequence[Point]) -> str:
-        """Only the later generator has `--smoke`, and it takes no more points beside."""
-        if self.root == LATER_ROOT:
-            return "--smoke"
-        return " ".join(["--conc", *map(str, sorted({point.concurrency for point in points}))])
+    def selection(
+        self, family: Family, points: Sequence[Point], *, evals: bool = True
+    ) -> Selection:
+        is_smoke = {one.key for one in points} == {one.key for one in family.smoke_points}
+        # Only the later generator has `--smoke`, which picks its own points and always adds evals.
+        if self.root == LATER_ROOT and evals and is_smoke:
+            return Selection(family, points, "--smoke", family.smoke_points)
+        arguments, selected = generator_filters(family, points)
+        return Selection(family, points, arguments + " --no-evals" * (not evals), selected)
 
     def with_demand(self, family: Family, files: Files) -> Family:
         readable = dict(self._yaml_recipes(family, files, shared=True))

@@ -1,12 +1,15 @@
 """InferenceX's points: what identifies one, and how a config entry lists them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from klaud.recipes.family import Identity, Point
+from klaud.recipes.family import Family, Identity, Point
+from klaud.recipes.selection import at_same_concurrency, concurrencies_of
 
 DASHBOARD_FRAMEWORKS = {"sglang-disagg": "mori-sglang", "atom-disagg": "mooncake-atom"}
+SEQ_LENS = {"1024/1024": "1k1k", "8192/1024": "8k1k"}
+"""The only lengths that the generator's `--seq-lens` takes."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,32 @@ def points_of(
             recipe=recipe,
             variant=variant,
         )
+
+
+def generator_filters(family: Family, points: Sequence[Point]) -> tuple[str, list[Point]]:
+    """Return the options of `test-config` that come nearest to these points, and what they run.
+
+    The generator filters by concurrency, scenario and sequence lengths, but not by deployment.
+    """
+    options = ["--conc", *concurrencies_of(points)]
+    selected = list(at_same_concurrency(family, points))
+    scenarios = set(map(_scenario, points))
+    if set(map(_scenario, selected)) != scenarios:
+        options += ["--scenario-type", *sorted(scenarios)]
+        selected = [point for point in selected if _scenario(point) in scenarios]
+    lengths = set(filter(None, map(_lengths, points)))
+    if set(filter(None, map(_lengths, selected))) != lengths and lengths <= SEQ_LENS.keys():
+        options += ["--seq-lens", *sorted(map(SEQ_LENS.__getitem__, lengths))]
+        selected = [point for point in selected if _lengths(point) in {*lengths, None}]
+    return " ".join(options), selected
+
+
+def _lengths(point: Point) -> str | None:
+    return point.identity["workload"] if "/" in point.identity["workload"] else None
+
+
+def _scenario(point: Point) -> str:
+    return "fixed-seq-len" if _lengths(point) else "agentic-coding"
 
 
 def _role(block: dict[str, Any]) -> Role:
