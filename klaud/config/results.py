@@ -44,7 +44,7 @@ class EvalFields(Section):
 
 class ResultFormat(Section):
     format: Literal["generic", "inferencex"] = "generic"
-    """`inferencex` knows that repository's artifacts, and ignores the other keys here."""
+    """`inferencex` knows that repository's artifacts, and ignores the paths here."""
     artifacts: Pattern = "result"
     """Matches the names of artifacts whose `.json` and `.jsonl` files hold results."""
     rows: str = ""
@@ -57,6 +57,10 @@ class ResultFormat(Section):
     """Dotted path of the family's name. A row that names another family is left out."""
     commit: str = ""
     """Dotted path of the commit under test. If set, it must be the bump's head."""
+    version: str = "engine_version"
+    """Dotted path of the engine version that the server reported."""
+    check_version: bool = True
+    """Require that the engine version in results or server logs is the new image's."""
     dataset: str = "dataset"
     """Dotted path of the dataset's name. Only equal datasets are compared."""
     errors: str = "errors"

@@ -24,6 +24,8 @@ class Engine:
     """Where the module lies in the repository."""
     commit_keys: tuple[str, ...] = ()
     """The labels or variables of an image that name the commit it was built from."""
+    images: tuple[str, ...] = ()
+    """How the paths of its makers' images begin. Their tags give the engine's own version."""
     version_patterns: tuple[str, ...] = ()
     """Each captures the version that a server's log or a result file states."""
 

@@ -17,6 +17,7 @@ SGLANG = Engine(
     repository="sgl-project/sglang",
     folder="python/",
     commit_keys=("ai.sglang.build.commit",),
+    images=("lmsysorg/sglang", "rocm/sgl-dev"),
     version_patterns=(
         rf"(?m)(?:^|\s)sglang version: {VERSION}",
         # Its log states no version. `/server_info` does, and its benchmark copies that reply.
@@ -40,6 +41,7 @@ VLLM = Engine(
     package="vllm",
     repository="vllm-project/vllm",
     commit_keys=("ai.vllm.build.commit",),
+    images=("vllm/vllm-openai",),
     version_patterns=(
         rf"LLM engine \(v{VERSION}\)",
         rf"vLLM (?:API )?server version {VERSION}",
@@ -63,6 +65,7 @@ TRT = Engine(
     package="tensorrt-llm",
     repository="NVIDIA/TensorRT-LLM",
     commit_keys=("TRT_LLM_GIT_COMMIT",),
+    images=("nvidia/tensorrt-llm/",),
     version_patterns=(rf"\[TensorRT-LLM\] TensorRT[- ]LLM version: {VERSION}",),
     commands=("trtllm-serve serve", "trtllm-serve"),
     option_file_flags=("extra_llm_api_options", "config", "extra-engine-args"),

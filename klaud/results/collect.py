@@ -13,7 +13,8 @@ from klaud.github.actions import Run
 from klaud.github.client import GitHub
 from klaud.messages import say
 from klaud.recipes.family import Point
-from klaud.results.format import Format, clipped
+from klaud.results.fields import clipped
+from klaud.results.format import Format
 from klaud.results.generic import Generic
 from klaud.results.inferencex import InferenceX
 from klaud.results.measurements import Results, Upload
@@ -42,7 +43,8 @@ async def collect(github: GitHub, run: Run, form: Format, only: str = "") -> Res
         ):
             results.report(say("results.expired", file=name), "expired")
         else:
-            _read_zip(name, content, Upload(order, form.is_aggregate(name)), form, results)
+            upload = Upload(order, form.is_aggregate(name), artifact=artifact.name)
+            _read_zip(name, content, upload, form, results)
     return results
 
 
@@ -83,6 +85,8 @@ def _files(path: Path, form: Format) -> list[Path]:
 def _read_zip(name: str, content: IO[bytes], upload: Upload, form: Format, into: Results) -> None:
     try:
         with zipfile.ZipFile(content) as archive:
+            if any(one.endswith((".log", ".out", ".txt")) for one in archive.namelist()):
+                into.with_logs.add(upload.artifact)
             members = [one for one in archive.infolist() if form.wants_file(one.filename)]
             if sum(member.file_size for member in members) > LARGEST:
                 into.report(say("results.too-large", file=name, limit=LARGEST >> 20))

@@ -87,6 +87,18 @@ class EvalRow(Value):
         return None if self.old is None else (self.new - self.old) * 100
 
 
+class EngineCheck(Value):
+    """What a run's servers said of their own version."""
+
+    engine: str
+    verdict: Literal["accepted", "mismatch", "unproven"]
+    """`unproven`: nothing shows the new version where a pin could not be moved."""
+    versions: tuple[str, ...] = ()
+    recipes: int = 0
+    matching: int = 0
+    """How many of the recipes stated the new image's version."""
+
+
 class Comparison(Value):
     full: bool = True
     """Whether it is of a full sweep. No other run can regress."""
@@ -120,6 +132,8 @@ class Comparison(Value):
     """How old the baseline was when the run was judged."""
     drift: dict[str, float] = {}
     """By metric: the factor by which controls differed from the baseline, if they did."""
+    engine: EngineCheck | None = None
+    """None if the engine's version was not looked for."""
     footnotes: tuple[Message, ...] = ()
     dataset_assumed: bool = False
     """Whether some delta rests on a baseline whose dataset could not be read."""

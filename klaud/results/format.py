@@ -1,7 +1,6 @@
 """What klaud must know of a repository's result files."""
 
 import json
-import math
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,11 +9,8 @@ from typing import Any
 
 from klaud.messages import say
 from klaud.recipes.family import Identity, Point, key_of
+from klaud.results.fields import MALFORMED, clipped
 from klaud.results.measurements import Measurement, Metric, Results, Score, Upload
-
-# What reading a field of the wrong shape raises.
-MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
-LONGEST_TEXT = 300
 
 
 class Format(ABC):
@@ -90,6 +86,8 @@ class Format(ABC):
                 into.scores.append(found)
             elif found:
                 into.measurements.append(found)
+            else:
+                into.has_others = True
         for name, count in unusable.items():
             into.report(say("results.bad-rows", file=clipped(name), count=count))
 
@@ -140,39 +138,3 @@ def _parsed(name: str, content: bytes) -> Any:
     if name.endswith(".jsonl"):
         return [json.loads(line) for line in content.splitlines() if line.strip()]
     return json.loads(content)
-
-
-def number(value: Any, scale: float = 1) -> float | None:
-    """None for NaN, zero and whatever else no benchmark measures."""
-    try:
-        scaled = float(value) * scale
-    except MALFORMED:
-        return None
-    return float(f"{scaled:.7g}") if 1e-12 < scaled < 1e15 and value is not True else None
-
-
-def count(value: Any) -> int:
-    return round(number(value) or 0)
-
-
-def clipped(value: object) -> str:
-    """Text from a row, short enough to store, and without half of a surrogate pair."""
-    return str(value)[:LONGEST_TEXT].encode(errors="replace").decode()
-
-
-def stated(value: object) -> str | None:
-    return clipped(value) if value else None
-
-
-def fraction(value: Any) -> float | None:
-    """A score from 0 to 1. Zero is a score, not a missing one."""
-    if value == 0 and value is not False:
-        return 0.0
-    found = number(value)
-    return found if found and found <= 1 else None
-
-
-def standard_error(score: float | None, samples: Any) -> float | None:
-    """Of the share of right answers."""
-    size = number(samples)
-    return math.sqrt(score * (1 - score) / size) if score is not None and size else None

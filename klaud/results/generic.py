@@ -8,7 +8,7 @@ from klaud.config.results import ResultFormat
 from klaud.messages import say
 from klaud.recipes.family import Identity, Point
 from klaud.recipes.yamlread import at
-from klaud.results import format as fields
+from klaud.results import fields
 from klaud.results.format import Format
 from klaud.results.measurements import Measurement, Metric, Results, Score, Upload
 
@@ -81,6 +81,7 @@ class Generic(Format):
         return Measurement(
             metrics=metrics,
             dataset=fields.stated(_at(row, mapping.dataset)),
+            version=fields.stated(_at(row, mapping.version)),
             errors=errors,
             requests=requests,
             **common,

@@ -10,8 +10,9 @@ from klaud.messages import say
 from klaud.recipes.family import Identity, Point, key_of
 from klaud.recipes.layouts.points import Role, identity
 from klaud.recipes.yamlread import at
-from klaud.results import format as fields
-from klaud.results.format import MALFORMED, Format
+from klaud.results import fields
+from klaud.results.fields import MALFORMED
+from klaud.results.format import Format
 from klaud.results.measurements import Manifest, Measurement, Metric, Results, Score, Upload
 
 # Name, unit, better, role, key in a flat row, path under an AgentX row's request_metrics.

@@ -32,6 +32,7 @@ class Upload:
     aggregate: bool = False
     """A collector's copy of other uploads."""
     file: str = ""
+    artifact: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +56,8 @@ class Measurement(Reading):
     metrics: dict[str, float | None]
     """Those that the row states. None where it states NaN, zero or no number."""
     dataset: str | None = None
+    version: str | None = None
+    """The engine's, where the row states it."""
     errors: int = 0
     requests: int = 0
     """How many were sent, the failed ones included. Zero if the row does not say."""
@@ -90,6 +93,10 @@ class Results:
     causes: set[Cause] = field(default_factory=set)
     """The kinds of those problems."""
     manifest: Manifest | None = None
+    has_others: bool = False
+    """Whether some rows name another family."""
+    with_logs: set[str] = field(default_factory=set)
+    """The artifacts that hold logs beside their results."""
     reran: bool = False
     """Whether a later upload replaces an earlier one, rather than contradicting it."""
 

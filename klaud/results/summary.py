@@ -34,7 +34,7 @@ def evidence(comparison: Comparison) -> Message:
     if not comparison.found:
         return say("results.not-measured")
     if comparison.is_blind:
-        return say("results.not-compared")
+        return joined([say("results.not-compared"), *_engine_evidence(comparison)])
     controlled = [row for row in rows if row.controls]
     sentences = []
     if any(row.old for row in rows if not row.controls) or not rows:
@@ -50,7 +50,20 @@ def evidence(comparison: Comparison) -> Message:
     if comparison.needs_confirming:
         count = sum(row.remeasure for row in rows)
         sentences.append(say("results.unconfirmed", count=count, total=len(rows)))
-    return joined(sentences)
+    return joined([*sentences, *_engine_evidence(comparison)])
+
+
+def _engine_evidence(comparison: Comparison) -> list[Message]:
+    if not (check := comparison.engine):
+        return []
+    if not check.versions:
+        return [say("results.engine-unstated")]
+    ran = {"engine": check.engine, "version": ", ".join(check.versions)}
+    if check.verdict == "mismatch":
+        return [say("results.engine-wrong", **ran)]
+    if not check.matching:
+        return [say("results.engine-unchecked", **ran)]
+    return [say("results.engine-ran", count=check.matching, total=check.recipes, **ran)]
 
 
 def _control_evidence(comparison: Comparison) -> Message:

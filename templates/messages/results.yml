@@ -294,3 +294,22 @@ control-against:
 scaled:
   en: The other points' baselines were scaled to match.
   zh: 其余测试点的基线已按同一比例调整。
+
+other-engine:
+  en: 'The run did not use the new image: {file} shows {engine} {version}, not {tag}.'
+  zh: 本次运行没有使用新镜像：{file} 显示的是 {engine} {version}，而不是 {tag}。
+engine-unproven:
+  en: 'It is unproven that the new image ran, since no server log or result tells it from the old one. {pin}'
+  zh: 服务端日志和结果都无法区分新旧镜像，因此未能证实运行的是新镜像。{pin}
+engine-ran:
+  en: The server reported {engine} {version}, the new image's version, for {count}/{total} {total:recipe|recipes}.
+  zh: '{count}/{total} 个配方的服务端报告的版本为 {engine} {version}，与新镜像一致。'
+engine-wrong:
+  en: The servers reported {engine} {version}, which does not match the new image.
+  zh: 服务端报告的版本为 {engine} {version}，与新镜像不符。
+engine-unchecked:
+  en: The server reported {engine} {version}, which could not be checked against the image's tag.
+  zh: 服务端报告的版本为 {engine} {version}，无法与镜像标签核对。
+engine-unstated:
+  en: No server log or result states the engine's version.
+  zh: 服务端日志和结果均未注明引擎版本。

@@ -1,9 +1,12 @@
 """Valid points and rows, for tests to change one field of."""
 
+import io
 import json
+import zipfile
+from types import SimpleNamespace
 
 from klaud.config.load import parse_settings
-from klaud.github.actions import Job
+from klaud.github.actions import Artifact, Job
 from klaud.recipes.family import Point
 from klaud.recipes.layouts.points import Role, identity
 from klaud.results.baseline import freeze
@@ -88,3 +91,33 @@ def said(messages):
 
 def reasons(remarks):
     return {label: str(remark.reason) for remark in remarks for label in remark.points}
+
+
+class Uploads:
+    """Stands in for GitHub with one run's artifacts: files by name, or an unzipped file's bytes."""
+
+    def __init__(self, artifacts, attempt=1):
+        self.actions, self.downloaded = self, []
+        self.run = SimpleNamespace(id=1, attempt=attempt)
+        pairs = artifacts.items() if isinstance(artifacts, dict) else artifacts
+        self._all = [(name, of if isinstance(of, bytes) else zipped(of)) for name, of in pairs]
+
+    async def artifacts(self, run_id):
+        return [
+            Artifact(id=number, name=name, size=len(content), expired=False, created_at=0)
+            for number, (name, content) in enumerate(self._all)
+        ]
+
+    async def download_artifact(self, number, into, limit):
+        name, content = self._all[number]
+        self.downloaded.append(name)
+        into.write(content)
+        return True
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, one in files.items():
+            archive.writestr(name, one if isinstance(one, str | bytes) else json.dumps(one))
+    return content.getvalue()

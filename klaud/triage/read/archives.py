@@ -67,7 +67,8 @@ class Stream:
 class Unpacker:
     """Opens one job's files, within one set of limits, and notes what it could not read."""
 
-    def __init__(self) -> None:
+    def __init__(self, wants: Callable[[str], bool] = lambda name: not NO_LOG.search(name)) -> None:
+        self._wants = wants
         self.notes: list[Message] = []
         self._bytes_left, self._files_left = MOST_BYTES, MOST_FILES
         self._spare = SPARE_BYTES
@@ -119,7 +120,7 @@ class Unpacker:
         if self._files_left == 0:
             self.notes.append(say("triage.too-many", file=name, limit=MOST_FILES))
         self._files_left -= 1
-        return not (self._spent or name.endswith("/") or NO_LOG.search(name))
+        return not (self._spent or name.endswith("/")) and self._wants(name)
 
     def _open(self, name: str, stream: Stream, layers: int) -> Iterator[tuple[str, Stream]]:
         head, file = stream.peek(512), cast(IO[bytes], stream)
