@@ -30,6 +30,10 @@ SECTIONS = ("global", "install", "download", ":env:")
 logging.getLogger("unearth").addHandler(logging.NullHandler())
 
 
+class Absent(Unreadable):
+    """The server answered that there is no such file."""
+
+
 def pip_settings() -> dict[str, str]:
     command = [sys.executable, "-I", "-m", "pip", "config", "list"]
     listed = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -85,14 +89,24 @@ class Index:
             except (zipfile.BadZipFile, ValueError):
                 raise Unreadable(say("preflight.why-no-zip")) from None
 
+    def file(self, url: str) -> bytes | None:
+        """One source file, or None if there is none at this URL."""
+        try:
+            with self.download(url) as file:
+                content = file.read(LARGEST_FILE + 1)
+        except Absent:
+            return None
+        if len(content) > LARGEST_FILE:
+            raise Unreadable(say("preflight.why-large-source"))
+        return content
+
     @contextmanager
     def download(self, url: str) -> Iterator[IO[bytes]]:
         with tempfile.TemporaryFile() as file:
             with self._client() as client, client.stream("GET", url) as reply:
                 if reply.status_code != httpx2.codes.OK:
-                    raise Unreadable(
-                        say("preflight.why-download", error=f"HTTP {reply.status_code}")
-                    )
+                    kind = Absent if reply.status_code == httpx2.codes.NOT_FOUND else Unreadable
+                    raise kind(say("preflight.why-download", error=f"HTTP {reply.status_code}"))
                 for chunk in reply.iter_bytes():
                     file.write(chunk)
                     if file.tell() > LARGEST_DOWNLOAD:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol, TypeVar
+from urllib.parse import quote
 
 import platformdirs
 from packaging.version import Version
@@ -25,12 +26,13 @@ from klaud.images.reference import Image
 from klaud.images.registry import Registry
 from klaud.known.description import Engine
 from klaud.messages import say
+from klaud.recipes.family import Family
 from klaud.values import Value
 
 V = TypeVar("V", bound=Value)
 
 # Raise the number when the readers learn something, so that kept surfaces are read again.
-FOLDER = "engines/2"
+FOLDER = "engines/3"
 
 
 class Shelf(Protocol):
@@ -94,6 +96,15 @@ class Library:
             raise Unreadable(say("preflight.why-unnamed"))
         return found
 
+    async def ref_if_known(self, family: Family, image: Image) -> str | None:
+        with suppress(Unreadable):
+            return await self.ref(family.engine, image, family.architecture)
+        return None
+
+    async def file(self, engine: Engine, ref: str, path: str) -> bytes | None:
+        """One file of a version, such as `vllm/envs.py`. None if that version lacks it."""
+        return await asyncio.to_thread(self._file, engine, ref, engine.folder + path)
+
     async def surface(self, engine: Engine, ref: str) -> Surface:
         return await self._once(f"{engine.name}-{ref}", Surface, lambda: self._read(engine, ref))
 
@@ -136,6 +147,10 @@ class Library:
             if (not floor or floor < version) and (not ceiling or version < ceiling)
         ]
         return sorted(between, reverse=True)[: self.config.releases_back]
+
+    def _file(self, engine: Engine, ref: str, path: str) -> bytes | None:
+        repository = repository_url(self.config.upstream, engine)
+        return self._index.file(f"{repository}/raw/{git_ref(ref)}/{quote(path)}")
 
     def _read(self, engine: Engine, ref: str) -> Surface:
         url = f"{repository_url(self.config.upstream, engine)}/archive/{git_ref(ref)}.zip"

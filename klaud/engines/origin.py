@@ -99,6 +99,12 @@ def repository_url(site: str, engine: Engine) -> str:
     return f"{site.rstrip('/')}/{engine.repository}"
 
 
+def compare_url(site: str, engine: Engine, old: str, new: str) -> str | None:
+    """The page of the commits between two refs, if they differ."""
+    url = f"{repository_url(site, engine)}/compare/{git_ref(old)}...{git_ref(new)}"
+    return url if old != new else None
+
+
 def file_url(site: str, engine: Engine, ref: str, at: str) -> str:
     """`at` is `path#Lline`, from the module's parent folder."""
     path = quote(engine.folder + at, safe="/#")

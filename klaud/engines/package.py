@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import IO
 
+from klaud.engines.requirements import declared_in
 from klaud.errors import KlaudError
 from klaud.messages import Message, say
 
@@ -35,6 +36,7 @@ class Package:
         if max(own.values()) > LARGEST_FILE or sum(own.values()) > LARGEST_SOURCE:
             raise Unreadable(say("preflight.why-large-source"))
         self.paths = dict.fromkeys(name.removeprefix(self._root) for name in own)
+        self._names = sizes.keys()
         self.version = _version(sizes, marker.partition("/")[0])
 
     @classmethod
@@ -56,6 +58,16 @@ class Package:
 
     def read(self, path: str) -> bytes:
         return self._read(self._root + path)
+
+    def requirements(self, file: str | None) -> dict[str, str]:
+        """From a wheel's metadata, or else from this file of the repository."""
+        listed = (
+            name
+            for name in self._names
+            if name.endswith(".dist-info/METADATA") or (file and f"/{name}".endswith(f"/{file}"))
+        )
+        name = min(listed, key=lambda name: name.count("/"), default=None)
+        return declared_in(name, self._read(name)) if name else {}
 
 
 def _version(names: Iterable[str], package: str) -> str:

@@ -10,6 +10,7 @@ from typing import IO
 from klaud.engines import sglang, vllm
 from klaud.engines.package import Package, Unreadable
 from klaud.engines.surface import Surface
+from klaud.known.engines import ENGINES
 from klaud.messages import say
 
 
@@ -27,13 +28,14 @@ class Reader:
             else:
                 package = Package.from_zip(source, self.marker)
             surface = self.parse(package, ref or package.version)
+            requires = package.requirements(ENGINES[surface.engine].requirements)
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
             raise Unreadable(say("preflight.why-no-zip")) from None
         except RecursionError:
             raise Unreadable(say("preflight.why-endless")) from None
         if not surface.flags:
             raise Unreadable(say("preflight.why-no-flags", file=self.marker))
-        return surface
+        return surface.but(requires=requires)
 
 
 READERS = {

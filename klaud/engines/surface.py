@@ -58,6 +58,8 @@ class Surface(Value):
     variable_notices: dict[str, Notice] = {}
     old_prefix: Notice | None = None
     """What happens to `SGL_X` in place of `SGLANG_X`."""
+    requires: dict[str, str] = {}
+    """The version, or else the specifier, of each package that the engine needs."""
 
     @cached_property
     def spellings(self) -> dict[str, Flag]:

@@ -67,6 +67,15 @@ class Git:
         raw = await unless(self._http.get(path, per_page=1, page=2), 403, 404, 422)
         return raw["status"] in ("ahead", "identical") if raw else None
 
+    async def commits(
+        self, repository: str, base: str, head: str, most: int
+    ) -> list[tuple[str, str]]:
+        """The id and subject of the first commits between two refs of any repository."""
+        path = f"/repos/{repository}/compare/{quote(base)}...{quote(head)}"
+        raw = await unless(self._http.get(path, per_page=most, page=1), 403, 404, 422)
+        listed = raw["commits"] if raw else []
+        return [(one["sha"], one["commit"]["message"].partition("\n")[0]) for one in listed]
+
     async def blob(self, sha: str) -> bytes:
         raw = await self._http.get(f"{self._repo}/git/blobs/{sha}")
         return base64.b64decode(raw["content"])

@@ -22,6 +22,8 @@ class Engine:
     repository: str
     folder: str = ""
     """Where the module lies in the repository."""
+    requirements: str | None = None
+    """The file of the repository that lists the packages that it needs."""
     commit_keys: tuple[str, ...] = ()
     """The labels or variables of an image that name the commit it was built from."""
     images: tuple[str, ...] = ()

@@ -16,6 +16,7 @@ from klaud.records.attempt import Attempt, Purpose, Repair, RunRef, Trial
 from klaud.records.bisection import Bisection, Culprit
 from klaud.records.stages import FAULT_OF_BUMP, GROUPS, Awaits, Outcome, Planned, Stage, Visit
 from klaud.records.steering import Steering
+from klaud.records.upstream import Upstream
 from klaud.results.measurements import Baseline
 from klaud.triage.failure import Failure, RunTriage
 from klaud.values import Value
@@ -81,6 +82,7 @@ class Bump(Value):
     edits: tuple[Edit, ...] = ()
     files: tuple[str, ...] = ()
     preflight: Findings | None = None
+    upstream: Upstream | None = None
     taught: tuple[Repair, ...] = ()
     """Siblings' repairs that went into the first commit. They cost no budget."""
     baseline: Baseline | None = None
