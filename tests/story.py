@@ -120,7 +120,7 @@ class Story:
 
     @property
     def gpu_runs(self):
-        return [run for run in self.world.runs.all.values() if run.jobs]
+        return [run for run in self.world.runs.all.values() if any(t.nodes for t in run.tasks)]
 
     @property
     def writes(self):

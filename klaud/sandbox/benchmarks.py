@@ -1,21 +1,16 @@
-"""The jobs of a smoke run or a sweep, and what each leaves behind."""
+"""The simulated GPU cluster: what happens when a job runs its points."""
 
-import io
-import json
-import tarfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
 from typing import Any
 
 from klaud.recipes.family import Family, Point, Setting
 from klaud.sandbox import engine, numbers
-from klaud.sandbox.catalogue import Catalogue
+from klaud.sandbox.catalogue import Catalogue, same_tag
 from klaud.sandbox.engine import Fault
-from klaud.sandbox.runs import Job, Result, Task
-
-STEP = "Launch job script"
+from klaud.sandbox.numbers import Numbers
+from klaud.sandbox.runs import Artifacts, Job, Result
 
 
 @dataclass(frozen=True)
@@ -23,6 +18,7 @@ class Trial:
     """One GPU job's attempt at one point of one commit."""
 
     phase: str
+    """`smoke` for any run of the smoke workflow, else `sweep`."""
     family: Family
     point: Point
     settings: Sequence[Setting]
@@ -30,114 +26,85 @@ class Trial:
     attempt: int = 1
     dynamo: str | None = None
     """The version of Dynamo that the recipe installs."""
+    commit: str = ""
+    built: str = ""
+    """The repository's own image, where the family's is only its base."""
+    job: int = 0
+    runner: str = ""
+
+    @property
+    def stated_image(self) -> str:
+        """What its result says. That only echoes the workflow's input."""
+        return self.built or self.family.image
+
+
+@dataclass(frozen=True)
+class Execution:
+    """What came of one job's trials."""
+
+    minutes: float
+    image: str
+    """The one that the launcher really started."""
+    measured: Sequence[tuple[Trial, Numbers]] = ()
+    fault: Fault | None = None
+
+    def result(self, at: datetime, artifacts: Artifacts, *output: str) -> Result:
+        """The job's result. `output` is what its log shows before it ends."""
+        if not (fault := self.fault):
+            log = job_log(at, *output, "Benchmark finished")
+            return Result(self.minutes, log=log, artifacts=artifacts)
+        error = fault.annotation if fault.conclusion == "failure" else "The operation was canceled."
+        log = job_log(at, *output, "" if fault.file else fault.text, f"##[error]{error}")
+        shown = log if fault.has_log else None
+        return Result(self.minutes, fault.conclusion, shown, artifacts, [fault.annotation])
 
 
 class Cluster:
     """Its callables are where a scenario scripts what does not follow from the commit."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+        self.catalogue = catalogue
         self.fault: Callable[[Trial], Fault | None] = lambda trial: None
         self.queue_minutes: Callable[[Trial], float] = lambda trial: 1
         self.run_minutes: Callable[[Trial], float] = lambda trial: 30 if trial.is_eval else 60
+        self.launched: Callable[[Trial], str] = lambda trial: trial.family.image
+        """The image that the launcher starts."""
+        self.speed: Callable[[Trial], float] = lambda trial: 1
+        """How much faster than usual this trial runs, whatever its image."""
+        self.measured: Callable[[Trial, Numbers], Numbers] = lambda _, numbers: numbers
+        """Adds noise to single metrics."""
         self.reported: Callable[[Trial, dict[str, Any]], dict[str, Any] | None] = lambda _, row: row
         """Changes or drops a result row before it is uploaded."""
-        self._scores: dict[str, dict[str, Any]] = {}
+        self.baseline_images: dict[str, str] = {}
+        """By family: the image that its published numbers came from."""
+        self.passed: list[tuple[Job, Trial]] = []
+        """Every trial of a job that was set to pass when it started."""
 
-    def tasks(self, trials: Sequence[Trial], *, fail_fast: bool) -> list[Task]:
-        gpu_tasks = [
-            Task(
-                name=job_name(trial),
-                work=partial(self._work, trial),
-                step=STEP,
-                runner=f"{trial.family.hardware}-sim",
-                nodes=trial.point.nodes,
-                queue_minutes=partial(self._queue_minutes, trial),
-                matrix=str(trial.is_eval) if fail_fast else None,
-            )
-            for trial in trials
-        ]
-        return [*gpu_tasks, Task("collect-results", self._collect, collector=True)]
+    def minutes_in_queue(self, trials: Sequence[Trial], job: Job) -> float:
+        return min(self.queue_minutes(replace(trial, attempt=job.attempt)) for trial in trials)
 
-    def _queue_minutes(self, trial: Trial, job: Job) -> float:
-        return self.queue_minutes(replace(trial, attempt=job.attempt))
-
-    def _work(self, trial: Trial, job: Job) -> Result:
-        trial = replace(trial, attempt=job.attempt)
-        image, point = trial.family.image, trial.point
-        build = self._catalogue.find(image)
-        model = point.identity.get("model", trial.family.name)
-        stem = f"{model}_conc{point.concurrency}_{job.id}_{job.runner}"
-        fault = self.fault(trial) or engine.launch(
-            image, build, trial.settings, hardware=trial.family.hardware, dynamo=trial.dynamo
+    def execute(self, trials: Sequence[Trial], job: Job) -> Execution:
+        """Start the engine once, then run the trials in order until one fails."""
+        trials = [replace(t, attempt=job.attempt, job=job.id, runner=job.runner) for t in trials]
+        first, image = trials[0], self.launched(trials[0])
+        build = self.catalogue.find(image)
+        refusal = engine.launch(
+            image, build, first.settings, hardware=first.family.hardware, dynamo=first.dynamo
         )
-        if fault:
-            return _failure(fault, stem, job.created_at)
-        measured = numbers.numbers_for(point, new=True).scaled(build.speed if build else 1)
-        if numbers.is_plain(point):
-            name = f"result_{stem}"
-            row = numbers.plain_row(trial.family.name, point, image, measured)
-        elif trial.is_eval:
-            name, row = f"eval_{stem}", numbers.eval_row(point, measured)
-        else:
-            name = f"bmk_agentic_{stem}" if numbers.is_agentic(point) else f"bmk_{stem}"
-            row = numbers.result_row(point, image, measured)
-        files = {}
-        if (reported := self.reported(trial, row)) and "task" in reported:
-            self._scores[name] = reported
-            files = numbers.eval_files(reported)
-        elif reported:
-            files = {f"{stem}.json": reported}
-        log = job_log(job.created_at, "Benchmark finished")
-        return Result(self.run_minutes(trial), log=log, artifacts=_upload(name, files))
-
-    def _collect(self, job: Job) -> Result:
-        """Like the real collector, it is green even with nothing to collect."""
-        rows = [self._scores[one.name] for one in job.run.artifacts if one.name in self._scores]
-        return Result(1, artifacts=_upload("eval_results_all", {"agg_eval_all.json": rows}))
-
-
-def _upload(name: str, files: Mapping[str, Any]) -> dict[str, dict[str, bytes]]:
-    contents = {file: json.dumps(document).encode() for file, document in files.items()}
-    return {name: contents} if contents else {}
-
-
-def job_name(trial: Trial) -> str:
-    fields, point = trial.point.identity, trial.point
-    if numbers.is_plain(point):
-        return f"benchmark ({trial.family.name}, {point.label})"
-    shape = fields["prefill"]
-    if numbers.is_multinode(point):
-        shape = f"{shape} x {fields['decode']}"
-    group = "eval" if trial.is_eval else "benchmark"
-    words = [fields["model"], fields["precision"], fields["hardware"], fields["workload"], shape]
-    words += [fields["speculation"], f"offload-{fields['offload']}", f"c{point.concurrency}"]
-    return f"{group} / p1 | {' '.join(words)}" + " | eval-only" * trial.is_eval
+        is_new = not same_tag(image, self.baseline_images.get(first.family.name, ""))
+        minutes, measured = 0.0, []
+        for trial in trials:
+            if fault := self.fault(trial) or refusal:
+                return Execution(minutes + fault.minutes, image, fault=fault)
+            minutes += self.run_minutes(trial)
+            speed = self.speed(trial) * (build.speed if build else 1)
+            usual = numbers.numbers_for(trial.point, new=is_new).scaled(speed)
+            measured.append((trial, self.measured(trial, usual)))
+        self.passed += [(job, trial) for trial in trials]
+        return Execution(minutes, image, measured)
 
 
 def job_log(at: datetime, *output: str) -> str:
     script = ["##[group]Run bash ./runners/launch.sh", "bash ./runners/launch.sh", "##[endgroup]"]
     lines = "\n".join([*script, "Submitted batch job 4211", *output]).splitlines()
     return "\ufeff" + "".join(f"{at:%Y-%m-%dT%H:%M:%S}.0000000Z {line}\n" for line in lines)
-
-
-def _failure(fault: Fault, stem: str, at: datetime) -> Result:
-    ended = fault.conclusion == "failure"
-    error = "##[error]" + (fault.annotation if ended else "The operation was canceled.")
-    log = job_log(at, "" if fault.file else fault.text, error) if fault.has_log else None
-    artifacts = {}
-    if fault.file:
-        logs = {"sweep_4211.log": "Starting workers\nStopping workers"}
-        logs |= dict.fromkeys([fault.file, *fault.also], fault.text)
-        artifacts[f"multinode_server_logs_{stem}"] = {"multinode_server_logs.tar.gz": _tar(logs)}
-    return Result(fault.minutes, fault.conclusion, log, artifacts, [fault.annotation])
-
-
-def _tar(files: Mapping[str, str]) -> bytes:
-    content = io.BytesIO()
-    with tarfile.open(fileobj=content, mode="w:gz") as tar:
-        for name, text in files.items():
-            member, data = tarfile.TarInfo(f"./{name}"), f"{text}\n".encode()
-            member.size = len(data)
-            tar.addfile(member, io.BytesIO(data))
-    return content.getvalue()

@@ -45,7 +45,14 @@ class Build:
     """In a kernel, whatever the recipe says."""
     only_on: frozenset[str] = frozenset()
     """The hardware on which it crashes. Empty means all."""
+    breaks_builds: bool = False
+    """A Dockerfile that starts from it does not build."""
     speed: float = 1
+
+
+def same_tag(one: str, other: str) -> bool:
+    first, second = Image.find(one), Image.find(other)
+    return bool(first and second and (first.path, first.tag) == (second.path, second.tag))
 
 
 class Catalogue:

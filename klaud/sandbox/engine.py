@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from packaging.version import InvalidVersion, Version
 
+from klaud.engines.origin import ref_in_tag, version_of
 from klaud.images.reference import Image
 from klaud.recipes.family import Setting
 from klaud.sandbox.catalogue import Build
@@ -38,6 +39,19 @@ class Fault:
 
 def traceback(file: str, function: str, error: str) -> str:
     return f'Traceback (most recent call last):\n  File "{file}", line 212, in {function}\n{error}'
+
+
+def startup_log(engine: str, image: str) -> str:
+    """What a healthy server prints. SGLang and ATOM state no version."""
+    found = Image.find(image)
+    ref = ref_in_tag(engine, found) if found else None
+    version = ref if version_of(ref) else ref and f"0.1.dev1+g{ref[:9]}"
+    banner = {
+        "vllm": f"INFO [core.py:97] Initializing a V1 LLM engine (v{version}) with config: {{}}",
+        "trt": f"[TensorRT-LLM] TensorRT LLM version: {version}",
+    }
+    lines = [banner[engine]] if version and engine in banner else []
+    return "\n".join([*lines, "INFO:     Application startup complete."])
 
 
 def launch(

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from klaud.config.results import ResultFormat
 from klaud.recipes.family import Point
 from klaud.recipes.layouts.points import Role
 
 SAMPLES = 1319
+EVAL_OUTPUT = "results_2026-09-11.json"
 DATASET = {"loader": "coding_traces", "hf_dataset_name": "example/coding-traces"}
 REQUESTS = {"records_total": 1700, "records_dropped_total": 300, "records_warmup_dropped": 300}
 
@@ -57,16 +59,27 @@ def is_agentic(point: Point) -> bool:
     return point.identity.get("workload") == "agentic"
 
 
-def is_plain(point: Point) -> bool:
-    """Of a repository that does not follow InferenceX."""
-    return "prefill" not in point.identity
+def plain_row(
+    family: str, point: Point, image: str, numbers: Numbers, mapping: ResultFormat
+) -> dict[str, Any]:
+    """A row in the form that a repository's own config describes."""
+    row: dict[str, Any] = {}
+    put(row, mapping.family, family)
+    put(row, mapping.image, image)
+    for name, value in point.identity.items():
+        put(row, mapping.point.get(name, name), value)
+    for name, metric in mapping.metrics.items():
+        latency = numbers.tpot if "tpot" in name else numbers.ttft
+        put(row, metric.field, numbers.output if metric.better == "higher" else latency)
+    return row
 
 
-def plain_row(family: str, point: Point, image: str, numbers: Numbers) -> dict[str, Any]:
-    """Nothing like InferenceX's rows: only a field mapping in config can read it."""
-    latency = {"ttft_s": numbers.ttft, "tpot_s": numbers.tpot}
-    measured = {"tokens_per_s": numbers.output, "latency": latency}
-    return {"family": family, "image": image, **point.identity, **measured}
+def put(row: dict[str, Any], path: str, value: object) -> None:
+    """Set the value at a dotted path."""
+    *parents, last = path.split(".")
+    for key in parents:
+        row = row.setdefault(key, {})
+    row[last] = value
 
 
 def is_multinode(point: Point) -> bool:
@@ -113,7 +126,15 @@ def eval_files(row: dict[str, Any]) -> dict[str, Any]:
         "results": {task: {"exact_match,strict-match": row.get("em_strict")}},
         "n-samples": {task: {"effective": row.get("n_eff")}},
     }
-    return {"meta_env.json": setting, "results_2026-09-11.json": output}
+    return {"meta_env.json": setting, EVAL_OUTPUT: output}
+
+
+def eval_row_in(files: dict[str, Any]) -> dict[str, Any]:
+    """The row that the collector makes of an eval job's upload."""
+    setting, output = files["meta_env.json"], files[EVAL_OUTPUT]
+    [(task, scores)] = output["results"].items()
+    score, samples = scores["exact_match,strict-match"], output["n-samples"][task]["effective"]
+    return {**setting, "task": task, "em_strict": score, "score": score, "n_eff": samples}
 
 
 def dashboard_row(point: Point, image: str) -> dict[str, Any]:

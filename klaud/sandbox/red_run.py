@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from klaud.sandbox.pulls import Pull
-from klaud.sandbox.runs import Job, Result, Run, Task
+from klaud.sandbox.runs import Job, Result, Run, Task, always
 from klaud.sandbox.world import World
 
 WORKFLOW = "pr.yml"
@@ -51,7 +51,7 @@ def task(name: str, output: str | Callable[[Job], str] | None, *, gate: bool = F
         log = "".join(f"{job.created_at:%Y-%m-%dT%H:%M:%S}.0000000Z {line}\n" for line in lines)
         return Result(5, "failure" if text else "success", log)
 
-    return Task(name, work, step="Run checks", collector=gate)
+    return Task(name, work, step="Run checks", stage=int(gate), condition=always)
 
 
 def checks(outputs: Mapping[str, str | Callable[[Job], str] | None]) -> list[Task]:

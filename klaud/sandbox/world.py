@@ -60,7 +60,7 @@ class World:
         self.clock = Clock(START)
         self.git = GitStore(folder / "origin.git")
         self.pulls = Pulls(self.git, self.clock)
-        self.runs = Runs(self.clock)
+        self.runs = Runs(self.clock, lambda: self.quirks)
         self.catalogue = Catalogue()
         self.cluster = Cluster(self.catalogue)
         self.quirks = Quirks()
@@ -100,6 +100,7 @@ class World:
         self.families = self.workflows.families(self.pulls.main)
         """As they were at the start, which is what the dashboard has published."""
         for family in self.families.values():
+            self.cluster.baseline_images[family.name] = family.image
             if Image.find(family.image):
                 self.catalogue.publish(family.image, Build(START - timedelta(days=40)))
 

@@ -8,7 +8,6 @@ from markdown_it import MarkdownIt
 from klaud.bot.state.store import BRANCH
 from klaud.recipes.changelog import changelog_path
 from klaud.records.stages import AWAITS_MAINTAINER, FAULT_OF_BUMP
-from klaud.sandbox.benchmarks import Trial, job_name
 from klaud.sandbox.world import BOT
 from tests.proof.traces import repeated_comments
 
@@ -59,13 +58,11 @@ def validated_means_measured(story):
         family = world.workflows.families(head)[record.family.name]
         assert record.image.tag in family.image
         passed = {
-            job.task.name
-            for job in world.runs.jobs.values()
-            if job.run.head == head and job.conclusion == "success"
+            (trial.point.key, trial.is_eval)
+            for job, trial in world.cluster.passed
+            if (trial.phase, job.run.head, job.conclusion) == ("sweep", head, "success")
         }
-        for point in family.points:
-            for is_eval in (False, True):
-                assert job_name(Trial("sweep", family, point, [], is_eval)) in passed
+        assert passed >= {(p.key, is_eval) for p in family.points for is_eval in (False, True)}
 
 
 def only_a_broken_image_is_blamed(story, *, broken):

@@ -1,7 +1,7 @@
 """Routes for runs and their jobs."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
 from aiohttp import web
@@ -11,11 +11,13 @@ from klaud.sandbox.api import filler, shapes
 from klaud.sandbox.api.http import REPO, by_id, found, invalid, login_of, paged, refusal, world_of
 from klaud.sandbox.gitstore import CommitFiles
 from klaud.sandbox.runs import Job, Run
+from klaud.sandbox.world import World
 
 routes = web.RouteTableDef()
 ACTIONS = f"{REPO}/actions"
 FILTERS = {"branch", "created", "event", "head_sha", "status"}
 MOST_FILTERED = 1000
+FORGOTTEN = timedelta(minutes=30), timedelta(minutes=120)
 # A copy of a job has the job's id plus this much for each attempt.
 COPY = 10**9
 
@@ -59,8 +61,14 @@ async def list_runs(request: web.Request) -> web.Response:
 
     runs = list(filter(listed, reversed(world.runs.all.values())))
     if query.keys() & FILTERS:
-        del runs[MOST_FILTERED:]
+        runs = [run for run in runs[:MOST_FILTERED] if not _is_forgotten(world, run)]
     return paged(request, runs, partial(shapes.run, world), "workflow_runs")
+
+
+def _is_forgotten(world: World, run: Run) -> bool:
+    run.first_listed = run.first_listed or world.clock.now
+    begins, ends = FORGOTTEN
+    return world.quirks.listings_forget and begins <= world.clock.now - run.first_listed < ends
 
 
 @routes.get(ACTIONS + "/runs/{id}")
@@ -81,12 +89,22 @@ async def get_attempt(request: web.Request) -> web.Response:
 async def list_jobs(request: web.Request) -> web.Response:
     world = world_of(request)
     run = by_id(request, world.runs.all)
+    is_late = run.rerun_at and world.clock.now < run.rerun_at + world.quirks.rerun_listing_delay
+    attempt = run.attempt - bool(is_late)
     jobs = _with_copies(run) if world.quirks.reruns_copy_passed_jobs else run.jobs
-    if request.query.get("filter") != "all":
-        jobs = list({job.task.name: job for job in jobs}.values())
-        if world.quirks.latest_omits_passed_jobs:
-            jobs = [job for job in jobs if job.id < COPY and job.attempt == run.attempt]
+    if request.query.get("filter") == "all":
+        jobs = [job for job in jobs if job.attempt <= attempt]
+    elif world.quirks.latest_omits_passed_jobs:
+        jobs = [job for job in run.jobs if job.attempt == attempt]
+    else:
+        jobs = _of_attempt(world, run, attempt)
     return paged(request, jobs, partial(shapes.job, world), "jobs")
+
+
+def _of_attempt(world: World, run: Run, attempt: int) -> list[Job]:
+    if world.quirks.reruns_copy_passed_jobs:
+        return [job for job in _with_copies(run) if job.attempt == attempt]
+    return run.as_of(attempt)
 
 
 def _with_copies(run: Run) -> list[Job]:
@@ -112,26 +130,40 @@ async def get_job(request: web.Request) -> web.Response:
 @routes.post(ACTIONS + "/runs/{id}/{how:rerun|rerun-failed-jobs}")
 async def rerun(request: web.Request) -> web.Response:
     world, failed_only = world_of(request), request.match_info["how"] != "rerun"
-    run = by_id(request, world.runs.all)
+    run = _rerunnable(world, by_id(request, world.runs.all))
+    ends = {job.result.conclusion for job in run.latest if job.result}
+    needed = {"failure"} if world.quirks.reruns_need_a_failure else {"failure", "cancelled"}
+    if failed_only and not ends & needed:
+        raise refusal(web.HTTPForbidden, "This workflow run cannot be retried")
+    world.runs.rerun(run, failed_only=failed_only)
+    return web.json_response({}, status=201)
+
+
+@routes.post(ACTIONS + "/jobs/{id}/rerun")
+async def rerun_job(request: web.Request) -> web.Response:
+    world, job = world_of(request), job_of(request)
+    if job not in _rerunnable(world, job.run).latest:
+        raise refusal(web.HTTPForbidden, "Only jobs from the current attempt can be re-run")
+    world.runs.rerun_jobs(job.run, [job])
+    return web.json_response({}, status=201)
+
+
+def _rerunnable(world: World, run: Run) -> Run:
     if world.quirks.refuses_reruns:
         raise refusal(
             web.HTTPForbidden, "Unable to retry this workflow run: it is over a month old"
         )
     if not run.conclusion:
         raise refusal(web.HTTPForbidden, "This workflow is already running")
-    if failed_only and run.conclusion in ("success", "skipped"):
-        raise refusal(web.HTTPForbidden, "This workflow run cannot be retried")
-    world.runs.rerun(run, failed_only=failed_only)
-    return web.json_response({}, status=201)
+    return run
 
 
 @routes.post(ACTIONS + "/runs/{id}/{how:cancel|force-cancel}")
 async def cancel(request: web.Request) -> web.Response:
     world = world_of(request)
-    run = by_id(request, world.runs.all)
-    if run.conclusion or (
-        world.quirks.cancel_needs_force and request.match_info["how"] == "cancel"
-    ):
+    run, quirks = by_id(request, world.runs.all), world.quirks
+    needs_force = quirks.cancel_needs_force and request.match_info["how"] == "cancel"
+    if run.conclusion or needs_force or quirks.refuses_cancels:
         raise refusal(web.HTTPConflict, "Cannot cancel a workflow run that is completed.")
     world.runs.cancel(run, f"The run was canceled by @{login_of(request)}.")
     return web.json_response({}, status=202)

@@ -48,13 +48,16 @@ def _commit(request: web.Request, sha: str) -> dict[str, Any]:
 
 def _move(world: World, branch: str, commit: str) -> None:
     """Without the right to workflows, a push may bring only those that the default branch has."""
-    if world.quirks.refuses_stale_workflows:
-        sources = [
-            world.git.listing(sha) for sha in (world.git.head(branch), world.pulls.main) if sha
-        ]
+    quirks, head = world.quirks, world.git.head(branch)
+    if quirks.refuses_stale_workflows or quirks.refuses_workflow_merges:
+        allowed = [head] if head and quirks.refuses_workflow_merges else [head, world.pulls.main]
+        sources = [world.git.listing(sha) for sha in allowed if sha]
         for path, entry in world.git.listing(commit).items():
             if path.startswith(WORKFLOWS) and all(one.get(path) != entry for one in sources):
-                raise invalid(f"refusing to create or update workflow `{path}` without permission")
+                raise invalid(
+                    f"refusing to allow a GitHub App to create or update workflow `{path}` "
+                    "without `workflows` permission"
+                )
     world.pulls.move_branch(branch, commit)
 
 

@@ -227,13 +227,13 @@ def job(world: World, one: Job) -> Json:
         "conclusion": one.conclusion,
         "steps": [step] if one.started_at else [],
         "labels": [one.task.runner],
-        "runner_name": one.runner if one.started_at else None,
+        "runner_name": one.runner or None,
         "url": f"{world.url}{REPO}/actions/jobs/{one.id}",
         "run_url": f"{world.url}{REPO}/actions/runs/{one.run.id}",
         "html_url": f"{world.url}/{REPOSITORY}/actions/runs/{one.run.id}/job/{one.id}",
         "created_at": stamp(one.created_at),
         "started_at": stamp(one.started_at or one.created_at),
-        "completed_at": stamp(one.completed_at),
+        "completed_at": None if one.stuck else stamp(one.completed_at),
         **filler.JOB,
     }
 

@@ -1,0 +1,1 @@
+"""The jobs that a repository's workflows run, and what each uploads."""
