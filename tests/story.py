@@ -8,6 +8,7 @@ from pathlib import Path
 
 from klaud.bot.loop import run_pass
 from klaud.bot.state.store import BRANCH, LEDGER, path_of
+from klaud.config.load import merged
 from klaud.records.bump import Bump
 from klaud.records.ledger import Ledger
 from klaud.records.stages import AWAITS_MAINTAINER
@@ -18,17 +19,20 @@ from klaud.sandbox.scenarios import FAMILY, NEW_IMAGE, SCENARIOS
 
 
 @asynccontextmanager
-async def staged(scenario=None, *, config=None, files=None, sample="inferencex", **behaviour):
+async def staged(scenario=None, *, config=None, files=None, sample=None, **behaviour):
     """A story on the sample repository: a named scenario, or just a new image."""
+    chosen = SCENARIOS.get(scenario)
+    files = repositories.sample(sample or (chosen.sample if chosen else "inferencex")) | (
+        files or {}
+    )
+    config = merged(dict(chosen.config) if chosen else {}, config or {})
     with tempfile.TemporaryDirectory() as folder:
-        async with serve(
-            Path(folder), repositories.sample(sample) | (files or {}), config
-        ) as world:
+        async with serve(Path(folder), files, config) as world:
             if scenario:
-                SCENARIOS[scenario].arrange(world, SCENARIOS[scenario].image)
+                chosen.arrange(world, chosen.image)
             else:
                 world.release(NEW_IMAGE, **behaviour)
-            yield Story(world)
+            yield Story(world, chosen.family if chosen else FAMILY)
 
 
 class Story:

@@ -26,7 +26,10 @@ SIMULATED = "GitHub, the registry and the GPUs are simulated. The bot is the rea
 ScenarioName = Annotated[
     str,
     typer.Option(
-        "--scenario", metavar="NAME", help="flake, repair, incompatible, outage or fleet."
+        "--scenario",
+        metavar="NAME",
+        help="flake, repair, incompatible, outage, noisy, drift, regression, build, checks or "
+        "fleet.",
     ),
 ]
 
@@ -74,8 +77,8 @@ def demo(
 
         scenario = _scenario(name)
         image = str(Image.parse(to).with_digest(None)) if to else scenario.image
-        files = repositories.copy_of(repo) if repo else repositories.sample()
-        config: dict[str, Any] = {"waits": {"poll": "5m"}}
+        files = repositories.copy_of(repo) if repo else repositories.sample(scenario.sample)
+        config: dict[str, Any] = {**scenario.config, "waits": {"poll": "5m"}}
         if family:
             config["families"] = {family: {"target": image, "ignore": False}}
         async with serve(scratch, files, config) as world:
@@ -154,7 +157,8 @@ def sandbox(
     async def work() -> None:
         async with AsyncExitStack() as stack:
             if scenario:
-                sample = serve(folder.resolve(), repositories.sample())
+                files = repositories.sample(scenario.sample)
+                sample = serve(folder.resolve(), files, scenario.config)
                 world = await stack.enter_async_context(sample)
                 scenario.arrange(world, scenario.image)
                 keep_published_run(world)

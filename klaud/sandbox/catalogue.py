@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -18,8 +19,8 @@ class Build:
     architectures: tuple[str, ...] = ("amd64", "arm64")
     labels: dict[str, str] = field(default_factory=dict)
     environment: dict[str, str] = field(default_factory=dict)
-    contains: frozenset[str] | None = None
-    """The upstream commits in this build. None if upstream cannot say."""
+    contains: Collection[str] | None = None
+    """The upstream commits in this build, oldest first. None if upstream cannot say."""
 
     removed_flags: frozenset[str] = frozenset()
     """Gone, with nothing in their place. Flags are spelled with dashes, and none in front."""

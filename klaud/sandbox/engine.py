@@ -41,11 +41,16 @@ def traceback(file: str, function: str, error: str) -> str:
     return f'Traceback (most recent call last):\n  File "{file}", line 212, in {function}\n{error}'
 
 
-def startup_log(engine: str, image: str) -> str:
-    """What a healthy server prints. SGLang and ATOM state no version."""
+def version_in(engine: str, image: str) -> str | None:
+    """The version that the engine in an image reports."""
     found = Image.find(image)
     ref = ref_in_tag(engine, found) if found else None
-    version = ref if version_of(ref) else ref and f"0.1.dev1+g{ref[:9]}"
+    return ref if version_of(ref) else ref and f"0.1.dev1+g{ref[:9]}"
+
+
+def startup_log(engine: str, image: str) -> str:
+    """What a healthy server prints. SGLang and ATOM state no version."""
+    version = version_in(engine, image)
     banner = {
         "vllm": f"INFO [core.py:97] Initializing a V1 LLM engine (v{version}) with config: {{}}",
         "trt": f"[TensorRT-LLM] TensorRT LLM version: {version}",

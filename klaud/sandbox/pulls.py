@@ -46,6 +46,8 @@ class Pull:
     created_at: datetime
     updated_at: datetime
     labels: list[str] = field(default_factory=list)
+    reviewers: list[str] = field(default_factory=list)
+    """The logins and team slugs that were asked for a review."""
     closed_at: datetime | None = None
     merged: bool = False
     from_fork: bool = False

@@ -183,6 +183,11 @@ class Runs:
         self._advance(run)
         return run
 
+    def listed(self) -> list[Run]:
+        """The runs that are old enough for GitHub to list, oldest first."""
+        newest = self._clock.now - self._quirks().listing_delay
+        return [run for run in self.all.values() if run.created_at <= newest]
+
     def going(self) -> list[Run]:
         return [run for run in self.all.values() if not run.conclusion]
 

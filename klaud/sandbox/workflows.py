@@ -1,19 +1,19 @@
 """Stand-ins for the target repository's workflows: which events start them, and on what."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 from klaud.config.settings import Settings
-from klaud.config.workflows import Dispatched
 from klaud.recipes.changelog import changelog_path
 from klaud.recipes.family import Family, Point, Setting
 from klaud.recipes.layouts import Layout, layout_for
 from klaud.recipes.workflows import workflow_path
 from klaud.recipes.yamlread import at, load
+from klaud.sandbox import triggers
 from klaud.sandbox.benchmarks import Cluster, Trial
+from klaud.sandbox.dispatches import Inputs
 from klaud.sandbox.gitstore import CommitFiles, GitStore
 from klaud.sandbox.jobs import configured, inferencex, matrix
 from klaud.sandbox.pulls import Pull, Pulls
@@ -51,7 +51,7 @@ class Workflows:
         settings, head = self._settings, self._git.head(ref) or ""
         known = [settings.build, settings.smoke if settings.smoke.enabled else None]
         how = next((one for one in known if one and one.workflow == workflow), settings.sweep)
-        given = _Inputs(how, inputs)
+        given = Inputs(how, inputs)
         commit = self._git.resolve(given["sha"] or given["branch"]) or head
         if how is settings.build:
             tasks = self._build(commit, workflow)
@@ -65,7 +65,9 @@ class Workflows:
 
     def on_pull(self, action: str, pull: Pull, label: str | None = None) -> None:
         sweep = self._settings.sweep
-        if not self._wakes(action, pull):
+        if sweep.trigger == "checks":
+            self._start_checks(action, pull)
+        if sweep.trigger != "label" or not self._wakes(action, pull):
             return
         # An unrelated label leaves a skipped run, in a concurrency group of its own.
         related = label is None or label in sweep.labels
@@ -89,13 +91,24 @@ class Workflows:
         trials = self._trials(phase, commit, family, points)
         return self._tasks(phase, commit, [trials], evals=has_evals, fail_fast=fail_fast)
 
+    def _start_checks(self, action: str, pull: Pull) -> None:
+        """Start each workflow whose own triggers match. None starts while there is a conflict."""
+        changed = self._git.changed(self._pulls.main, pull.head)
+        folder = workflow_path("")
+        for path in [] if self._pulls.conflicts(pull) else self._git.listing(pull.head):
+            name = path.removeprefix(folder)
+            if not path.startswith(folder) or not name.endswith((".yml", ".yaml")):
+                continue
+            document = self._document(pull.head, name)
+            if triggers.starts(document, action, changed):
+                bumped = self._bumped(pull.head)
+                trials = [self._trials("sweep", pull.head, one, one.points) for one in bumped]
+                tasks = configured.Jobs(self._cluster, self._settings, document).checks(trials)
+                self._runs.start(name, pull.title, "pull_request", pull.branch, pull.head, tasks)
+
     def _wakes(self, action: str, pull: Pull) -> bool:
-        trigger = self._settings.sweep.trigger
-        actions = {
-            "label": ["synchronize", "labeled", "unlabeled"],
-            "checks": ["opened", "synchronize"],
-        }.get(trigger)
-        if not actions or action not in actions + ["ready_for_review"] * (not self.sweeps_drafts):
+        actions = ["synchronize", "labeled", "unlabeled"]
+        if action not in actions + ["ready_for_review"] * (not self.sweeps_drafts):
             return False
         if self._pulls.conflicts(pull):
             return False
@@ -107,7 +120,7 @@ class Workflows:
         labels = list(sweep.labels & set(pull.labels))
         message = self._git.get(pull.head).message.decode()
         is_skipped = bool(sweep.skip_marker and sweep.skip_marker in message)
-        wanted = (sweep.trigger == "checks" or len(labels) == 1) and not is_skipped
+        wanted = len(labels) == 1 and not is_skipped
         trimmed = labels == [inferencex.TRIMMED_LABEL]
         trials = [
             self._trials("sweep", pull.head, one, one.smoke_points if trimmed else one.points)
@@ -129,24 +142,16 @@ class Workflows:
         jobs = configured.Jobs(self._cluster, self._settings, self._document(commit, workflow))
         return jobs.build(commit, fails)
 
-    def _dispatched(self, phase: str, commit: str, given: "_Inputs") -> list[Task]:
-        words = re.split(r"[\s,]+", " ".join(given.inputs.values()))
-        loads = re.split(r"[\s,]+", f"{given['selection']} {given['concurrencies']}")
-        wanted = {int(word) for word in loads if word.isdecimal()}
-        families = self.families(commit)
-        named = [families[word] for word in dict.fromkeys(words) if word in families]
-        trials = []
-        for family in named or self._bumped(commit) or families.values():
-            chosen = [point for point in family.points if point.concurrency in wanted]
-            points = family.points if phase == "sweep" else chosen or family.smoke_points
+    def _dispatched(self, phase: str, commit: str, given: Inputs) -> list[Task]:
+        families, trials = self.families(commit), []
+        for family in given.families(families) or self._bumped(commit) or families.values():
             running = family.but(image=self._image_in(given, family))
-            built = given["built"]
-            trials.append(
-                [replace(t, built=built) for t in self._trials(phase, commit, running, points)]
-            )
-        return self._tasks(phase, commit, trials, fail_fast=given.inputs.get("fail-fast") == "true")
+            planned = self._trials(phase, commit, running, given.points(family))
+            trials.append([replace(trial, built=given["built"]) for trial in planned])
+        fail_fast = given.values.get("fail-fast") == "true"
+        return self._tasks(phase, commit, trials, fail_fast=fail_fast, evals=given.wants_evals)
 
-    def _image_in(self, given: "_Inputs", family: Family) -> str:
+    def _image_in(self, given: Inputs, family: Family) -> str:
         """The engine's image: the base of the built one, or an input, or the commit's pin."""
         if given["built"]:
             source = self._built.get(given["built"])
@@ -236,17 +241,6 @@ class Workflows:
     def _document(self, commit: str, workflow: str) -> Any:
         found = self._git.lookup(commit, workflow_path(workflow))
         return load(found.data.decode(), workflow) if found else None
-
-
-class _Inputs:
-    """A dispatch's inputs, by the placeholder that config fills each with."""
-
-    def __init__(self, how: Dispatched, inputs: Mapping[str, str]) -> None:
-        self.how, self.inputs = how, inputs
-
-    def __getitem__(self, placeholder: str) -> str:
-        names = (name for name, text in self.how.inputs.items() if f"{{{placeholder}}}" in text)
-        return next((self.inputs[name] for name in names if name in self.inputs), "")
 
 
 def _reaches(setting: Setting, point: Point, family: Family) -> bool:

@@ -74,6 +74,8 @@ class World:
         self.installation = Installation(self.clock, self.logins)
         self.capacity: dict[str, Any] = {}
         """What each capacity source answers, by name."""
+        self.statuses: dict[str, dict[str, str]] = {}
+        """What services outside Actions report: by commit, the state of each context."""
         self.calls: list[Call] = []
         self.mishap: Callable[[Call], Mishap | None] = lambda call: None
         self.meanwhile: Callable[[Call], Awaitable[object]] | None = None

@@ -16,7 +16,9 @@ async def test_a_good_bump_survives_a_conflict_twin_runs_and_a_flake(stage):
     assert story.score == ("validated", 0, 1)
     smoke, twin, sweep = story.gpu_runs
     assert (smoke.attempt, twin.conclusion, sweep.attempt) == (1, "cancelled", 2)
-    assert sum(job.attempt == 2 and job.task.nodes > 0 for job in sweep.jobs) == 1
+    again = [job for job in sweep.gpu_jobs if job.attempt == 2]
+    ended = {job.task: job.conclusion for job in sweep.gpu_jobs if job.attempt == 1}
+    assert sorted(ended[job.task] for job in again) == ["cancelled", "cancelled", "failure"]
     [failure] = record.attempt.reruns[0].failures
     assert any(line.file.endswith("benchmark.out") for line in failure.evidence)
     assert len(story.world.git.get(record.head).parents) == 2

@@ -32,7 +32,7 @@ async def test_row_04_the_end_is_not_reported_while_evals_still_run(story):
     run = await story.until_running("sweep")
 
     await story.tick(120)
-    assert {job.task.name.split()[0] for job in run.jobs if job.result} == {"benchmark"}
+    assert {"eval" in job.task.name for job in run.gpu_jobs if job.result} == {False}
     assert not story.record.ending
 
     await story.until_ended(every=100)

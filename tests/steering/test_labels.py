@@ -267,7 +267,7 @@ async def test_one_status_label_follows_the_stage_and_disturbs_no_sweep(stage, s
             events.append((action, label))
             assert len(statuses(pull)) <= 1
             assert not (starts_sweep and SWEEP in pull.labels)
-            assert not [run for run in story.world.runs.going() if run.group]
+            assert not [run for run in story.world.runs.going() if run.group and run.gpu_jobs]
 
     story.world.pulls.listeners.append(watch)
     await story.until_ended(every=70)

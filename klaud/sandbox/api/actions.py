@@ -7,7 +7,7 @@ from functools import partial
 from aiohttp import web
 
 from klaud.recipes.workflows import declared_inputs, workflow_path
-from klaud.sandbox.api import filler, shapes
+from klaud.sandbox.api import shapes
 from klaud.sandbox.api.http import REPO, by_id, found, invalid, login_of, paged, refusal, world_of
 from klaud.sandbox.gitstore import CommitFiles
 from klaud.sandbox.runs import Job, Run
@@ -52,14 +52,13 @@ async def list_runs(request: web.Request) -> web.Response:
     def listed(run: Run) -> bool:
         fields = {"event": run.event, "branch": run.branch, "head_sha": shapes.head_sha(world, run)}
         return (
-            run.created_at + world.quirks.listing_delay <= world.clock.now
-            and workflow in (None, run.workflow, str(shapes.id_of(run.workflow)))
+            workflow in (None, run.workflow, str(shapes.id_of(run.workflow)))
             and all(query.get(name, value) == value for name, value in fields.items())
             and query.get("status", run.status) in (run.status, run.conclusion)
             and (not since or run.created_at >= datetime.fromisoformat(since))
         )
 
-    runs = list(filter(listed, reversed(world.runs.all.values())))
+    runs = list(filter(listed, reversed(world.runs.listed())))
     if query.keys() & FILTERS:
         runs = [run for run in runs[:MOST_FILTERED] if not _is_forgotten(world, run)]
     return paged(request, runs, partial(shapes.run, world), "workflow_runs")
@@ -167,12 +166,3 @@ async def cancel(request: web.Request) -> web.Response:
         raise refusal(web.HTTPConflict, "Cannot cancel a workflow run that is completed.")
     world.runs.cancel(run, f"The run was canceled by @{login_of(request)}.")
     return web.json_response({}, status=202)
-
-
-@routes.get(REPO + "/check-runs/{id}/annotations")
-async def list_annotations(request: web.Request) -> web.Response:
-    if world_of(request).quirks.hides_annotations:
-        raise refusal(web.HTTPForbidden, "Resource not accessible by personal access token")
-    result, shape = job_of(request).result, {"annotation_level": "failure", **filler.ANNOTATION}
-    notes = result.annotations if result else []
-    return paged(request, notes, lambda note: {"message": note, **shape})

@@ -99,18 +99,10 @@ COMMIT = _mark(
     verification={"verified": False, "reason": "unsigned"}
     | dict.fromkeys(["signature", "payload", "verified_at"]),
 )
-COMPARISON = _mark("diff html patch permalink", url=LINK, commits=[])
-COMPARED_COMMIT = GIT_OBJECT | _mark(
-    "comments html",
-    nulls="author committer",
-    parents=[],
-    commit=_mark(
-        nulls="author committer",
-        zeros="comment_count",
-        message="",
-        tree={"sha": "", "url": LINK},
-        url=LINK,
-    ),
+COMPARISON = _mark("diff html patch permalink", url=LINK)
+COMPARED_COMMIT = GIT_OBJECT | _mark("comments html", nulls="author committer", parents=[])
+COMMIT_DETAIL = _mark(
+    nulls="author committer", zeros="comment_count", tree={"sha": "", "url": LINK}, url=LINK
 )
 RUN = _mark("artifacts cancel check_suite logs rerun workflow")
 JOB = _mark("check_run", nulls="runner_group_id runner_group_name runner_id")
@@ -122,6 +114,12 @@ ANNOTATION = _mark(
     end_line=1,
 )
 APP = DATES | _mark("external html", nulls="description", events=[], node_id="A")
+CHECK_RUN = _mark(
+    nulls="external_id",
+    output=_mark("annotations", nulls="summary text title", zeros="annotations_count"),
+    pull_requests=[],
+)
+STATUS = DATES | _mark(nulls="avatar_url description", node_id="SC", url=LINK)
 INSTALLATION = DATES | _mark(
     "access_tokens html repositories",
     nulls="account single_file_name suspended_at suspended_by",

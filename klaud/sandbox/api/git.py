@@ -7,7 +7,6 @@ from typing import Any
 from aiohttp import web
 from dulwich.objects import Tree
 
-from klaud.images.tags import Tag
 from klaud.sandbox.api import filler, shapes
 from klaud.sandbox.api.http import (
     REPO,
@@ -106,20 +105,6 @@ async def delete_ref(request: web.Request) -> web.Response:
         raise invalid("Reference does not exist")
     world.pulls.move_branch(branch, None)
     return web.Response(status=204)
-
-
-@routes.get("/repos/{owner:sgl-project|vllm-project}/{engine}/compare/{commit}...{ref}")
-async def compare_upstream(request: web.Request) -> web.Response:
-    """Answered from what the builds of that release are known to contain."""
-    engine, commit, ref = (request.match_info[name] for name in ("engine", "commit", "ref"))
-    known = [
-        build.contains
-        for name, builds in world_of(request).catalogue.builds.items()
-        for tag, build in builds.items()
-        if engine in name and f"v{Tag.parse(tag).release}" == ref and build.contains is not None
-    ]
-    is_ahead = any(one.startswith(commit) for one in found(next(iter(known), None)))
-    return web.json_response(shapes.comparison(commit, commit, 1, int(not is_ahead)))
 
 
 @routes.get(REPO + "/compare/{base}...{head}")

@@ -88,6 +88,18 @@ async def update_pull(request: web.Request) -> web.Response:
     return web.json_response(shapes.pull_in_full(world, pull))
 
 
+@routes.post(REPO + "/pulls/{id}/requested_reviewers")
+async def request_reviewers(request: web.Request) -> web.Response:
+    world, data = world_of(request), await request.json()
+    pull, logins = by_id(request, world.pulls.all), data.get("reviewers", [])
+    if pull.author in logins:
+        raise invalid("Review cannot be requested from pull request author.")
+    if not all(shapes.may_write(world, login) for login in logins):
+        raise invalid("Reviews may only be requested from collaborators.")
+    pull.reviewers = [*dict.fromkeys([*pull.reviewers, *logins, *data.get("team_reviewers", [])])]
+    return web.json_response(shapes.pull(world, pull), status=201)
+
+
 @routes.post(REPO + "/issues/{id}/labels")
 async def add_labels(request: web.Request) -> web.Response:
     _require_write(request)

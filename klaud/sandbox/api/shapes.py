@@ -1,6 +1,7 @@
 """The sandbox's objects as GitHub's JSON."""
 
 import zlib
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -135,14 +136,23 @@ def ref(branch: str, sha: str) -> Json:
     return {"ref": f"refs/heads/{branch}", "object": target, **filler.GIT_OBJECT}
 
 
-def comparison(base: str, merge_base: str, ahead: int, behind: int) -> Json:
+def _compared_commit(sha: str) -> Json:
+    commit = {"message": f"Change {sha[:7]}", **filler.COMMIT_DETAIL}
+    return {"sha": sha, "commit": commit, **filler.COMPARED_COMMIT}
+
+
+def comparison(
+    base: str, merge_base: str, ahead: int, behind: int, commits: Sequence[str] = ()
+) -> Json:
+    ahead = len(commits) or ahead
     return {
         "status": (("identical", "behind"), ("ahead", "diverged"))[ahead > 0][behind > 0],
         "ahead_by": ahead,
         "behind_by": behind,
         "total_commits": ahead,
-        "base_commit": {"sha": base, **filler.COMPARED_COMMIT},
-        "merge_base_commit": {"sha": merge_base, **filler.COMPARED_COMMIT},
+        "base_commit": _compared_commit(base),
+        "merge_base_commit": _compared_commit(merge_base),
+        "commits": [_compared_commit(sha) for sha in commits],
         **filler.COMPARISON,
     }
 
@@ -235,6 +245,38 @@ def job(world: World, one: Job) -> Json:
         "started_at": stamp(one.started_at or one.created_at),
         "completed_at": None if one.stuck else stamp(one.completed_at),
         **filler.JOB,
+    }
+
+
+def check_run(world: World, one: Job) -> Json:
+    shown, slug = job(world, one), "github-actions"
+    shared = "id node_id head_sha name status conclusion html_url started_at completed_at"
+    app = {"id": id_of(slug), "slug": slug, "name": "GitHub Actions", "permissions": {}}
+    return {
+        **{key: shown[key] for key in shared.split()},
+        "url": f"{world.url}{REPO}/check-runs/{one.id}",
+        "details_url": shown["html_url"],
+        "check_suite": {"id": one.run.id},
+        "app": {**app, "owner": user("github"), **filler.APP},
+        **filler.CHECK_RUN,
+    }
+
+
+def combined_status(world: World, commit: str) -> Json:
+    """As on GitHub, a commit that has no status at all is `pending`."""
+    states = world.statuses.get(commit, {})
+    seen = {state.replace("error", "failure") for state in states.values()}
+    return {
+        "state": next((one for one in ("failure", "pending", "success") if one in seen), "pending"),
+        "sha": commit,
+        "total_count": len(states),
+        "statuses": [
+            {"id": id_of(name), "context": name, "state": state, "target_url": None} | filler.STATUS
+            for name, state in states.items()
+        ],
+        "repository": _minimal_repository(world),
+        "commit_url": filler.LINK,
+        "url": filler.LINK,
     }
 
 

@@ -15,6 +15,7 @@ from klaud.sandbox.jobs.uploads import as_json
 from klaud.sandbox.runs import Job, Result, Task
 
 EXPRESSION = re.compile(r"\$\{\{.*?\}\}", re.DOTALL)
+GPU_RUNNER = re.compile("self-hosted|gpu", re.IGNORECASE)
 BUILT_NAME = "registry.example.org/team/server"
 BUILD_MINUTES = 25
 
@@ -36,6 +37,17 @@ class Jobs:
         others = [name for name in names if not re.search(self.settings.jobs.benchmark, name)]
         hosted = [Task(name, lambda job: Result(1)) for name in others if name != gpu]
         return [*(self._gpu_task(gpu, trial) for trial in trials), *hosted]
+
+    def checks(self, by_family: Sequence[Sequence[Trial]]) -> list[Task]:
+        """An ordinary check's jobs. Those on GPU or self-hosted runners start the engine."""
+        jobs = [job for _, job in children(at(self.workflow, ["jobs"]))]
+        trials, tasks = [trial for trials in by_family for trial in trials], []
+        for name, job in zip(self._names(), jobs, strict=True):
+            if trials and GPU_RUNNER.search(str(at(job, ["runs-on"]))):
+                tasks += [self._gpu_task(name, trial) for trial in trials]
+            else:
+                tasks.append(Task(name, lambda job: Result(1)))
+        return tasks
 
     def build(self, commit: str, fails: bool) -> list[Task]:
         def work(job: Job) -> Result:
@@ -81,7 +93,7 @@ class Jobs:
             logs = {f"server_logs_{stem}": {"server.log": f"{done.fault.text}\n".encode()}}
             return done.result(job.created_at, logs if done.fault.file else {})
         uploads, mapping = {}, self.settings.results
-        for ran, measured in done.measured if self.settings.sweep.trigger != "checks" else ():
+        for ran, measured in done.measured if self._uploads_results else ():
             row = numbers.plain_row(ran.family.name, ran.point, ran.stated_image, measured, mapping)
             if mapping.commit:
                 numbers.put(row, mapping.commit, ran.commit)
@@ -90,6 +102,10 @@ class Jobs:
         return done.result(
             job.created_at, uploads, engine.startup_log(trial.family.engine, done.image)
         )
+
+    @property
+    def _uploads_results(self) -> bool:
+        return self.settings.sweep.trigger != "checks" or bool(self.settings.results.metrics)
 
     def _result_artifact(self, stem: str) -> str:
         names, pattern = self._artifacts(stem), self.settings.results.artifacts

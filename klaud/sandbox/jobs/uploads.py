@@ -12,6 +12,7 @@ from klaud.sandbox.benchmarks import Cluster, Execution
 from klaud.sandbox.jobs.matrix import Row
 from klaud.sandbox.runs import Artifacts, Run
 
+PACKAGES = {"trt": "tensorrt_llm"}
 GPU_METRICS = b"timestamp,index,power.draw [W]\n"
 
 
@@ -61,6 +62,11 @@ def _server_logs(
     if row.is_multinode:
         workers = [fault.file or "", *fault.also] if fault else ["node01_decode_w0.out"]
         logs = {"sweep_4211.log": "Starting workers\nStopping workers"}
+        version = None if fault else engine.version_in(engine_name, done.image)
+        if version and "CONFIG_FILE=" in str(row.space):
+            # srt-slurm records what is installed in each worker's container.
+            frameworks = {PACKAGES.get(engine_name, engine_name): version}
+            logs["fingerprint_decode_w0.json"] = json.dumps({"frameworks": frameworks})
         archive = _tar(logs | dict.fromkeys(workers, text))
         yield f"multinode_server_logs_{stem}", {"multinode_server_logs.tar.gz": archive}
     else:
