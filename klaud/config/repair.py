@@ -31,6 +31,14 @@ class ConfiguredEdit(Section):
     drop: bool = False
     """Removes it."""
 
+    @property
+    def kind(self) -> Literal["flag", "variable"]:
+        return "flag" if self.flag else "variable"
+
+    @property
+    def name(self) -> str:
+        return (self.flag or self.variable or "").lstrip("-")
+
     @model_validator(mode="after")
     def _one_of_each(self) -> Self:
         if bool(self.flag) == bool(self.variable):

@@ -47,6 +47,8 @@ class Engine:
     """Other flags and option keys for that share."""
     graph_flags: tuple[str, ...] = ()
     """Flags that cap the batch size of its CUDA graphs."""
+    batch_token_flags: tuple[str, ...] = ()
+    """Flags that cap the tokens of one forward pass, and split longer prompts."""
 
     def stated_versions(self, text: str) -> list[str]:
         """The distinct versions of this engine that a log or a result file states."""

@@ -31,6 +31,7 @@ SGLANG = Engine(
     prefixes=("SGLANG_", "SGL_"),
     memory_flag="mem-fraction-static",
     graph_flags=("cuda-graph-max-bs", "cuda-graph-max-bs-decode"),
+    batch_token_flags=("chunked-prefill-size",),
 )
 
 VLLM = Engine(
@@ -56,6 +57,7 @@ VLLM = Engine(
     prefixes=("VLLM_",),
     memory_flag="gpu-memory-utilization",
     graph_flags=("max-cudagraph-capture-size",),
+    batch_token_flags=("max-num-batched-tokens",),
 )
 
 TRT = Engine(

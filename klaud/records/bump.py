@@ -14,6 +14,7 @@ from klaud.recipes.edits import Edit
 from klaud.recipes.family import Family
 from klaud.records.attempt import Attempt, Purpose, Repair, RunRef, Trial
 from klaud.records.bisection import Bisection, Culprit
+from klaud.records.notes import Note
 from klaud.records.stages import FAULT_OF_BUMP, GROUPS, Awaits, Outcome, Planned, Stage, Visit
 from klaud.records.steering import Steering
 from klaud.records.upstream import Upstream
@@ -52,6 +53,8 @@ class Ending(Value):
     """What the verdict rests on, and what is still unknown, in lines that a person can check."""
     blamed: bool = False
     """The evidence against the image repeated, or the commit itself explains it."""
+    head_start: tuple[Note, ...] = ()
+    """For the person who takes over."""
     keeps_pull: bool = False
     """A maintainer closed the pull request, so klaud does not close it again if it is reopened."""
     announced: bool = False
@@ -85,6 +88,10 @@ class Bump(Value):
     upstream: Upstream | None = None
     taught: tuple[Repair, ...] = ()
     """Siblings' repairs that went into the first commit. They cost no budget."""
+    notes: tuple[Note, ...] = ()
+    """On the family's run-time patches and workarounds."""
+    patched: dict[str, str] = {}
+    """The engine's files that the family patches at run time, each with the place that does it."""
     baseline: Baseline | None = None
 
     branch: str

@@ -20,11 +20,14 @@ from klaud.values import Value
 MOST_LESSONS = 60
 MOST_FACTS = 150
 BROKEN_BUILD = frozenset({"kernel-crash", "image-contents", "engine-bug"})
-"""Categories of failure that lie in the image, and so await every sibling."""
+"""The categories of failure that lie in the image, so that siblings would meet them too."""
 PREVIOUS_TAG = "previous-tag"
 BARE_TAG = "bare-tag"
 MOVE_COMPANION = "move-companion"
 SWITCH_BACKEND = "switch-backend"
+WORKAROUND = "workaround"
+TAKEN_BACK = (SWITCH_BACKEND, WORKAROUND)
+"""If the failure survives one of these remedies, the next repair undoes it."""
 
 
 class Fact(Value):
@@ -64,7 +67,7 @@ class Pass(Fact):
     by_digest: bool
     swept: bool
     repaired: tuple[str, ...]
-    """Signatures."""
+    """The signatures of the failures that it had repairs for."""
 
     def disproves(self, lesson: Lesson) -> bool:
         repair = lesson.repair
@@ -165,8 +168,15 @@ class Lessons(Value):
         return not any(r.family == family and r.at >= fact.at for r in self.releases)
 
 
+def fails_in_patch(failure: Failure, bump: Bump) -> bool:
+    """Say whether the family's own patch did not apply, or the error arose in a patched file."""
+    innermost = f"/{failure.frames[0]}" if failure.frames else ""
+    in_patched = any(innermost.endswith(f"/{file}") for file in bump.patched)
+    return failure.category == "stale-patch" or in_patched
+
+
 def engine_version(image: str) -> str:
-    """One release is one engine in all its variants. Any other tag stands for itself."""
+    """Return the release that a tag names, whatever its variant, or else the tag itself."""
     tag = Image.parse(image).tag
     return str(Tag.parse(tag).release or tag)
 
@@ -174,7 +184,7 @@ def engine_version(image: str) -> str:
 def _merged(
     known: Iterable[F], found: Iterable[F], key: Callable[[F], Hashable], most: int = MOST_FACTS
 ) -> tuple[F, ...]:
-    """The newest fact of each key, and of those the newest few."""
+    """Keep the newest fact of each key, and of those the `most` newest."""
     kept = {key(fact): fact for fact in known}
     for fact in found:
         if key(fact) not in kept or fact.at > kept[key(fact)].at:
@@ -195,13 +205,13 @@ def _lesson_key(lesson: Lesson) -> Hashable:
 
 
 def since_restart(attempts: Sequence[Attempt]) -> Sequence[Attempt]:
-    """The attempts with the present image. What failed with another has not been tried with it."""
+    """Return the attempts that were made with the bump's present image."""
     starts = [i for i, a in enumerate(attempts) if a.repair and a.repair.remedy == PREVIOUS_TAG]
     return attempts[max(starts, default=0) :]
 
 
 def _targets(bump: Bump) -> list[str]:
-    """The image of each attempt. A repair records the one that it answered."""
+    """Return the image of each attempt."""
     targets, target = [], bump.target
     for attempt in reversed(bump.attempts):
         targets.append(target)
@@ -213,13 +223,12 @@ def _answers(attempts: Sequence[Attempt]) -> dict[str, Repair]:
     """Return what the last attempt holds against each signature, as one repair."""
     answers: dict[str, Repair] = {}
     for repair in (attempt.repair for attempt in attempts if attempt.repair):
-        if repair.remedy == SWITCH_BACKEND:
+        if repair.remedy in TAKEN_BACK:
             answers = {s: r for s, r in answers.items() if not _names(r) & _names(repair)}
         before = answers.get(repair.signature)
         if repair.remedy == PREVIOUS_TAG:
             answers = {s: r for s, r in answers.items() if r.remedy == BARE_TAG}
-        # A backend switch that did not help is taken back by the next repair.
-        elif before and before.remedy != SWITCH_BACKEND:
+        elif before and before.remedy not in TAKEN_BACK:
             answers[repair.signature] = repair.but(
                 edits=(*before.edits, *repair.edits),
                 costs_performance=before.costs_performance or repair.costs_performance,
@@ -303,14 +312,14 @@ def _proofs(bump: Bump) -> Iterator[Proof]:
 
 
 def _crashes(bump: Bump) -> Iterator[Crash]:
-    """An image counts as crashed once its bump has given it up."""
+    """Yield a crash for each image that the bump has given up."""
     attempts, targets = bump.attempts, _targets(bump)
     for index, attempt in enumerate(attempts):
         broken = [
             failure
             for failure in attempt.triage.failures
             if failure.verdict == "code" and failure.category in BROKEN_BUILD
-            if not failure.already_failing
+            if not failure.already_failing and not fails_in_patch(failure, bump)
         ]
         last = index == len(attempts) - 1
         ended = last and bump.outcome in FAULT_OF_BUMP
@@ -334,7 +343,7 @@ def _quote(failure: Failure) -> str:
 
 
 def _strikes(bump: Bump) -> Iterator[Strike]:
-    """None for a flake: once a rerun has got past a failure, it says nothing of the cluster."""
+    """Yield the infrastructure failures that no rerun has got past yet."""
     if not bump.attempts or bump.attempt.state != "open":
         return
     attempt, ending = bump.attempt, bump.ending
@@ -356,7 +365,7 @@ def _strikes(bump: Bump) -> Iterator[Strike]:
 
 
 def _clusters(bump: Bump, failure: Failure) -> tuple[str, ...]:
-    """The one that the runner is named after, or else all that the family runs on."""
+    """Return the cluster that the runner is named after, or else all of the family's."""
     clusters = bump.family.clusters
     named = tuple(c for c in clusters if c.rpartition(":")[2] in (failure.runner or ""))
     return named or clusters

@@ -91,7 +91,7 @@ def question(diagnosis: Diagnosis, target: str, findings: Findings | None) -> st
 
 
 def with_advice(advice: Advice, asked: Consultation, diagnosis: Diagnosis) -> Consultation:
-    """The model may explain what the rules could not, but it never overrules them."""
+    """Record the model's answer. It may explain what the rules could not, never overrule them."""
     model, quotes = asked.model, [quote.strip() for quote in advice.quotes]
     if advice.verdict == "unknown" and not advice.edits:
         return asked.but(result=say("repair.model-no-advice", model=model))
@@ -109,7 +109,8 @@ def with_advice(advice: Advice, asked: Consultation, diagnosis: Diagnosis) -> Co
             reason=reason,
         )
         asked = asked.but(verdict=advice.verdict)
-    edits = edits_for([edit.as_configured() for edit in advice.edits], diagnosis)
+    wanted = [edit.as_configured() for edit in advice.edits]
+    edits = edits_for(wanted, diagnosis.recipes, diagnosis.unproven)
     if not edits or advice.verdict == "infra":
         return asked.but(result=result)
     repair = Repair(
@@ -126,5 +127,5 @@ def with_advice(advice: Advice, asked: Consultation, diagnosis: Diagnosis) -> Co
 
 
 def _is_quoted(quote: str, lines: list[str]) -> bool:
-    """A few letters are found in any log."""
+    """Say whether the evidence has the quote. A very short one would be found in any log."""
     return any(quote in line and len(quote) >= min(SHORTEST_QUOTE, len(line)) for line in lines)

@@ -1,4 +1,4 @@
-"""What a list of edits comes to, setting by setting, and the edits that make such a change."""
+"""Sums up edits as one change for each setting, and makes such a change again elsewhere."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ MOST_SHOWN = 4
 @dataclass(frozen=True)
 class Change:
     before: Setting
-    """With no value if the edits add it."""
+    """It has no value if the edits add the setting."""
     after: Setting | None
 
     @property
@@ -37,13 +37,13 @@ def display_name(setting: Setting) -> str:
 
 
 def identity(setting: Setting) -> tuple[object, ...]:
-    """The same for one setting before and after its value changes."""
+    """Return a key for the setting that does not depend on its value."""
     where = setting.file, setting.section, setting.role, setting.item
     return *where, setting.kind, plain(setting.name)
 
 
 def net_changes(edits: Iterable[Edit]) -> list[Change]:
-    """One change for each setting, however many edits it took."""
+    """Return one change for each setting, however many edits it took."""
     changes: dict[tuple[object, ...], Change] = {}
     for edit in edits:
         if isinstance(edit, SettingEdit):
@@ -60,7 +60,7 @@ def outcome(edit: SettingEdit, setting: Setting) -> Setting | None:
 
 
 def describe(edits: Sequence[Edit]) -> str:
-    """For a reason, in either language: `decode: --mem-fraction-static 0.9 → 0.85`."""
+    """Spell the edits for any language, as `decode: --mem-fraction-static 0.9 → 0.85`."""
     texts = [
         str(change) if change.before.role == "agg" else f"{change.before.role}: {change}"
         for change in net_changes(edits)
@@ -75,7 +75,7 @@ def named(settings: Iterable[Setting], kind: str, name: str) -> list[Setting]:
 
 
 def same_value(one: str | None, other: str | None) -> bool:
-    """YAML's `true` is read as `True`, and `0.90` is `0.9`."""
+    """Compare two values so that `true` equals `True` and `0.90` equals `0.9`."""
     numbers = number(one), number(other)
     if None not in numbers:
         return numbers[0] == numbers[1]
@@ -90,7 +90,7 @@ def number(value: str | None) -> float | None:
 def rename_edit(
     setting: Setting, to: str, others: Iterable[Setting]
 ) -> RenameSetting | DropSetting:
-    """If the worker is given the new name already, the old one just goes."""
+    """Rename the setting, or drop it if its worker has the new name already."""
     to = to.lstrip("-")
     if setting.kind == "flag" and "_" in setting.name:
         to = to.replace("-", "_")
@@ -100,7 +100,7 @@ def rename_edit(
 
 
 def same_change(change: Change, setting: Setting, others: Iterable[Setting]) -> Iterator[Edit]:
-    """The edits that do to `setting` what was done to another."""
+    """Yield the edits that make the same change to `setting`."""
     if not change.after:
         yield DropSetting(setting=setting)
         return

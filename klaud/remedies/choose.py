@@ -1,16 +1,20 @@
 """Chooses the next repair for a failed run."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from klaud.engines.advisor import Advisor
 from klaud.engines.package import Unreadable
+from klaud.engines.surface import Surface
 from klaud.errors import EditRefused
-from klaud.messages import Message
+from klaud.messages import Message, say
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import Point, Setting
 from klaud.records.attempt import Attempt, Repair
 from klaud.records.bump import Bump
-from klaud.records.lessons import Lessons, since_restart
+from klaud.records.lessons import TAKEN_BACK, Lessons, fails_in_patch, since_restart
+from klaud.remedies.backends import crashed_library, switch_backend
+from klaud.remedies.changes import describe
 from klaud.remedies.configured import configured
 from klaud.remedies.consult import Save, consult
 from klaud.remedies.diagnosis import Diagnosis
@@ -19,8 +23,10 @@ from klaud.remedies.lessons import repairs_for_failure
 from klaud.remedies.memory import memory
 from klaud.remedies.pins import bare_tag, blames_build, blames_companion, move_companion
 from klaud.remedies.refused import refusals, refused
+from klaud.remedies.repeats import reversal
 from klaud.remedies.situation import FailedRun, NoRepair, Repaired, Situation, Why, with_refusal
 from klaud.remedies.vetting import vet
+from klaud.remedies.workarounds import for_failure
 from klaud.triage.failure import Failure
 
 MAY_PASS = ("preflight.why-unlisted", "preflight.why-download")
@@ -43,23 +49,53 @@ async def choose_repair(
     if bump.repairs >= situation.settings.budgets.repairs:
         return NoRepair(bump, Why.BUDGET_SPENT)
     try:
+        undo = _undo_useless(situation, run)
+        situation = replace(situation, bump=bump.but(edits=(*bump.edits, *undo)))
         diagnoses = diagnose(situation, run)
     except EditRefused as refusal:
         return NoRepair(bump, Why.BASE_CHANGED, str(refusal))
     outage = await _outage(situation.engine, diagnoses)
     if outage and can_wait:
         return NoRepair(bump, Why.SOURCE_DOWN, outage)
+
+    async def save_answer(record: Bump) -> None:
+        # The guess is taken back only together with a repair.
+        if save:
+            await save(record.but(edits=bump.edits))
+
+    result = await _search(situation, diagnoses, older, save and save_answer)
+    if isinstance(result, Bump):
+        why = Why.SOURCE_DOWN if outage else _why_none(result.attempt, run.failures)
+        return NoRepair(result.but(edits=bump.edits), why, outage or "")
+    if undo and result.bump.target == bump.target:
+        reason = say("repair.taken-back", reason=result.repair.reason, changes=describe(undo))
+        return Repaired(result.bump, result.repair.but(reason=reason))
+    return result
+
+
+def _undo_useless(situation: Situation, run: FailedRun) -> list[Edit]:
+    """Return the edits that undo the last repair, if it was a guess that did not help."""
+    last = situation.bump.attempt.repair
+    if last and last.remedy in TAKEN_BACK and last.signature in {f.signature for f in run.failures}:
+        return reversal(last, situation.recipes)
+    return []
+
+
+async def _search(
+    situation: Situation,
+    diagnoses: Sequence[Diagnosis],
+    older: OlderImages | None,
+    save: Save | None,
+) -> Repaired | Bump:
+    """Return the first sound repair, or the bump with the reasons for refusing the others."""
     result = await _by_remedy(situation, diagnoses)
-    broken = next(filter(blames_build, diagnoses), None)
+    unpatched = (one for one in diagnoses if not fails_in_patch(one.failure, situation.bump))
+    broken = next(filter(blames_build, unpatched), None)
     if isinstance(result, Bump) and older and broken:
         result = await fall_back(situation, result, broken.failure.signature, older)
     if isinstance(result, Bump):
         result = await _by_model(situation, result, diagnoses, save)
-    if isinstance(result, Repaired):
-        return result
-    if outage:
-        return NoRepair(result, Why.SOURCE_DOWN, outage)
-    return NoRepair(result, _why_none(result.attempt, run.failures))
+    return result
 
 
 def diagnose(situation: Situation, run: FailedRun) -> list[Diagnosis]:
@@ -86,13 +122,16 @@ def proposals(
     lessons: Lessons,
     target: str,
     from_source: Mapping[Setting, Sequence[Edit]],
+    surface: Surface | None = None,
 ) -> Iterator[Repair]:
     """Yield the repairs worth trying, best first."""
     yield from repairs_for_failure(diagnosis, lessons, target)
     yield from configured(diagnosis)
     yield from bare_tag(diagnosis)
     yield from refused(diagnosis, from_source)
+    yield from for_failure(diagnosis, target)
     yield from memory(diagnosis)
+    yield from switch_backend(diagnosis, surface)
 
 
 async def _by_remedy(situation: Situation, diagnoses: Sequence[Diagnosis]) -> Repaired | Bump:
@@ -127,7 +166,8 @@ async def _remedies(situation: Situation, diagnosis: Diagnosis) -> AsyncIterator
         # With a successor that means something else, dropping the setting would lose its effect.
         if fix or (await engine.explain(refusal.setting)).replacement:
             from_source[refusal.setting] = fix
-    for repair in proposals(diagnosis, situation.fresh_lessons, bump.target, from_source):
+    surface = await engine.surface() if crashed_library(diagnosis) else None
+    for repair in proposals(diagnosis, situation.fresh_lessons, bump.target, from_source, surface):
         yield repair
     if blames_companion(diagnosis):
         tried = {edit.value for edit in bump.edits if isinstance(edit, SetPin)}
@@ -150,7 +190,8 @@ async def _apply(situation: Situation, bump: Bump, repair: Repair) -> Repaired |
 async def _outage(engine: Advisor, diagnoses: Sequence[Diagnosis]) -> Message | None:
     """Say why the right repair cannot be looked up now, if waiting may help."""
     whys = []
-    if any(not refusal.is_sure for diagnosis in diagnoses for refusal in refusals(diagnosis)):
+    guesses = any(not refusal.is_sure for diagnosis in diagnoses for refusal in refusals(diagnosis))
+    if guesses or any(map(crashed_library, diagnoses)):
         await engine.surface()
         whys += [why for note in engine.notes if isinstance(why := note.args.get("why"), Message)]
     if any(map(blames_companion, diagnoses)):

@@ -1,16 +1,16 @@
 """The repository's own remedies: this signature, these edits."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import Literal
 
 from klaud.config.repair import ConfiguredEdit
 from klaud.messages import say
 from klaud.recipes.edits import DropSetting, Edit
+from klaud.recipes.family import Setting
 from klaud.records.attempt import Repair
 from klaud.remedies.changes import describe, named, rename_edit
-from klaud.remedies.diagnosis import Diagnosis
+from klaud.remedies.diagnosis import Diagnosis, Recipes
 
 
 def configured(diagnosis: Diagnosis) -> Iterator[Repair]:
@@ -18,7 +18,11 @@ def configured(diagnosis: Diagnosis) -> Iterator[Repair]:
     for remedy in diagnosis.rules.remedies:
         applies = any(fnmatchcase(family, glob) for glob in remedy.families)
         matches = any(re.search(remedy.signature, text) for text in (signature, *diagnosis.lines))
-        if applies and matches and (edits := edits_for(remedy.edits, diagnosis)):
+        if (
+            applies
+            and matches
+            and (edits := edits_for(remedy.edits, diagnosis.recipes, diagnosis.unproven))
+        ):
             yield Repair(
                 remedy=remedy.name,
                 reason=say("repair.configured", name=remedy.name, changes=describe(edits)),
@@ -30,13 +34,13 @@ def configured(diagnosis: Diagnosis) -> Iterator[Repair]:
             )
 
 
-def edits_for(wanted: Iterable[ConfiguredEdit], diagnosis: Diagnosis) -> tuple[Edit, ...]:
-    """Edits by name alone, made to the role that failed."""
-    recipes, settings = diagnosis.recipes, diagnosis.unproven
+def edits_for(
+    wanted: Iterable[ConfiguredEdit], recipes: Recipes, settings: Sequence[Setting]
+) -> tuple[Edit, ...]:
+    """Turn edits that give only a name into edits of the workers that have `settings`."""
     edits: list[Edit] = []
     for edit in wanted:
-        kind: Literal["flag", "variable"] = "flag" if edit.flag else "variable"
-        name = (edit.flag or edit.variable or "").lstrip("-")
+        kind, name = edit.kind, edit.name
         if edit.set is not None:
             edits += recipes.setting(settings, kind, name, str(edit.set))
         elif edit.rename:

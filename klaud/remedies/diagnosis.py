@@ -1,4 +1,4 @@
-"""What a remedy has to go on: one cause, where it struck, and the recipes as they were then."""
+"""The input of every remedy: one cause of failure, and the recipes that it happened in."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -42,10 +42,15 @@ class Recipes:
     def settings(self) -> list[Setting]:
         return self.layout.settings(self.family, self.files)
 
+    @cached_property
+    def given(self) -> list[Setting]:
+        """The settings that reach the engine."""
+        return [setting for setting in self.settings if not setting.omitted]
+
     def setting(
         self, among: Sequence[Setting], kind: Literal["flag", "variable"], name: str, value: str
     ) -> list[Edit]:
-        """Edits that give this value to every worker that `among` has a setting of."""
+        """Return the edits that set this value for each worker with a setting in `among`."""
         targets: list[Setting] = []
         for worker in workers(among):
             own = named((s for s in self.settings if _same_worker(s, worker)), kind, name)
@@ -58,22 +63,22 @@ class Recipes:
         try:
             return self.layout.new_setting(self.family, worker, kind, name)
         except EditRefused:
-            # The recipe has no place for this kind. The gate says so, and the report shows it.
+            # The recipe has no place for it. The edit check refuses this, and the report says why.
             return worker.sibling(worker.section, kind, name)
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     failures: Sequence[Failure]
-    """With one signature."""
+    """They all have one signature."""
     recipes: Recipes
     rules: Repairs = field(default_factory=Repairs)
     failed_files: frozenset[str] = frozenset()
     """The recipes of the jobs that failed. Empty if that cannot be told."""
     passed_files: frozenset[str] = frozenset()
-    """Those that have run on this image."""
+    """The recipes that have passed on this image."""
     tried: Sequence[str] = ()
-    """The remedies that this signature has survived."""
+    """The remedies that were tried against this signature and did not help."""
 
     @property
     def failure(self) -> Failure:
@@ -88,10 +93,10 @@ class Diagnosis:
 
     @cached_property
     def suspects(self) -> list[Setting]:
-        """What the roles that failed are given, in every recipe. All roles if no log names one."""
+        """The settings of the roles that failed, or of all roles if no log's name tells which."""
         logs = {e.file.rpartition("/")[2].lower() for f in self.failures for e in f.evidence}
         roles = {role for role, name in ROLE_IN_LOG_NAME.items() if any(map(name.search, logs))}
-        given = [setting for setting in self.recipes.settings if not setting.omitted]
+        given = self.recipes.given
         return [setting for setting in given if setting.role in roles] or given
 
     @cached_property
@@ -101,7 +106,7 @@ class Diagnosis:
 
     @cached_property
     def unproven(self) -> list[Setting]:
-        """With the suspects of recipes that never got to run: fail-fast shows one failure only."""
+        """The suspects in the recipes that failed, or that fail-fast kept from running."""
         return [s for s in self.suspects if s in self.failed or s.file not in self.passed_files]
 
     def answer(
@@ -112,7 +117,7 @@ class Diagnosis:
         costs_performance: bool = False,
         any_hardware: bool = False,
     ) -> Iterator[Repair]:
-        """A built-in remedy's repair, if it has found anything to change."""
+        """Yield a built-in remedy's repair, unless there are no edits."""
         if changes := tuple(dict.fromkeys(edits)):
             yield Repair(
                 remedy=remedy,
@@ -125,7 +130,7 @@ class Diagnosis:
 
 
 def workers(settings: Iterable[Setting]) -> list[Setting]:
-    """One setting of each role of each recipe: the first, which variants inherit."""
+    """Return the first setting of each role of each recipe. Variants inherit its section."""
     first: dict[tuple[str, str], Setting] = {}
     for setting in settings:
         first.setdefault((setting.file, setting.role), setting)

@@ -53,6 +53,7 @@ async def fall_back(
             derived=0,
             preflight=fresh.preflight,
             taught=fresh.taught,
+            notes=fresh.notes,
         )
         return Repaired(restarted, repair)
     return bump

@@ -1,4 +1,4 @@
-"""Why a bump must not start now, going by what other bumps have met."""
+"""Decides whether a bump must wait because of what happened to other bumps."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ def reason_to_hold(
     settings: Settings,
     now: datetime,
 ) -> Message | None:
-    """Each of these holds ends by itself."""
+    """Say why the family must not start on this image now. Each such hold ends by itself."""
     hold = crash_hold(family, target, lessons, settings, now) or cluster_pause(
         family, lessons, settings, now
     )
@@ -53,7 +53,10 @@ def reason_to_hold(
 def crash_hold(
     family: Family, target: str, lessons: Lessons, settings: Settings, now: datetime
 ) -> Pause | None:
-    """One crash may be one model's, so the next sibling soon tries. Each further one adds doubt."""
+    """Return the hold on an image that crashed.
+
+    One crash may be due to one model, so siblings wait briefly. Each further crash doubles that.
+    """
     crashes = [
         crash
         for crash in lessons.crashes
@@ -82,7 +85,7 @@ def crash_hold(
 def cluster_pause(
     family: Family, lessons: Lessons, settings: Settings, now: datetime
 ) -> Pause | None:
-    """A family that can run on several clusters waits only while all of them are paused."""
+    """Return the pause that ends first, if every cluster of the family is paused."""
     strikes = [strike for strike in lessons.strikes if lessons.binds(strike, family.name)]
     pauses = [_pause(cluster, strikes, settings.repair) for cluster in family.clusters]
     active = [pause for pause in pauses if pause and now < pause.until]
@@ -92,7 +95,7 @@ def cluster_pause(
 
 
 def _pause(cluster: str, known: Iterable[Strike], rules: Repairs) -> Pause | None:
-    """The cluster's latest pause, which may be over."""
+    """Return the cluster's latest pause, which may be over."""
     strikes = [strike for strike in known if strike.cluster == cluster]
     for last in reversed(strikes if rules.pause_after else []):
         count = sum(

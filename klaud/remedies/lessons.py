@@ -1,7 +1,9 @@
 """Repeats a repair that passed for a sibling in this family's recipes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
+from klaud.errors import EditRefused
 from klaud.messages import Message, say
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import Family, Setting
@@ -13,17 +15,28 @@ from klaud.remedies.diagnosis import Diagnosis, Recipes
 from klaud.remedies.pins import without_digests
 from klaud.remedies.situation import Situation
 from klaud.remedies.vetting import vet
+from klaud.remedies.workarounds import retired
 
 
 async def with_lessons(situation: Situation) -> Bump:
-    """Add to the bump's first commit the siblings' repairs that it is sure to need."""
+    """Add to the bump's first commit the repairs that it is sure to need.
+
+    Those are its siblings' lessons, and the listed replacements for retired variables.
+    """
     bump = situation.bump
     lessons = lessons_that_apply(bump.family, bump.target, situation.fresh_lessons)
-    if not lessons:
+    sources: list[Callable[[Recipes], Iterable[Repair]]] = [
+        partial(preemptive_repairs, lesson) for lesson in lessons
+    ]
+    if situation.settings.repair.workarounds:
+        sources.append(partial(retired, target=bump.target))
+    try:
+        recipes, applied = situation.recipes, list(bump.taught)
+    except EditRefused:
+        # The caller checks the edits next, and reports this.
         return bump
-    recipes, applied = situation.recipes, list(bump.taught)
-    for lesson in lessons:
-        for repair in preemptive_repairs(lesson, recipes):
+    for source in sources:
+        for repair in source(recipes):
             accepted = await vet(repair, situation, recipes, applied)
             if not isinstance(accepted, Message):
                 applied.append(accepted[0])
@@ -56,8 +69,7 @@ def lessons_that_apply(family: Family, target: str, lessons: Lessons) -> list[Le
 def preemptive_repairs(lesson: Lesson, recipes: Recipes) -> Iterator[Repair]:
     """Yield the lesson's repair for these recipes, if they have the setting that failed."""
     files = {point.recipe for point in recipes.family.points if point.shape in lesson.shapes}
-    given = [setting for setting in recipes.settings if not setting.omitted]
-    exposed = [s for s in given if lesson.repair.any_hardware or s.file in files]
+    exposed = [s for s in recipes.given if lesson.repair.any_hardware or s.file in files]
     return _repair_from(lesson, recipes, exposed)
 
 

@@ -23,6 +23,7 @@ from pydantic_ai.usage import RunUsage, UsageLimits
 
 from klaud.config.repair import Model
 from klaud.messages import Message, say
+from klaud.network import certificates
 from klaud.remedies.advice import INSTRUCTIONS, Advice
 
 KEY = "KLAUD_MODEL_KEY"
@@ -33,7 +34,7 @@ pydantic_ai.BANNER_ENABLED = False
 @dataclass(frozen=True)
 class Reply:
     advice: Advice | Message
-    """Or why there is none."""
+    """The answer, or why there is none."""
     tokens: int
     """0 if the server did not say."""
 
@@ -43,7 +44,10 @@ async def ask(model: Model, question: str, *, seconds: float, output_tokens: int
     usage = RunUsage()
     advice: Advice | Message
     try:
-        async with asyncio.timeout(seconds), httpx2.AsyncClient(timeout=None) as http:
+        async with (
+            asyncio.timeout(seconds),
+            httpx2.AsyncClient(timeout=None, verify=certificates()) as http,
+        ):
             agent = Agent(
                 _server(model, http), instructions=INSTRUCTIONS, output_type=Advice, retries=0
             )
@@ -82,6 +86,6 @@ def _server(model: Model, http: httpx2.AsyncClient) -> Server:
 
 
 def _default_api(model: Model) -> str:
-    """Many servers have only Chat Completions, where OpenAI's reasoning models refuse tools."""
+    """Choose the API. OpenAI's reasoning models need Responses, which many servers lack."""
     reasons = openai_model_profile(model.name).get("openai_supports_reasoning")
     return "responses" if reasons or not model.url else "chat"

@@ -10,14 +10,16 @@ from klaud.recipes.edits import Edit, SetSetting
 from klaud.recipes.family import Setting
 from klaud.recipes.protected import plain
 from klaud.records.attempt import Repair
-from klaud.remedies.changes import number
+from klaud.remedies.changes import named, number
 from klaud.remedies.diagnosis import Diagnosis, workers
 
 FRACTIONS = [key for one in ENGINES.values() for key in (one.memory_flag, *one.memory_keys) if key]
 GRAPH_SIZES = [flag for one in ENGINES.values() for flag in one.graph_flags]
+BATCH_TOKENS = [flag for one in ENGINES.values() for flag in one.batch_token_flags]
 # For a recipe that leaves the fraction to the engine, which then takes about 0.9.
 DEFAULT_FRACTION = 0.9
 SMALLEST_GRAPH = 8
+FEWEST_BATCH_TOKENS = 16_384
 
 KV_CACHE_TOO_SMALL = (
     r"(increas|rais)\w* [^.]{0,20}(mem.fraction.static|gpu.memory.utilization)"
@@ -31,6 +33,7 @@ EXHAUSTED = (
 )
 LEAST_FRACTION = re.compile(r"(?:fraction.static|utilization)\W* (?:above|to at least) (\d\.\d+)")
 CAPTURING = r"captur|cuda.?graph"
+LOADING = r"load_(model|weights)|create_weights|less than desired gpu memory"
 # These graphs are sized in tokens, by other flags.
 CAPTURING_PREFILL = r"(prefill|piecewise).(cuda.?)?graph"
 
@@ -48,13 +51,15 @@ def memory(diagnosis: Diagnosis) -> Iterator[Repair]:
         edits = {"lower-memory": _fraction_edits(diagnosis, -rules.memory_step)}
         if diagnosis.says(CAPTURING) and not diagnosis.says(CAPTURING_PREFILL):
             edits = {"cap-graphs": _graph_size_edits(diagnosis)} | edits
-        # Either may be what capture needs, so they take turns.
+        elif not diagnosis.says(LOADING):
+            edits["cap-batch-tokens"] = _batch_token_edits(diagnosis)
+        # The log does not show which of them is needed, so they take turns.
         for remedy in sorted(edits, key=diagnosis.tried.count):
             yield from diagnosis.answer(remedy, edits[remedy], costs_performance=True)
 
 
 def _fraction_edits(diagnosis: Diagnosis, step: float, least: float = 0) -> list[Edit]:
-    """Moves the fractions that failed, and untried ones that are no safer than those."""
+    """Move the fractions that failed, and untried ones that are no safer than those."""
     rules, recipes = diagnosis.rules, diagnosis.recipes
 
     def moved(value: float) -> str | None:
@@ -77,7 +82,7 @@ def _fraction_edits(diagnosis: Diagnosis, step: float, least: float = 0) -> list
 
 
 def _graph_size_edits(diagnosis: Diagnosis) -> list[Edit]:
-    """To the largest batch that the points can make, which costs nothing; after that, by half."""
+    """Cap graphs at the largest batch that the points can make, and after that halve them."""
     failed = _numbers(diagnosis.failed, GRAPH_SIZES)
     edits: list[Edit] = []
     for setting, size in _numbers(diagnosis.unproven, GRAPH_SIZES):
@@ -89,8 +94,21 @@ def _graph_size_edits(diagnosis: Diagnosis) -> list[Edit]:
     return edits
 
 
+def _batch_token_edits(diagnosis: Diagnosis) -> list[Edit]:
+    """Halve the tokens of one forward pass, and with them the memory that its activations take."""
+    failed = _numbers(diagnosis.failed, BATCH_TOKENS)
+    # Without chunking, a pass must hold the longest prompt.
+    unchunked = {s.file for s in named(diagnosis.suspects, "flag", "no-enable-chunked-prefill")}
+    return [
+        SetSetting(setting=setting, value=str(int(tokens) // 2))
+        for setting, tokens in _numbers(diagnosis.unproven, BATCH_TOKENS)
+        if tokens // 2 >= FEWEST_BATCH_TOKENS and setting.file not in unchunked
+        if any(tokens >= bad for _, bad in failed)
+    ]
+
+
 def _numbers(settings: Sequence[Setting], names: Sequence[str]) -> list[tuple[Setting, float]]:
-    """Not those that a script works out as it runs."""
+    """Return the named settings that are numbers, which one that a script computes is not."""
     return [(s, value) for s in _given(settings, names) if (value := number(s.value))]
 
 
@@ -100,7 +118,7 @@ def _given(settings: Sequence[Setting], names: Sequence[str]) -> list[Setting]:
 
 
 def _inside(setting: Setting) -> Iterator[Setting]:
-    """TensorRT-LLM keeps its fraction in a mapping."""
+    """Yield the keys of `kv_cache_config`, where TensorRT-LLM keeps its fraction."""
     if plain(setting.name) == "kv-cache-config" and setting.item is None:
         with suppress(ValueError, AttributeError):
             section = (*setting.section, setting.name)

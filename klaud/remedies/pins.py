@@ -58,7 +58,7 @@ def move_companion(diagnosis: Diagnosis, version: str) -> Iterator[Repair]:
 
 
 def blames_build(diagnosis: Diagnosis) -> bool:
-    """A failure that has survived one step back is not one build's."""
+    """Say whether an older image may help. It will not if one has failed the same way."""
     failure = diagnosis.failure
     broken = failure.verdict == "code" and failure.category in MAY_BE_THE_BUILD
     return broken and not failure.already_failing and PREVIOUS_TAG not in diagnosis.tried

@@ -37,9 +37,9 @@ NO_SOURCE = Surface(engine="", ref="", flags=())
 class Refusal:
     setting: Setting
     edits: Sequence[Edit] = ()
-    """What the error alone suggests."""
+    """The edits that the error alone suggests."""
     is_sure: bool = False
-    """Otherwise they are a guess, which the engine's source may better."""
+    """False if the edits are a guess, which the engine's source may correct."""
 
 
 def refused_by_engine(failure: Failure, recipes: Recipes) -> list[str]:
@@ -52,7 +52,7 @@ def refused_by_engine(failure: Failure, recipes: Recipes) -> list[str]:
 
 
 def refusals(diagnosis: Diagnosis) -> list[Refusal]:
-    """The settings that the error names."""
+    """Return the settings that the error names."""
     found: dict[Setting, Refusal] = {}
     for line in diagnosis.lines:
         for refusal in _read(line, diagnosis.suspects):
@@ -63,7 +63,7 @@ def refusals(diagnosis: Diagnosis) -> list[Refusal]:
 def refused(
     diagnosis: Diagnosis, from_source: Mapping[Setting, Sequence[Edit]]
 ) -> Iterator[Repair]:
-    """`from_source` is the engine's own word on a setting. Empty if nothing can replace it."""
+    """Yield the repair for the refused settings. Edits in `from_source` overrule the error's."""
     edits: list[Edit] = []
     guessed = False
     for refusal in refusals(diagnosis):
@@ -134,7 +134,7 @@ def _choice_refusals(
 
 
 def _retired(setting: Setting, name: str, text: str, settings: Sequence[Setting]) -> Refusal:
-    """Follows the error's advice as far as preflight would follow the source's."""
+    """Follow the error's advice, unless the successor takes its value in another sense."""
     notice = notices.notice_of(
         text, "", notices.FLAGS if setting.kind == "flag" else notices.VARIABLE
     )
@@ -155,6 +155,6 @@ def _retired(setting: Setting, name: str, text: str, settings: Sequence[Setting]
 
 
 def _intended_flag(flag: str, matches: Sequence[str]) -> str | None:
-    """The flag spelled out, or, of one that was split by phase, the half for decoding."""
+    """Return the flag's full name, or its `-decode` form if it was split by phase."""
     fitting = [m for m in matches if same_setting(flag, m) or plain(m) == f"{plain(flag)}-decode"]
     return fitting[0] if len(fitting) == 1 else None

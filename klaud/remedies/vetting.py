@@ -16,12 +16,12 @@ from klaud.remedies.situation import Situation
 async def vet(
     repair: Repair, situation: Situation, recipes: Recipes, earlier: Sequence[Repair]
 ) -> tuple[Repair, Recipes] | Message:
-    """Check a repair against earlier repairs, the edit gate and the new engine's source.
+    """Check a repair against earlier repairs, the edit check and the new engine's source.
 
     Return the repair as it is to be stored and the recipes after it, or why it is refused.
     """
     repair = repair.but(image=situation.bump.target)
-    result = through_gate(repair, recipes, earlier, situation.settings)
+    result = check_offline(repair, recipes, earlier, situation.settings)
     if isinstance(result, Message):
         return result
     if why := await situation.engine.refusal(recipes.settings, result[1].settings):
@@ -29,10 +29,10 @@ async def vet(
     return result
 
 
-def through_gate(
+def check_offline(
     repair: Repair, recipes: Recipes, earlier: Sequence[Repair], settings: Settings
 ) -> tuple[Repair, Recipes] | Message:
-    """The part of `vet` that needs no engine source."""
+    """Make those checks of `vet` that need no engine source."""
     if name := repeated_setting(repair, earlier):
         return say("repair.refused-tried", remedy=repair.remedy, name=name)
     family, layout, files = recipes.family, recipes.layout, recipes.files

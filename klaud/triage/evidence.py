@@ -14,6 +14,7 @@ from klaud.triage.signature import normalised
 MOST_LINES = 12
 LONGEST_QUOTE = 500
 FRAME = re.compile(r'File "[^"]+", line \d+|--> \S+:\d+|at .*:\d+')
+PYTHON_FRAME = re.compile(r'File "([^"]{1,200})", line \d')
 HEADING = re.compile(r":$|validation errors? for \w+$")
 PACKAGE = re.compile(r"-packages/(\w+)")
 FILLER = re.compile(
@@ -30,6 +31,19 @@ def quotes(finding: Finding | None, symptoms: Sequence[Hit], step: Step) -> tupl
         if len(chosen) == MOST_LINES:
             break
     return tuple(chosen.values())
+
+
+def traced_files(finding: Finding | None) -> tuple[str, ...]:
+    """Return the files of the traceback above the cause, innermost first, without PyTorch's."""
+    files, gap = [], 0
+    for _, text in finding.cause.line.before(120) if finding else ():
+        found, gap = PYTHON_FRAME.match(message_of(text)), gap + 1
+        if gap > 6 or "Traceback (" in text:
+            break
+        if found:
+            files.append(printable(found[1]))
+            gap = 0
+    return tuple(dict.fromkeys(file for file in files if "/torch/" not in file))[:MOST_LINES]
 
 
 def whole_message(line: Line) -> str:

@@ -34,6 +34,8 @@ class Failure(Value):
     """The job left only an exit code, so an equal signature does not show an equal cause."""
     evidence: tuple[Evidence, ...] = ()
     """Redacted. The first line is the cause."""
+    frames: tuple[str, ...] = ()
+    """The files of the Python traceback that ends in the cause, innermost first."""
     tests: tuple[str, ...] = ()
     rule: str = ""
     explanation: dict[Language, str] = {}

@@ -21,7 +21,7 @@ from klaud.triage.cause import (
     order,
     weight,
 )
-from klaud.triage.evidence import quotes, whole_message
+from klaud.triage.evidence import quotes, traced_files, whole_message
 from klaud.triage.failure import Failure
 from klaud.triage.match.output import RAISED, Hit, Output
 from klaud.triage.match.steps import JobLog, Step
@@ -122,6 +122,7 @@ class Examination:
             category=category,
             signature=f"{category}: {words or _gist(rule, finding, tests, step)}",
             evidence=quotes(finding, [*symptoms[:3], *self._complaints, *symptoms[3:]], step),
+            frames=traced_files(finding),
             tests=tuple(filter(None, tests)),
             rule=rule.id,
             explanation=rule.explanation,

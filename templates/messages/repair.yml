@@ -7,6 +7,21 @@ raise-memory:
 cap-graphs:
   en: GPU memory ran out, so CUDA graphs are captured only for smaller batches ({changes}).
   zh: 显存不足，因此只为较小的 batch 捕获 CUDA Graph（{changes}）。
+cap-batch-tokens:
+  en: GPU memory ran out, so one forward pass takes half as many tokens ({changes}).
+  zh: 显存不足，因此将单次前向计算的 token 数减半（{changes}）。
+switch-backend:
+  en: The crash is inside {library}, so that work goes to another backend ({changes}).
+  zh: 崩溃发生在 {library} 内部，因此将这部分计算改用其他后端（{changes}）。
+taken-back:
+  en: '{reason} The last repair did not help, so it is taken back ({changes}).'
+  zh: '{reason}上一次修复没有效果，已撤销（{changes}）。'
+workaround:
+  en: 'This failure has a known workaround ({changes}). Source: {source}'
+  zh: 该故障有已知的规避方法（{changes}）。来源：{source}
+retired-variable:
+  en: 'The new engine silently ignores a variable, so its replacement is set ({changes}). Source: {source}'
+  zh: 新引擎会静默忽略一个环境变量，因此改为设置其替代项（{changes}）。来源：{source}
 rename-flag:
   en: The engine no longer takes this flag by its old name ({changes}).
   zh: 引擎不再接受该参数的旧名称（{changes}）。

@@ -12,7 +12,7 @@ from klaud.remedies.changes import named
 from klaud.remedies.choose import proposals
 from klaud.remedies.pins import blames_companion
 from klaud.remedies.repeats import repeated_setting
-from klaud.remedies.vetting import through_gate
+from klaud.remedies.vetting import check_offline
 from tests.remedies.samples import (
     HERON,
     RECIPE,
@@ -192,7 +192,7 @@ def test_an_error_gets_the_edit_that_a_maintainer_would_make(family, changes, er
 
     assert (repair and diff(before, repair.edits)) == lines
     if repair:
-        assert not isinstance(through_gate(repair, before, [], SETTINGS), Message)
+        assert not isinstance(check_offline(repair, before, [], SETTINGS), Message)
         assert repair.reason.text("zh") != repair.reason.text("en")
 
 
@@ -246,6 +246,20 @@ def test_the_companion_is_not_blamed_for_the_engines_own_bug(error, frames, blam
 
 def test_at_capture_the_two_memory_remedies_take_turns():
     assert first(diagnosis(recipes(), CAPTURE, tried=["cap-graphs"])).remedy == "lower-memory"
+
+
+@pytest.mark.parametrize(
+    ("tokens", "error", "remedy"),
+    [
+        (65536, OOM, "cap-batch-tokens"),
+        (16384, OOM, "lower-memory"),
+        (65536, f"load_weights: {OOM}", "lower-memory"),
+    ],
+)
+def test_large_forward_passes_are_halved_once_less_memory_has_not_helped(tokens, error, remedy):
+    of = recipes(WREN, with_script_flag(f"--max-num-batched-tokens {tokens}"))
+
+    assert first(diagnosis(of, error, tried=["lower-memory"])).remedy == remedy
 
 
 def test_a_remedy_from_config_comes_first_and_keeps_to_its_families():

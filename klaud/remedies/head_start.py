@@ -1,0 +1,66 @@
+"""What klaud leaves for the person who takes over a bump that it has given up."""
+
+import re
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from klaud.errors import EditRefused
+from klaud.messages import say
+from klaud.records.bump import Bump
+from klaud.records.notes import Note
+from klaud.records.stages import FAULT_OF_BUMP, Outcome
+from klaud.remedies.situation import Situation
+from klaud.remedies.upstream import Versions
+from klaud.remedies.workarounds import suggestions
+from klaud.triage.failure import Failure
+
+MOST_FILES = 5
+MOST_REFUSALS = 3
+
+
+async def with_head_start(situation: Situation) -> Bump:
+    """Add a head start to the ending of a bump that failed or regressed.
+
+    The closing comment gives the cause and each repair already, so these notes add the rest.
+    """
+    bump, ending = situation.bump, situation.bump.ending
+    if not (ending and bump.attempts and ending.outcome in (*FAULT_OF_BUMP, Outcome.REGRESSED)):
+        return bump
+    notes = [Note(text=reason) for reason in bump.attempt.refused[-MOST_REFUSALS:]]
+    if ending.outcome == Outcome.REGRESSED and situation.settings.repair.workarounds:
+        with suppress(EditRefused):
+            notes += suggestions(situation.recipes, bump.target, regressed=True)
+    if versions := await Versions.of(situation.engine):
+        notes += [note async for note in _on_trace(bump, ending.failures, versions)]
+    if bump.preflight and bump.preflight.range_url:
+        notes.append(Note(text=say("notes.range"), link=bump.preflight.range_url))
+    notes += _on_branch(bump)
+    return bump.with_ending(head_start=tuple(notes))
+
+
+def engine_files(failures: Iterable[Failure], module: str) -> list[str]:
+    """List the engine's own files in the failures' traces, innermost first."""
+    # A checkout is often in a folder of the module's name, so the last such folder counts.
+    own = re.compile(rf"(?:.*/)?({module}/[\w/]+\.py)")
+    found = (own.fullmatch(frame) for failure in failures for frame in failure.frames)
+    return list(dict.fromkeys(one[1] for one in found if one and "-packages/" not in one[1]))
+
+
+async def _on_trace(
+    bump: Bump, failures: Sequence[Failure], versions: Versions
+) -> AsyncIterator[Note]:
+    for path in engine_files(failures, versions.engine.module)[:MOST_FILES]:
+        change = await versions.change(path)
+        place = bump.patched.get(path, "")
+        key = "notes.trace-patched" if place else "notes.trace"
+        yield Note(
+            text=say(key, file=path, change=change.sentence, place=place),
+            link=None if change.state == "same" else versions.history_url(path),
+        )
+
+
+def _on_branch(bump: Bump) -> Iterator[Note]:
+    if bump.pr and not bump.steering.adopted:
+        # The pull request's ref outlives the branch.
+        command = f"git fetch origin pull/{bump.pr}/head && git switch -c pr-{bump.pr} FETCH_HEAD"
+        yield Note(text=say("notes.branch", branch=bump.branch, command=command))
