@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from klaud.cli import bot, bump, compare, flags, install, plan, sandbox, status, triage
+from klaud.cli import bot, bump, compare, demo, flags, install, plan, sandbox, status, triage
 from klaud.cli.output import clear_progress, one_line, print_json
 from klaud.errors import InputError, KlaudError
 
@@ -32,7 +32,7 @@ app.command()(bump.bump)
 app.command()(flags.flags)
 app.command()(triage.triage)
 app.command()(compare.compare)
-app.command()(sandbox.demo)
+app.command()(demo.demo)
 app.command()(sandbox.sandbox)
 
 

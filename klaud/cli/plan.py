@@ -46,11 +46,21 @@ def plan(
     With the variables of `run` set, it also knows what the bot knows: open bumps, holds, limits
     and other people's claims.
     """
+    from klaud.cli.models import PlannedFamily, PlanOutput
+
+    admissions = admissions_in(repo, tags, family)
+    if as_json:
+        PlanOutput(families=[PlannedFamily.of(one) for one in admissions]).show()
+    else:
+        _print_plan(admissions)
+
+
+def admissions_in(repo: Path, tags: Path | None, family: str) -> list["Admission"]:
+    """Plan the families that match a name or glob."""
     import asyncio
     from datetime import UTC, datetime
     from fnmatch import fnmatchcase
 
-    from klaud.cli.models import PlannedFamily, PlanOutput
     from klaud.images.sources import TagFile
     from klaud.planning.planner import Planner
 
@@ -64,15 +74,8 @@ def plan(
         return Planner.on_disk(settings, layout, source, files)
 
     if tags:
-        admissions = _unopposed(
-            asyncio.run(planner(TagFile(tags, datetime.now(UTC))).plan(families))
-        )
-    else:
-        admissions = _plan_online(repo, settings, planner, families)
-    if as_json:
-        PlanOutput(families=[PlannedFamily.of(one) for one in admissions]).show()
-    else:
-        _print_plan(admissions)
+        return _unopposed(asyncio.run(planner(TagFile(tags, datetime.now(UTC))).plan(families)))
+    return _plan_online(repo, settings, planner, families)
 
 
 def _unopposed(choices: list["Choice"]) -> list["Admission"]:

@@ -43,8 +43,8 @@ class Execution:
     """What came of one job's trials."""
 
     minutes: float
-    image: str
-    """The one that the launcher really started."""
+    version: str | None
+    """The engine version that the server reports, from the image that was really started."""
     measured: Sequence[tuple[Trial, Numbers]] = ()
     fault: Fault | None = None
 
@@ -69,6 +69,8 @@ class Cluster:
         self.run_minutes: Callable[[Trial], float] = lambda trial: 30 if trial.is_eval else 60
         self.launched: Callable[[Trial], str] = lambda trial: trial.family.image
         """The image that the launcher starts."""
+        self.states_version: Callable[[Trial], bool] = lambda trial: True
+        """Whether logs and results show the engine's version."""
         self.speed: Callable[[Trial], float] = lambda trial: 1
         """How much faster than usual this trial runs, whatever its image."""
         self.measured: Callable[[Trial, Numbers], Numbers] = lambda _, numbers: numbers
@@ -92,16 +94,18 @@ class Cluster:
             image, build, first.settings, hardware=first.family.hardware, dynamo=first.dynamo
         )
         is_new = not same_tag(image, self.baseline_images.get(first.family.name, ""))
+        version = engine.version_in(first.family.engine, image)
+        version = version if self.states_version(first) else None
         minutes, measured = 0.0, []
         for trial in trials:
             if fault := self.fault(trial) or refusal:
-                return Execution(minutes + fault.minutes, image, fault=fault)
+                return Execution(minutes + fault.minutes, version, fault=fault)
             minutes += self.run_minutes(trial)
             speed = self.speed(trial) * (build.speed if build else 1)
             usual = numbers.numbers_for(trial.point, new=is_new).scaled(speed)
             measured.append((trial, self.measured(trial, usual)))
         self.passed += [(job, trial) for trial in trials]
-        return Execution(minutes, image, measured)
+        return Execution(minutes, version, measured)
 
 
 def job_log(at: datetime, *output: str) -> str:

@@ -48,9 +48,8 @@ def version_in(engine: str, image: str) -> str | None:
     return ref if version_of(ref) else ref and f"0.1.dev1+g{ref[:9]}"
 
 
-def startup_log(engine: str, image: str) -> str:
+def startup_log(engine: str, version: str | None) -> str:
     """What a healthy server prints. SGLang and ATOM state no version."""
-    version = version_in(engine, image)
     banner = {
         "vllm": f"INFO [core.py:97] Initializing a V1 LLM engine (v{version}) with config: {{}}",
         "trt": f"[TensorRT-LLM] TensorRT LLM version: {version}",

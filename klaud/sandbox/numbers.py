@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from klaud.config.results import ResultFormat
-from klaud.recipes.family import Point
+from klaud.config.settings import Settings
+from klaud.recipes.family import Family, Point
 from klaud.recipes.layouts.points import Role
 
 SAMPLES = 1319
@@ -62,8 +63,8 @@ def is_agentic(point: Point) -> bool:
 def plain_row(
     family: str, point: Point, image: str, numbers: Numbers, mapping: ResultFormat
 ) -> dict[str, Any]:
-    """A row in the form that a repository's own config describes."""
-    row: dict[str, Any] = {}
+    """A row in the form that the config describes, or else as `vllm bench serve` writes it."""
+    row = {} if mapping.metrics else _vllm_result(point, numbers)
     put(row, mapping.family, family)
     put(row, mapping.image, image)
     for name, value in point.identity.items():
@@ -72,6 +73,36 @@ def plain_row(
         latency = numbers.tpot if "tpot" in name else numbers.ttft
         put(row, metric.field, numbers.output if metric.better == "higher" else latency)
     return row
+
+
+def _vllm_result(point: Point, numbers: Numbers) -> dict[str, Any]:
+    prompts = 10 * max(point.concurrency, 1)
+    return {
+        "endpoint_type": "vllm",
+        "backend": "vllm",
+        "model_id": "example/model",
+        "num_prompts": prompts,
+        "request_rate": "inf",
+        "max_concurrency": point.concurrency or None,
+        "duration": prompts * 1024 / numbers.output,
+        "completed": prompts,
+        "failed": 0,
+        "total_input_tokens": prompts * 8192,
+        "total_output_tokens": prompts * 1024,
+        "request_throughput": numbers.output / 1024,
+        "output_throughput": numbers.output,
+        "total_token_throughput": numbers.total,
+        "mean_ttft_ms": numbers.ttft * 1000,
+        "mean_tpot_ms": numbers.tpot * 1000,
+    }
+
+
+def published_rows(family: Family, settings: Settings) -> list[dict[str, Any]]:
+    """The old image's result at each point, as a run would upload it."""
+    olds = [(point, numbers_for(point, new=False)) for point in family.points]
+    if settings.results.format == "inferencex":
+        return [result_row(point, family.image, old) for point, old in olds]
+    return [plain_row(family.name, p, family.image, old, settings.results) for p, old in olds]
 
 
 def put(row: dict[str, Any], path: str, value: object) -> None:

@@ -2,15 +2,6 @@
 
 import os
 from pathlib import Path
-from typing import Any
-
-import yaml
-
-from klaud.config.load import load_settings
-from klaud.config.workflows import Dispatched, Sweep
-from klaud.recipes.files import Checkout
-from klaud.recipes.layouts import layout_for
-from klaud.recipes.workflows import workflow_path
 
 SAMPLES = Path(__file__).with_name("samples")
 LARGEST_FILE = 5 << 20
@@ -21,30 +12,11 @@ def sample(name: str = "inferencex") -> dict[str, bytes]:
     # Hidden folders do not get into a wheel, so a sample keeps .github without its dot.
     return {
         f".{path}" if path.startswith("github/") else path: content
-        for path, content in _files_in(SAMPLES / name).items()
+        for path, content in files_in(SAMPLES / name).items()
     }
 
 
-def copy_of(repo: Path) -> dict[str, bytes]:
-    """With stand-ins for the smoke and sweep workflows where it has none."""
-    settings = load_settings(repo)
-    is_first = settings.preset == "inferencex" and not layout_for(settings, Checkout(repo)).root
-    stand_ins = {
-        workflow_path(how.workflow): _stand_in(how, ready_starts_it=is_first)
-        for how in (settings.smoke, settings.sweep)
-    }
-    return stand_ins | _files_in(repo)
-
-
-def _stand_in(how: Dispatched, *, ready_starts_it: bool) -> bytes:
-    events: dict[str, Any] = {"workflow_dispatch": {"inputs": {name: {} for name in how.inputs}}}
-    if isinstance(how, Sweep):
-        ready = ["ready_for_review"] if ready_starts_it else []
-        events["pull_request"] = {"types": [*ready, "synchronize", "labeled", "unlabeled"]}
-    return yaml.safe_dump({"name": how.workflow, "on": events}).encode()
-
-
-def _files_in(root: Path) -> dict[str, bytes]:
+def files_in(root: Path) -> dict[str, bytes]:
     files = {}
     for folder, subfolders, names in os.walk(root):
         subfolders[:] = [name for name in subfolders if name == ".github" or name[0] != "."]

@@ -95,12 +95,14 @@ class Jobs:
         uploads, mapping = {}, self.settings.results
         for ran, measured in done.measured if self._uploads_results else ():
             row = numbers.plain_row(ran.family.name, ran.point, ran.stated_image, measured, mapping)
+            if done.version:
+                numbers.put(row, mapping.version, done.version)
             if mapping.commit:
                 numbers.put(row, mapping.commit, ran.commit)
             if reported := self.cluster.reported(ran, row):
                 uploads[self._result_artifact(stem)] = as_json({f"{stem}.json": reported})
         return done.result(
-            job.created_at, uploads, engine.startup_log(trial.family.engine, done.image)
+            job.created_at, uploads, engine.startup_log(trial.family.engine, done.version)
         )
 
     @property

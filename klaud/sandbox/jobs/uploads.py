@@ -58,14 +58,13 @@ def _server_logs(
     fault = done.fault
     if fault and not fault.file:
         return
-    text = fault.text if fault else engine.startup_log(engine_name, done.image)
+    text = fault.text if fault else engine.startup_log(engine_name, done.version)
     if row.is_multinode:
         workers = [fault.file or "", *fault.also] if fault else ["node01_decode_w0.out"]
         logs = {"sweep_4211.log": "Starting workers\nStopping workers"}
-        version = None if fault else engine.version_in(engine_name, done.image)
-        if version and "CONFIG_FILE=" in str(row.space):
+        if done.version and not fault and "CONFIG_FILE=" in str(row.space):
             # srt-slurm records what is installed in each worker's container.
-            frameworks = {PACKAGES.get(engine_name, engine_name): version}
+            frameworks = {PACKAGES.get(engine_name, engine_name): done.version}
             logs["fingerprint_decode_w0.json"] = json.dumps({"frameworks": frameworks})
         archive = _tar(logs | dict.fromkeys(workers, text))
         yield f"multinode_server_logs_{stem}", {"multinode_server_logs.tar.gz": archive}
