@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from klaud.engines.surface import Flag, Surface
 from klaud.messages import say
 from klaud.recipes.edits import DropSetting, Edit, SetSetting
-from klaud.recipes.family import Setting
+from klaud.recipes.family import Family, Setting
 from klaud.records.attempt import Repair
 from klaud.records.lessons import SWITCH_BACKEND
 from klaud.remedies.changes import describe, named
@@ -40,12 +40,20 @@ class Part:
 
     name: str
     frame: str
-    """Matches the engine's files that call its kernels."""
+    """Matches the files that hold or call its kernels."""
     flag: str
     """Matches the flags that choose its backend."""
     nvidia: tuple[str, ...]
     """The backends to try, most widely supported first. Each matches the start of a choice."""
     amd: tuple[str, ...] = ("triton",)
+    fp4: tuple[str, ...] = ()
+    """Those for FP4 weights on NVIDIA GPUs, if they differ."""
+
+    def backends(self, family: Family) -> tuple[str, ...]:
+        if AMD.search(f"{family.hardware} {family.image}"):
+            return self.amd
+        is_fp4 = any("fp4" in point.shape.lower() for point in family.points)
+        return self.fp4 if is_fp4 and self.fp4 else self.nvidia
 
 
 # Some libraries are shipped inside others, so the innermost comes first.
@@ -86,7 +94,13 @@ PARTS = (
         r"(linear-attn(-prefill|-decode)?|gdn-prefill)-backend",
         ("triton",),
     ),
-    Part("moe", r"/(fused_)?moe/", r"moe(-runner)?-backend", ("triton", "flashinfer_cutlass")),
+    Part(
+        "moe",
+        r"/(fused_)?moe/|batched_gemm",
+        r"moe(-runner)?-backend",
+        ("triton", "flashinfer_cutlass"),
+        fp4=("flashinfer_cutlass", "marlin"),
+    ),
     Part(
         "fp4-gemm",
         r"(quantization|linear)/.*(fp4|modelopt)",
@@ -124,7 +138,7 @@ def switch_backend(diagnosis: Diagnosis, surface: Surface | None) -> Iterator[Re
     library = crashed_library(diagnosis)
     if not library or diagnosis.tried.count(SWITCH_BACKEND) >= MOST_SWITCHES:
         return
-    part = _part(diagnosis.failure.frames, library)
+    part = _part([*diagnosis.failure.frames, *diagnosis.lines[:1]], library)
     by_flag = list(_by_flag(diagnosis, library, part, surface)) if part and surface else []
     # If another backend did not help, the library runs elsewhere too, so its own switch is next.
     for edits in (*by_flag[:1], *_by_variable(diagnosis, library), *by_flag[1:]):
@@ -138,7 +152,7 @@ def switch_backend(diagnosis: Diagnosis, surface: Surface | None) -> Iterator[Re
 
 
 def _part(frames: Sequence[str], library: Library) -> Part | None:
-    """Go by the innermost frame. Every kind of attention has plain attention's frames too."""
+    """Return the innermost part. Plain attention comes last: every kind runs through its files."""
     found = [part for frame in frames for part in PARTS if re.search(part.frame, frame)]
     usual = next((part for part in PARTS if part.name == library.part), None)
     return min(found, key=lambda part: part.name == "attention", default=usual)
@@ -147,7 +161,7 @@ def _part(frames: Sequence[str], library: Library) -> Part | None:
 def _by_flag(
     diagnosis: Diagnosis, library: Library, part: Part, surface: Surface
 ) -> Iterator[list[Edit]]:
-    family, recipes = diagnosis.recipes.family, diagnosis.recipes
+    recipes = diagnosis.recipes
     flags = {
         name[2:]: flag
         for name, flag in surface.spellings.items()
@@ -159,8 +173,7 @@ def _by_flag(
     if not flags or (not selecting and any(s.value not in LEFT_TO_ENGINE for s in given)):
         return
     name = selecting[0] if selecting else min(flags, key=len)
-    is_amd = AMD.search(f"{family.hardware} {family.image}")
-    for backend in part.amd if is_amd else part.nvidia:
+    for backend in part.backends(recipes.family):
         choice = _choice(flags[name], backend, library)
         if choice and (edits := recipes.setting(diagnosis.unproven, "flag", name, choice)):
             yield edits

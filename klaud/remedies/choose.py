@@ -49,7 +49,15 @@ async def choose_repair(
     if bump.repairs >= situation.settings.budgets.repairs:
         return NoRepair(bump, Why.BUDGET_SPENT)
     try:
-        undo = _undo_useless(situation, run)
+        undo: list[Edit] = []
+        if (last := bump.attempt.repair) and last.remedy in TAKEN_BACK:
+            if not any(failure.signature == last.signature for failure in run.failures):
+                result = await _by_remedy(situation, diagnose(situation, run))
+                if isinstance(result, Repaired):
+                    return result
+                # The guess may have caused the new failure, so the old one is answered again.
+                run = FailedRun(_failures(bump.attempts, last.signature), passed=run.passed)
+            undo = reversal(last, situation.recipes)
         situation = replace(situation, bump=bump.but(edits=(*bump.edits, *undo)))
         diagnoses = diagnose(situation, run)
     except EditRefused as refusal:
@@ -73,12 +81,8 @@ async def choose_repair(
     return result
 
 
-def _undo_useless(situation: Situation, run: FailedRun) -> list[Edit]:
-    """Return the edits that undo the last repair, if it was a guess that did not help."""
-    last = situation.bump.attempt.repair
-    if last and last.remedy in TAKEN_BACK and last.signature in {f.signature for f in run.failures}:
-        return reversal(last, situation.recipes)
-    return []
+def _failures(attempts: Sequence[Attempt], signature: str) -> list[Failure]:
+    return [f for attempt in attempts for f in attempt.triage.failures if f.signature == signature]
 
 
 async def _search(

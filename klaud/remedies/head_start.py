@@ -43,7 +43,7 @@ def engine_files(failures: Iterable[Failure], module: str) -> list[str]:
     # A checkout is often in a folder of the module's name, so the last such folder counts.
     own = re.compile(rf"(?:.*/)?({module}/[\w/]+\.py)")
     found = (own.fullmatch(frame) for failure in failures for frame in failure.frames)
-    return list(dict.fromkeys(one[1] for one in found if one and "-packages/" not in one[1]))
+    return list(dict.fromkeys(one[1] for one in found if one))
 
 
 async def _on_trace(

@@ -17,7 +17,8 @@ from klaud.remedies.workarounds import outgrown, suggestions
 
 MOST_NOTES = 10
 TEMPORARY = re.compile(
-    r"(?i)work.?around|temporar(y|ily)|\b(until|once)\b.{0,60}\b(fix\w*|land\w*|merge\w*)\b"
+    r"(?i)work.?around|temporar(y|ily)\b(?! (alloc|buffer|dir|file|memory|tensor))"
+    r"|\b(until|once)\b.{0,60}\b(fix\w*|land\w*|merge\w*)\b"
 )
 
 

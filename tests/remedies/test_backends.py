@@ -24,7 +24,7 @@ from tests.remedies.samples import (
 CHOICES = {
     "attention-backend": ("fa3", "aiter", "flashinfer", "triton"),
     "mm-attention-backend": ("fa4", "sdpa", "triton_attn"),
-    "moe-runner-backend": ("auto", "deep_gemm", "triton", "triton_kernel", "flashinfer_cutlass"),
+    "moe-runner-backend": ("auto", "deep_gemm", "triton", "marlin", "flashinfer_cutlass"),
     "fp8-gemm-backend": ("auto", "deep_gemm", "cutlass", "triton"),
     "sampling-backend": ("flashinfer", "pytorch"),
 }
@@ -54,7 +54,7 @@ def switches(failed, of=None, surface=None):
     [
         ("deep_gemm/gemm.py", ["quantization/fp8_kernel.py"], "--fp8-gemm-backend=cutlass"),
         ("deep_gemm/gemm.py", [], "--fp8-gemm-backend=cutlass"),
-        ("deep_gemm/gemm.py", ["moe/runner.py"], "--moe-runner-backend=triton"),
+        ("deep_gemm/gemm.py", ["moe/runner.py"], "--moe-runner-backend=flashinfer_cutlass"),
         ("triton/jit.py", ["moe/fused.py"], "--moe-runner-backend=flashinfer_cutlass"),
         ("flash_attn/fwd.py", ["attention/vision.py"], "--mm-attention-backend=triton_attn"),
         ("flash_attn/fwd.py", ["attention/fa_backend.py"], "--attention-backend=flashinfer"),
@@ -76,9 +76,9 @@ def test_an_amd_family_gets_no_backend_that_only_nvidia_has():
 
 
 def test_only_a_backend_that_the_source_lists_is_tried():
-    surface = source({"moe-runner-backend": ("deep_gemm", "flashinfer_cutlass")})
+    surface = source({"moe-runner-backend": ("deep_gemm", "marlin")})
 
-    assert switches(crash(*IN_MOE), surface=surface) == ["--moe-runner-backend=flashinfer_cutlass"]
+    assert switches(crash(*IN_MOE), surface=surface) == ["--moe-runner-backend=marlin"]
 
 
 def test_a_variable_that_selects_the_library_is_switched_off_even_without_the_source():
@@ -121,10 +121,33 @@ async def test_a_switch_that_did_not_help_is_taken_back_and_two_are_the_limit():
     second = await repaired(first, of, failed)
     third = await repaired(second, of, failed)
 
-    assert diff(of, first.edits) == ["+moe-runner-backend: triton"]
+    assert diff(of, first.edits) == ["+moe-runner-backend: flashinfer_cutlass"]
     assert diff(of, second.edits) == ["-SGLANG_USE_DEEP_GEMM: '1'", "+SGLANG_USE_DEEP_GEMM: '0'"]
     assert "taken back" in str(second.attempt.repair.reason)
     assert (third.why, third.bump.edits) == (Why.NO_REMEDY, second.edits)
+
+
+async def test_a_switch_that_brings_a_new_failure_gives_way_to_the_next():
+    of, failed = recipes(), crash(*IN_MOE)
+    refusal = failure("NotImplementedError: this runner has no kernel for these weights")
+    first = await repaired(bump(HERON, attempt("failed", failed)), of, failed)
+
+    second = await repaired(
+        first.with_attempt(triage=attempt("failed", refusal).triage), of, refusal
+    )
+
+    assert diff(of, second.edits) == ["+moe-runner-backend: marlin"]
+    assert second.attempt.repair.signature == failed.signature
+
+
+async def test_a_switch_stays_if_the_next_failure_has_a_remedy_of_its_own():
+    of, failed = recipes(), crash(*IN_MOE)
+    first = await repaired(bump(HERON, attempt("failed", failed)), of, failed)
+
+    second = await repaired(first, of, failure("torch.OutOfMemoryError: CUDA out of memory."))
+
+    assert second.attempt.repair.remedy == "lower-memory"
+    assert "+moe-runner-backend: flashinfer_cutlass" in diff(of, second.edits)
 
 
 async def test_siblings_learn_only_the_switch_that_helped():
@@ -136,5 +159,5 @@ async def test_siblings_learn_only_the_switch_that_helped():
     lessons = Lessons().learning(passed.with_attempt(launched_at=first.timeline[0].began))
 
     assert [describe(lesson.repair.edits) for lesson in lessons.repairs] == [
-        "decode: --moe-runner-backend=flashinfer_cutlass"
+        "decode: --moe-runner-backend=marlin"
     ]
