@@ -27,6 +27,7 @@ CHOICES = {
     "moe-runner-backend": ("auto", "deep_gemm", "triton", "marlin", "flashinfer_cutlass"),
     "fp8-gemm-backend": ("auto", "deep_gemm", "cutlass", "triton"),
     "sampling-backend": ("flashinfer", "pytorch"),
+    "mem-fraction-static": None,
 }
 LIBRARY, LAYERS = "/opt/lib/site-packages/", "/src/sglang/python/sglang/srt/layers/"
 IN_MOE = (f"{LIBRARY}deep_gemm/jit/runtime.py", f"{LAYERS}moe/runner.py")
