@@ -55,6 +55,11 @@ class Message(Value):
         text = catalogue()[self.key][language]
         return text.format_map(defaultdict(lambda: _Argument("…"), spelled))
 
+    def includes(self, other: "Message") -> bool:
+        """Whether `other` is this message or a part of it."""
+        parts = (arg for arg in self.args.values() if isinstance(arg, Message))
+        return self == other or any(part.includes(other) for part in parts)
+
     def __str__(self) -> str:
         return self.text()
 

@@ -38,7 +38,7 @@ def compare(
 ) -> None:
     """Set result files beside a baseline, in the tables that the bot would post."""
     from klaud.config.load import CONFIG_PATH, load_settings, parse_settings
-    from klaud.report import posts
+    from klaud.report import posts, runs
     from klaud.results.offline import compare_files
 
     configured = (repo / CONFIG_PATH).exists() or not repo.is_dir()
@@ -46,7 +46,7 @@ def compare(
     chosen = _family(family, repo, settings) if family else None
     comparison = compare_files(baseline, results, settings, chosen, old_image, new_image)
     if as_json:
-        print_json({"verdict": posts.verdict(comparison), **_as_json(comparison)})
+        print_json({"verdict": runs.verdict(comparison), **_as_json(comparison)})
     elif sys.stdout.isatty():
         from rich.console import Console
         from rich.markdown import Markdown

@@ -21,10 +21,10 @@ class Detail:
     terse: bool = False
     """Whether regressed points are a list of names, rather than table rows."""
     width: int | None = None
-    """To which names in lists are shortened."""
+    """The length to which names in lists are cut."""
 
     def pick(self, rows: Sequence[R]) -> list[R]:
-        """In their order. Rows with a note go before those with nothing to say."""
+        """The rows to show, in their order. Unmarked rows are the first to be left out."""
         if self.rows is None:
             return list(rows)
         ranked = sorted(range(len(rows)), key=lambda n: (rows[n].flag != "fail", not rows[n].flag))
@@ -39,7 +39,7 @@ class Detail:
         return points + [f"{row.label} {row.task}" for row in results.evals if row.flag == "fail"]
 
     def names(self, names: Sequence[str]) -> list[str]:
-        """Where room is short, without the words that all of them share."""
+        """The names as listed. Where room is short, the words that all share are dropped."""
         if not self.terse or len(names) < 2:
             return list(names)
         split = [name.split() for name in names]
@@ -49,7 +49,7 @@ class Detail:
 
 
 def _clipped(name: str, width: int | None) -> str:
-    """Names differ most at their end."""
+    """Keep the end of a long name, which is where names differ most."""
     return f"…{name[1 - width :]}" if width and len(name) > width else name
 
 
@@ -63,7 +63,7 @@ LEVELS = (
 
 
 def fitted(write: Callable[[Detail], str]) -> str:
-    """The fullest version that fits."""
+    """Write the post at each level of detail in turn, until it fits."""
     for detail in LEVELS:
         if len(text := write(detail)) <= LIMIT:
             return text

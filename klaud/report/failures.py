@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from klaud.config.settings import Settings
 from klaud.github.actions import Job, Run
+from klaud.report.causes import explain
 from klaud.report.detail import LIMIT, Detail
 from klaud.report.markdown import fenced
 from klaud.report.render import render_with
@@ -41,12 +42,12 @@ class Memo(Value):
     attempt: int
     finished: bool
     failures: tuple[Failure, ...] = ()
-    """Bare, for telling which a rerun cured."""
+    """Without their evidence. They tell which failures a rerun cured."""
     flakes: Flakes = Flakes()
 
 
 def marker(run: Run) -> str:
-    """Each workflow has its own comment, so that a green one hides no red one."""
+    """The comment's first line. Each workflow has its own, so a green one hides no red one."""
     return f"<!-- klaud:triage:{quote(run.workflow, safe='').replace('--', '-%2D')} -->"
 
 
@@ -59,7 +60,7 @@ def memo_in(body: str) -> Memo | None:
 
 
 def log_command(failure: Failure, run: Run, jobs: Sequence[Job], repository: str) -> str:
-    """Without the attempt, gh would print a rerun's log of the same name."""
+    """The `gh` command that prints this job's log, and not that of a later rerun."""
     # A job that ran out of time counts as cancelled, and `--log-failed` prints nothing of it.
     failed = any(job.id == failure.job_id and job.failed for job in jobs)
     which = f"--attempt {run.attempt} --job {failure.job_id}"
@@ -76,7 +77,7 @@ def comment(
     repository: str,
     settings: Settings,
 ) -> str:
-    """The fullest version that GitHub takes."""
+    """The comment, with as much detail as fits GitHub's size limit."""
     causes = by_cause(failures)
     command = partial(log_command, run=run, jobs=jobs, repository=repository)
     values = {
@@ -84,6 +85,7 @@ def comment(
         "workflow": run.name if run.name and run.name != run.title else run.workflow,
         "failures": failures,
         "causes": causes,
+        "main_cause": explain(failures) if failures else None,
         "verdicts": Counter(cause[0].verdict for cause in causes),
         "gates": [job for job in jobs if is_gate(job, settings.triage)][:MOST_ROWS],
         "groups": _groups([job for job in jobs if not is_gate(job, settings.triage)]),
@@ -115,7 +117,7 @@ def comment(
 
 
 def _groups(jobs: Sequence[Job]) -> list[tuple[str, Counter[str]]]:
-    """The groups with failures first."""
+    """Count the jobs of each group by result. Groups with failures come first."""
     groups: dict[str, Counter[str]] = {}
     for job in jobs:
         outcome = "failed" if job.failed else "passed" if job.conclusion == "success" else "other"
@@ -148,6 +150,6 @@ def _memo(run: Run, failures: Sequence[Failure], flakes: Flakes) -> str:
 
 
 def _json(value: Any, indent: int | None = None) -> str:
-    """With no character that could open a marker or mention anyone."""
+    """JSON with no character that could open a marker or mention anyone."""
     text = json.dumps(value, indent=indent, ensure_ascii=False)
     return re.sub("[<>@]", lambda found: f"\\u{ord(found[0]):04x}", text)

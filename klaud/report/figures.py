@@ -3,8 +3,9 @@
 import math
 from datetime import UTC, datetime, timedelta
 
+from klaud.images.reference import Image
 from klaud.messages import Message, say
-from klaud.results.comparison import Level, Row
+from klaud.results.comparison import Comparison, Level, Row
 from klaud.results.limits import signed
 
 ABSENT = "N/A"
@@ -35,6 +36,26 @@ def cell(row: Row, metric: str) -> str:
         return ABSENT
     both = f"{figure(row.new[metric])} ({change(row.percent(metric), '%')})"
     return flagged(both, row.flags.get(metric))
+
+
+def tag(reference: str) -> str:
+    """An image's tag, for where its repository is already known."""
+    image = Image.find(reference)
+    return image.tag if image else reference
+
+
+def digest(reference: str) -> str:
+    """The start of an image's digest, or its tag if it has none."""
+    return reference.partition("@")[2][:19] or tag(reference)
+
+
+def repeated(results: Comparison) -> list[Row]:
+    """The points that were measured again, with either image."""
+    return [
+        row
+        for row in results.rows
+        if row.controls or any(sample.run == "confirm" for sample in row.repeats)
+    ]
 
 
 def moment(at: datetime) -> str:

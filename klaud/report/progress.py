@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from klaud.images.reference import same_image
 from klaud.messages import Message, say
 from klaud.recipes.edits import (
     AppendEntry,
@@ -15,9 +16,10 @@ from klaud.recipes.edits import (
     SettingEdit,
 )
 from klaud.records.bump import Bump
-from klaud.records.stages import FAULT_OF_BUMP, GROUPS, ORDER, Outcome, Stage
+from klaud.records.stages import Stage, Visit
+from klaud.report.standing import PASSED, RUNNING, STOPPED, sign_of
 
-DONE, RUNNING, AHEAD = "✅", "⏳", "▫️"
+SKIPPED, AHEAD = "➖", "▫️"
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Group:
 
     @property
     def done(self) -> int:
-        return sum(sign == DONE for sign, _ in self.stages)
+        return sum(sign == PASSED for sign, _ in self.stages)
 
 
 @dataclass(frozen=True)
@@ -41,41 +43,61 @@ class Change:
     files: list[str]
 
 
-def sign_of(outcome: Outcome) -> str:
-    """Red is kept for what the bump is to blame for."""
-    if outcome in (Outcome.VALIDATED, Outcome.MERGED):
-        return DONE
-    return "❌" if outcome in (*FAULT_OF_BUMP, Outcome.REGRESSED) else "⏹️"
+def groups(bump: Bump) -> list[Group]:
+    """The planned stages under their headings. A stage that did nothing gets no tick."""
+    # A bisection follows the verdict, so it does not change how far the bump itself got.
+    visits = [visit for visit in bump.timeline if visit.stage != Stage.BISECT]
+    latest, current = {visit.stage: visit for visit in visits}, visits[-1].stage
+    found: dict[str, Group] = {}
+    reached = False
+    for planned in bump.plan:
+        stage = planned.stage
+        if stage == Stage.BISECT:
+            continue
+        if stage == current:
+            sign, reached = _current_sign(bump, stage), True
+        elif reached:
+            sign = AHEAD
+        else:
+            sign = PASSED if stage in latest and _did_work(bump, latest[stage]) else SKIPPED
+        found.setdefault(planned.group, Group(planned.group, [])).stages.append((sign, stage))
+    return list(found.values())
 
 
-def groups(candidate: Bump) -> list[Group]:
-    reached = ORDER.index(candidate.stage)
-    current = RUNNING
-    if outcome := candidate.outcome:
-        current = "⏹️" if sign_of(outcome) == DONE else sign_of(outcome)
-        reached += candidate.stage == Stage.READY
-    signs = dict(zip(ORDER, [DONE] * reached + [current] + [AHEAD] * len(ORDER), strict=False))
-    return [Group(name, [(signs[s], s) for s in stages]) for name, stages in GROUPS.items()]
+def _current_sign(bump: Bump, stage: Stage) -> str:
+    ending = bump.ending or bump.postponed
+    if not ending:
+        return RUNNING
+    sign = sign_of(ending.outcome)
+    return STOPPED if sign == PASSED and stage != Stage.READY else sign
 
 
-def last_news(candidate: Bump) -> datetime:
-    """Elapsed time is counted to here and not to now, so that a quiet pass edits nothing."""
-    visit, wait = candidate.timeline[-1], candidate.wait
-    if candidate.ending:
-        return candidate.ending.at
+def _did_work(bump: Bump, visit: Visit) -> bool:
+    if visit.stage == Stage.PREFLIGHT:
+        return bool(bump.preflight and bump.preflight.new and bump.preflight.checked)
+    if visit.stage == Stage.BASELINE:
+        return bool(bump.baseline and (bump.baseline.measurements or bump.baseline.scores))
+    return "skipped" not in visit.facts
+
+
+def last_news(bump: Bump) -> datetime:
+    """When the bump last changed. Elapsed time ends here, so that a quiet pass edits nothing."""
+    visit, wait = bump.timeline[-1], bump.wait
+    if bump.ending:
+        return bump.ending.at
     return max(visit.ended or visit.began, wait.since if wait else visit.began)
 
 
-def elapsed(candidate: Bump) -> timedelta:
-    return last_news(candidate) - candidate.timeline[0].began
+def elapsed(bump: Bump) -> timedelta:
+    return last_news(bump) - bump.timeline[0].began
 
 
-def changes(candidate: Bump) -> list[Change]:
-    """A later edit of one place replaces an earlier one."""
-    latest = {(edit.kind, edit.file, getattr(edit, "path", ())): edit for edit in candidate.edits}
+def changes(bump: Bump) -> list[Change]:
+    """The edits as the body lists them. A later edit of one place replaces an earlier one."""
+    latest = {(edit.kind, edit.file, getattr(edit, "path", ())): edit for edit in bump.edits}
     grouped: dict[tuple[str, str | None, str], Change] = {}
     for edit in latest.values():
-        kind, name, value = _described(edit, candidate.family.name)
+        kind, name, value = _described(edit, bump)
         # Pins that get one value are one change, whatever their keys.
         key = kind.key, value, "" if isinstance(edit, SetPin) else name
         change = grouped.setdefault(key, Change(kind, [], value, []))
@@ -84,14 +106,16 @@ def changes(candidate: Bump) -> list[Change]:
     return list(grouped.values())
 
 
-def _described(edit: Edit, family: str) -> tuple[Message, str, str | None]:
+def _described(edit: Edit, bump: Bump) -> tuple[Message, str, str | None]:
     match edit:
         case SetPin():
-            # The stage's facts hold the whole digest.
-            value = re.sub(r"(@sha256:\w{12})\w+", r"\1…", edit.value)
             # A key such as `version` means little without the one above it.
-            above = [key for key in edit.path[-2:-1] if isinstance(key, str) and key != family]
-            return say("post.set"), ".".join([*above, edit.renamed or str(edit.path[-1])]), value
+            above = [key for key in edit.path[-2:-1] if isinstance(key, str)]
+            keys = [key for key in above if key != bump.family.name]
+            name = ".".join([*keys, edit.renamed or str(edit.path[-1])])
+            if same_image(edit.value, bump.target):
+                return say("post.pin"), name, None
+            return say("post.set"), name, re.sub(r"(@sha256:\w{12})\w+", r"\1…", edit.value)
         case SetSetting():
             return say("post.set"), _spelled(edit, edit.setting.name), edit.value
         case RenameSetting():

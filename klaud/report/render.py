@@ -22,11 +22,16 @@ FILTERS = {
     "source": markdown.source,
     "cell": figures.cell,
     "change": figures.change,
+    "day": figures.day,
+    "digest": figures.digest,
     "duration": figures.duration,
     "figure": figures.figure,
     "flagged": figures.flagged,
     "moment": figures.moment,
+    "repeated": figures.repeated,
     "score": figures.score,
+    "tag": figures.tag,
+    "when": figures.day_and_time,
 }
 # Code blocks stay as they are. Elsewhere one blank line is enough, and no space follows 。 or ：.
 SPACING = re.compile(r"(^(`{3,}).*?^\2$)|(\n\n)\n+|([。：]) +", re.MULTILINE | re.DOTALL)
@@ -55,19 +60,20 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
 
 
 def render(template: str, report: Report, **values: Any) -> str:
-    """A post that fits GitHub's limit."""
+    """Render a post with as much detail as fits GitHub's size limit."""
     return fitted(lambda detail: render_with(detail, template, report, **values))
 
 
 def render_with(detail: Detail, template: str, report: Report, **values: Any) -> str:
-    """A template sees `t(key or message, **args)`, and `first`, which is when to show tables."""
+    """Render at one level of detail. `first` is false in a folded language, which has no tables."""
 
     def in_language(language: Language) -> str:
         def t(message: str | Message, /, **args: Any) -> str:
             found = say(message, **args) if isinstance(message, str) else message
             return found.text(language, markdown.text)
 
-        scope = {"t": t, "first": language == report.languages[0], "detail": detail, **values}
+        scope = {"t": t, "first": language == report.languages[0], "detail": detail}
+        scope |= {"say": say, **values}
         try:
             text = (
                 _environment(tuple(report.templates.items())).get_template(template).render(scope)

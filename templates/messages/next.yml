@@ -5,38 +5,56 @@ merged:
   en: Nothing is left to do.
   zh: 无需后续操作。
 regressed:
-  en: Comment `/klaud accept` to accept the regression or `/klaud retry` to sweep again, or close this pull request.
-  zh: 可评论 `/klaud accept` 接受此次指标回退，或评论 `/klaud retry` 重新扫描，也可以直接关闭此 PR。
+  en: Comment `/klaud accept` to accept the regression, or `/klaud retry` to sweep again. Close this pull request to skip this image.
+  zh: 评论 `/klaud accept` 接受性能回退，或评论 `/klaud retry` 重新运行 sweep；关闭此 PR 则跳过该镜像。
 handed-off:
-  en: The pull request is yours.
-  zh: 此 PR 已交由你处理。
+  en: The pull request is yours. To hand it back, comment `/klaud resume`.
+  zh: 此 PR 已交由你处理。如需交还给 klaud，请评论 `/klaud resume`。
 incompatible:
-  en: Report the evidence upstream. klaud still offers newer images, and `/klaud retry` tries this one again. The branch is kept while this bump is on hold.
-  zh: 建议将证据反馈给上游。后续发布的新镜像不受影响；如需重试此镜像，请评论 `/klaud retry`。此更新暂缓期间，分支会保留。
+  en: Wait for a newer image, or push a fix to the branch and reopen this pull request. `/klaud retry` tries this image again.
+  zh: 可等待更新的镜像，或向分支推送修复后重新打开此 PR。评论 `/klaud retry` 可重试此镜像。
 repairs-exhausted:
   en: Continue from the branch, which keeps the repairs so far, or comment `/klaud retry` to start over.
   zh: 分支保留了已有的修复，可在此基础上继续；也可以评论 `/klaud retry` 重新开始。
 inconclusive:
-  en: 'Read the runs below: klaud could not tell whether the image is sound. `/klaud retry` tries again.'
-  zh: klaud 无法判断该镜像是否正常，请查看下列运行。评论 `/klaud retry` 可重试。
+  en: Look at the runs, since klaud could not tell whether the image works. `/klaud retry` tries again.
+  zh: klaud 无法判断该镜像是否正常，请查看各次运行。评论 `/klaud retry` 可重试。
 infra-failed:
-  en: This says nothing about the image. klaud offers this bump again after a hold (`klaud status` shows how long), or at once on `/klaud retry`.
-  zh: 这不代表镜像有问题。此更新将暂缓一段时间（期限见 `klaud status`），之后 klaud 会再次发起；评论 `/klaud retry` 可立即重试。
+  en: klaud will try again by itself. Comment `/klaud retry` to try now.
+  zh: klaud 稍后会自动重试。评论 `/klaud retry` 可立即重试。
 no-capacity:
-  en: klaud offers this bump again after a hold (`klaud status` shows how long), or at once on `/klaud retry`.
-  zh: 此更新将暂缓一段时间（期限见 `klaud status`），之后 klaud 会再次发起；评论 `/klaud retry` 可立即重试。
+  en: klaud will try again by itself. Comment `/klaud retry` to try now.
+  zh: klaud 稍后会自动重试。评论 `/klaud retry` 可立即重试。
 blocked:
-  en: Fix the cause, then comment `/klaud retry`. Otherwise klaud offers this bump again after a hold (`klaud status` shows how long).
-  zh: 请先解决该问题，再评论 `/klaud retry`；否则此更新将暂缓一段时间（期限见 `klaud status`），之后再次发起。
+  en: Fix the cause, then comment `/klaud retry`.
+  zh: 请先解决该问题，再评论 `/klaud retry`。
 closed-by-maintainer:
-  en: This bump comes back only on `/klaud retry`. `/klaud ignore` stops every bump of this family.
-  zh: 除非评论 `/klaud retry`，否则不会再次发起此更新。评论 `/klaud ignore` 可停止更新该配置族。
+  en: klaud will offer newer images, but this one only if you comment `/klaud retry`. `/klaud ignore` stops all bumps of this family.
+  zh: klaud 仍会发起更新镜像的 PR，但除非评论 `/klaud retry`，不会再提交此镜像。评论 `/klaud ignore` 可停止更新该配置族。
 superseded:
-  en: Nothing to do. klaud plans afresh from the default branch.
-  zh: 无需操作，klaud 会基于默认分支重新规划。
+  en: Nothing. If the family still needs a bump, klaud opens a new pull request.
+  zh: 无需操作。如果该配置族仍需更新，klaud 会另开 PR。
 cleaning:
   en: klaud is cancelling its runs and cleaning up.
   zh: klaud 正在取消运行并清理。
 adopted:
   en: The pull request stays as it is. Push a fix, or comment `/klaud retry`.
   zh: 此 PR 保持原样。可以推送修复，或评论 `/klaud retry` 重试。
+nothing:
+  en: Nothing for you to do. klaud will comment when it has a verdict.
+  zh: 暂时无需操作。得出结论后，klaud 会发表评论。
+nothing-until:
+  en: Nothing for you to do. This wait ends by {at}.
+  zh: 暂时无需操作。最迟等到 {at}。
+yours:
+  en: klaud is waiting for a maintainer, and does nothing until then.
+  zh: klaud 正在等待维护者，在此之前不会继续。
+in-doubt:
+  en: Read the warning below before you merge.
+  zh: 合并前请先阅读下方的警告。
+report:
+  en: Send the bug report in this thread to the engine's maintainers.
+  zh: 请将本 PR 评论中的缺陷报告提交给引擎的维护者。
+bisect:
+  en: '`/klaud bisect` looks for the first bad image.'
+  zh: 评论 `/klaud bisect` 可查找第一个有问题的镜像。

@@ -6,7 +6,7 @@ merged:
   zh: 已合并
 regressed:
   en: Regressed
-  zh: 指标回退
+  zh: 性能回退
 handed-off:
   en: Handed off
   zh: 已转交人工
@@ -14,13 +14,13 @@ incompatible:
   en: Incompatible
   zh: 镜像不兼容
 repairs-exhausted:
-  en: Repairs exhausted
+  en: Out of repairs
   zh: 修复次数已用完
 inconclusive:
   en: Inconclusive
   zh: 无法得出结论
 infra-failed:
-  en: Infrastructure failed
+  en: Infrastructure failure
   zh: 基础设施故障
 no-capacity:
   en: No capacity

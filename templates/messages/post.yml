@@ -29,7 +29,7 @@ instant:
   en: under 1 min
   zh: 不到 1 分钟
 bad-template:
-  en: ⚠️ The repository's template failed, so this is the built-in one. {error}
+  en: ⚠️ The repository's own template failed, so klaud used the built-in one. {error}
   zh: ⚠️ 仓库自定义的模板出错，已改用内置模板。{error}
 
 under-way:
@@ -66,31 +66,31 @@ baseline:
   en: 'Baseline:'
   zh: 基线：
 baseline-points:
-  en: '{found}/{expected} points'
+  en: '{found}/{expected} {expected:point|points}'
   zh: '{found}/{expected} 个测试点'
 baseline-numbers:
   en: Baseline numbers
   zh: 基线数据
 no-baseline:
-  en: The bump goes on, with nothing to compare against.
-  zh: 更新照常进行，但无法给出对比。
+  en: There is nothing to compare with.
+  zh: 没有可供对比的数据。
 sources:
   en: from
   zh: 数据来源
 retired:
-  en: "Retired since the baseline, and not run:"
-  zh: 以下基线测试点已下线，本次不再运行：
+  en: 'In the baseline, but no longer in the family:'
+  zh: 以下测试点在基线中，但配置族已不再包含：
 progress:
   en: 'Progress:'
   zh: 进度：
 elapsed:
-  en: '{elapsed} elapsed as of {at}'
+  en: '{elapsed} so far, as of {at}'
   zh: 截至 {at}，已用时 {elapsed}
 took:
-  en: '{elapsed}, ended {at}'
+  en: took {elapsed}, and ended on {at}
   zh: 用时 {elapsed}，结束于 {at}
 stage-facts:
-  en: Facts of each stage
+  en: Stages
   zh: 各阶段详情
 stage:
   en: Stage
@@ -106,17 +106,17 @@ facts:
   zh: 详情
 
 smoke:
-  en: Initial smoke
-  zh: 首次冒烟测试
+  en: Smoke run
+  zh: smoke 运行
 smoke-again:
-  en: Smoke
-  zh: 冒烟测试
+  en: Smoke run
+  zh: smoke 运行
 repair:
   en: Repair {number}/{budget}
   zh: 修复 {number}/{budget}
 sweep:
-  en: Final sweep
-  zh: 最终扫描
+  en: Full sweep
+  zh: 完整 sweep
 running:
   en: running
   zh: 进行中
@@ -131,7 +131,7 @@ uncompared:
   zh: 结果完整，但未能对比
 regressed:
   en: regressed
-  zh: 指标回退
+  zh: 性能回退
 failed:
   en: failed
   zh: 失败
@@ -145,8 +145,8 @@ stopped:
   en: stopped
   zh: 已停止
 no-verdict:
-  en: Jobs failed, but nothing points to the image, so it is not judged.
-  zh: 有任务失败，但没有证据指向镜像，因此不对镜像下结论。
+  en: Nothing points to the image, so this does not count against it.
+  zh: 没有证据指向镜像，因此不归咎于镜像。
 commit:
   en: commit
   zh: 提交
@@ -163,13 +163,13 @@ diff:
   en: Diff hash
   zh: 改动哈希
 retry:
-  en: 'Retry {number}/{budget} on the same commit, at {at}. Cause: {causes}'
-  zh: 重试 {number}/{budget}：于 {at} 在同一提交上重跑，起因：{causes}
+  en: 'Retry {number}/{budget} on the same commit ({at}). Cause: {causes}'
+  zh: 第 {number}/{budget} 次重试（{at}，同一提交）。原因：{causes}
 rerun:
-  en: Run again at {at} after an interruption, which costs no retry.
+  en: Run again on {at} after an interruption, which costs no retry.
   zh: 运行中断后已于 {at} 重跑，不计入重试次数。
 other-failures:
-  en: Other failed jobs ({count}).
+  en: '{count} more {count:job|jobs} failed.'
   zh: 另有 {count} 个任务失败。
 
 comparison:
@@ -179,20 +179,20 @@ not-proven:
   en: 'Not proven:'
   zh: 未能验证：
 worst-regression:
-  en: 'Worst regression:'
-  zh: 最严重的回退：
+  en: 'Regression:'
+  zh: 性能回退：
 worst-change:
-  en: "Worst change:"
-  zh: 最明显的劣化：
+  en: 'Largest slowdown:'
+  zh: 最明显的变慢：
 more-marked:
-  en: '{count} more marked in the tables.'
-  zh: 另有 {count} 处已在表中标出。
+  en: '{count} more {count:value is|values are} marked below.'
+  zh: 另有 {count} 处已在下表中标出。
 smoke-notes:
-  en: This is only a note; the full sweep decides.
-  zh: 冒烟结果仅供参考，以完整扫描为准。
+  en: Only the full sweep can find a regression.
+  zh: 是否性能回退，以完整 sweep 为准。
 within-limits:
-  en: Nothing got worse beyond its threshold.
-  zh: 各项指标的劣化均未达到阈值。
+  en: Nothing got worse by more than its limit.
+  zh: 各项指标的变差幅度均未超过限值。
 nothing-compared:
   en: No point could be compared with a baseline, so a regression would go unseen.
   zh: 没有可与基线对比的测试点，因此无法发现性能回退。
@@ -200,7 +200,7 @@ partly-compared:
   en: Of {total} results, {count} could not be compared with a baseline.
   zh: "{total} 项结果中有 {count} 项无法与基线对比。"
 coverage:
-  en: '{found}/{expected} points, {compared} compared'
+  en: '{found}/{expected} {expected:point|points}, {compared} compared'
   zh: '{found}/{expected} 个测试点，其中 {compared} 个已与基线对比'
 point:
   en: Point
@@ -230,7 +230,7 @@ regressed-points:
   en: 'Regressed:'
   zh: 出现回退：
 left-out:
-  en: 'Rows left out to fit GitHub''s size limit: {count}. The record on `klaud/state` has them all.'
+  en: '{count} {count:row was|rows were} left out to fit GitHub''s size limit. The record on the `klaud/state` branch has them all.'
   zh: 受 GitHub 长度限制，省略了 {count} 行；完整数据见 `klaud/state` 分支上的记录。
 chart:
   en: Chart of the baseline and the new image
@@ -283,3 +283,150 @@ cause-unknown:
 cause-quoted:
   en: '{cause} The log says: “{quote}”'
   zh: '{cause}日志原文：“{quote}”'
+verdict:
+  en: '{sign} **{name}:** {reason}'
+  zh: '{sign} **{name}：** {reason}'
+next-step:
+  en: '**Next:** {step}'
+  zh: '**下一步：** {step}'
+then:
+  en: '{first} {second}'
+  zh: '{first}{second}'
+not-measured-yet:
+  en: Performance has not been measured yet.
+  zh: 尚未测量性能。
+smoke-only:
+  en: These figures are from the smoke run alone.
+  zh: 以上数据仅来自 smoke 运行。
+evidence:
+  en: 'Evidence:'
+  zh: 依据：
+doubt:
+  en: The verdict is in doubt
+  zh: 结论存疑
+image:
+  en: 'Image:'
+  zh: 镜像：
+pin:
+  en: Pin the new image in
+  zh: 写入新镜像：
+upstream:
+  en: 'Upstream:'
+  zh: 上游变化：
+releases:
+  en: '{count:Release|Releases}'
+  zh: 版本
+all-commits:
+  en: all commits
+  zh: 全部提交
+runs:
+  en: Runs
+  zh: 运行记录
+run-column:
+  en: Run
+  zh: 运行
+image-column:
+  en: Image
+  zh: 镜像
+result-column:
+  en: Result
+  zh: 结果
+hours-column:
+  en: Node-hours
+  zh: 节点小时
+built:
+  en: 'Built image:'
+  zh: 构建出的镜像：
+log:
+  en: log
+  zh: 日志
+build:
+  en: Build
+  zh: 构建
+confirm:
+  en: Confirming run
+  zh: 确认运行
+control:
+  en: Control (old image)
+  zh: 对照运行（旧镜像）
+probe:
+  en: Probe
+  zh: 探测运行
+after-repair:
+  en: '{run} after repair {number}'
+  zh: 第 {number} 次修复后的 {run}
+measured:
+  en: measured
+  zh: 已测量
+good:
+  en: good
+  zh: 正常
+bad:
+  en: bad
+  zh: 有问题
+skipped:
+  en: could not run
+  zh: 无法运行
+confirming:
+  en: 'Run again on {at}, to see whether the failure repeats. Cause: {causes}'
+  zh: 于 {at} 重跑，以确认故障是否复现。原因：{causes}
+measurements:
+  en: Every measurement of the {count} {count:point that was|points that were} run again
+  zh: 复测过的 {count} 个测试点的全部测量值
+measured-on:
+  en: measured on {date}
+  zh: 测于 {date}
+skipped-legend:
+  en: ➖ marks a stage that had nothing to do, or could not do it.
+  zh: ➖ 表示该阶段无事可做或无法执行。
+totals:
+  en: '{repairs} {repairs:repair|repairs} · {retries} {retries:retry|retries} · {hours} node-hours'
+  zh: 修复 {repairs} 次 · 重试 {retries} 次 · {hours} 节点小时
+see-run:
+  en: 'Logs and numbers:'
+  zh: 日志与数据：
+first-bad:
+  en: Found the first bad image
+  zh: 已找到第一个有问题的镜像
+narrowed:
+  en: The first bad image is not known yet
+  zh: 尚未确定第一个有问题的镜像
+last-good-image:
+  en: 'Last good:'
+  zh: 最后一个正常的镜像：
+first-bad-image:
+  en: 'First bad:'
+  zh: 第一个有问题的镜像：
+known-bad-image:
+  en: 'Oldest known to be bad:'
+  zh: 已知最早有问题的镜像：
+untested:
+  en: '{count} {count:image|images} between the two {count:was|were} not tested, so the fault may have begun there.'
+  zh: 两者之间还有 {count} 个镜像未测试，问题也可能始于其中。
+probed:
+  en: klaud ran {count} {count:probe|probes} at the point {point}.
+  zh: klaud 在测试点 {point} 上做了 {count} 次探测运行。
+offer:
+  en: The newest good release is {image}.
+  zh: 最新的正常版本是 {image}。
+commits-between:
+  en: Upstream commits between the two
+  zh: 两者之间的上游提交
+bug-report:
+  en: Bug report, ready to paste. klaud does not file it.
+  zh: 可直接粘贴的缺陷报告（klaud 不会代为提交）
+report-crash:
+  en: '{engine} fails in {bad}, and works in {good}'
+  zh: '{engine} 在 {bad} 中运行失败，在 {good} 中正常'
+report-regression:
+  en: '{engine} regressed between {good} and {bad}'
+  zh: '{engine} 在 {good} 与 {bad} 之间出现性能回退'
+hardware:
+  en: 'Hardware:'
+  zh: 硬件：
+workload:
+  en: 'Benchmark point:'
+  zh: 测试点：
+command:
+  en: 'Server flags:'
+  zh: 服务端参数：

@@ -14,6 +14,7 @@ from klaud.records.attempt import Repair, Rerun
 from klaud.records.bump import Wait
 from klaud.records.stages import Outcome, Stage
 from klaud.report import posts
+from klaud.report.runs import SIGNS
 from klaud.triage.failure import RunTriage
 from tests.report.records import attempt, configured, failure, hours, opened, thread
 from tests.results.rows import OLD, agentic, compared, old, point, row, score
@@ -76,7 +77,7 @@ def test_every_message_that_a_template_or_a_status_names_exists():
     source = "".join(file.read_text(encoding="utf-8") for file in folder.iterdir())
     named = set(re.findall(r'"((?:post|results|repair)\.[\w-]*\w)"', source))
 
-    assert named | {f"post.{status}" for status in posts.SIGNS} <= catalogue().keys()
+    assert named | {f"post.{status}" for status in SIGNS} <= catalogue().keys()
 
 
 @pytest.mark.parametrize("outcome", [Outcome.VALIDATED, Outcome.REGRESSED])
@@ -115,8 +116,8 @@ def test_infrastructure_gives_no_verdict_on_the_image():
 
     comment = posts.comments(record, SETTINGS)["attempt-1"]
 
-    assert "### ⚠️ Initial smoke: no verdict" in comment
-    assert "<summary>Retry 1/2 on the same commit, at 2026-09-11 01:00 UTC. Cause: oom<" in comment
+    assert "### ⚠️ Smoke run: no verdict" in comment
+    assert "<summary>Retry 1/2 on the same commit (11 September, 01:00 UTC). Cause: oom<" in comment
 
 
 def test_on_someone_else_s_pull_request_the_body_is_a_comment_once_there_is_news():
@@ -176,7 +177,7 @@ def test_a_template_that_fails_costs_no_report(source):
     closing = closing_with(source)
 
     assert "### ✅ Validated" in closing
-    assert "The repository's template failed" in closing
+    assert "own template failed" in closing
 
 
 def test_a_template_with_bad_syntax_is_refused_with_the_config():
