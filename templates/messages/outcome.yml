@@ -20,7 +20,7 @@ inconclusive:
   en: Inconclusive
   zh: 无法得出结论
 infra-failed:
-  en: Infrastructure failure
+  en: Infrastructure failed
   zh: 基础设施故障
 no-capacity:
   en: No capacity

@@ -314,8 +314,8 @@ upstream:
   en: 'Upstream:'
   zh: 上游变化：
 releases:
-  en: '{count:Release|Releases}'
-  zh: 版本
+  en: '{count} {count:release|releases}:'
+  zh: '{count} 个版本：'
 all-commits:
   en: all commits
   zh: 全部提交

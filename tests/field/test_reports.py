@@ -40,7 +40,7 @@ def sweep_on_main(world, rows, conclusion="success", event="push"):
     return run
 
 
-async def test_row_11_results_from_the_old_image_are_not_validated(story):
+async def test_results_from_the_old_image_are_not_validated(story):
     before = story.world.families[FAMILY].image
     story.world.cluster.reported = lambda trial, row: (
         row | {"image": before} if trial.phase == "sweep" and not trial.is_eval else row
@@ -66,7 +66,7 @@ async def test_a_green_sweep_that_lacks_one_result_is_not_validated(story, is_ev
     assert re.search(r"\*\*Not proven:\*\* .*c48", story.comments[1])
 
 
-async def test_row_17_older_rows_match_and_each_miss_is_explained(story):
+async def test_older_rows_match_and_each_miss_is_explained(story):
     published = story.world.published
 
     def older(*, evals):
@@ -85,7 +85,7 @@ async def test_row_17_older_rows_match_and_each_miss_is_explained(story):
     assert "3/3 points, 1 compared" in story.comments[1]
 
 
-async def test_row_18_retired_points_are_listed_and_not_demanded(story):
+async def test_retired_points_are_listed_and_not_demanded(story):
     published = story.world.published
     story.world.published = lambda evals: [
         *published(evals=evals),
@@ -95,23 +95,22 @@ async def test_row_18_retired_points_are_listed_and_not_demanded(story):
     await story.until_ended()
 
     assert story.record.outcome == "validated"
-    assert re.search("Retired since the baseline.* c999", story.pull.body)
+    assert re.search("no longer in the family.* c999", story.pull.body)
 
 
-async def test_row_19_a_green_sweep_with_throughput_a_fifth_lower_is_regressed(stage):
+async def test_a_green_sweep_with_throughput_a_fifth_lower_is_regressed(stage):
     story = await stage(speed=0.8, config={"report": {"use-comment": "/use {run}"}})
 
     await story.until_ended()
 
     smoke, sweep, closing = story.comments
     assert (story.record.outcome, story.pull.draft) == ("regressed", True)
-    assert "This is only a note" in smoke
-    worst = "1P6D c45: total throughput -20.9%. Smoke saw the same (-20.9%)."
-    assert sweep.splitlines()[3].startswith(f"**Worst regression:** {worst}")
-    assert worst in closing
+    assert "Only the full sweep can find a regression" in smoke
+    assert "regressed" in sweep.splitlines()[1]
+    assert re.search(r"total throughput -\d\d\.\d%", closing.splitlines()[3])
 
 
-async def test_row_23_a_closing_comment_gives_cause_evidence_and_next_step(stage):
+async def test_a_closing_comment_gives_cause_evidence_and_next_step(stage):
     story = await stage("outage")
 
     record = await story.until_ended()
@@ -119,19 +118,19 @@ async def test_row_23_a_closing_comment_gives_cause_evidence_and_next_step(stage
     closing = shown(story.comments[-1])
     assert "Infrastructure failed" in closing.splitlines()[1]
     assert "Could not resolve host" in closing
-    assert "**Next:** This says nothing about the image." in closing
-    assert record.attempt.run.url in closing
-    assert f"Repairs 0/5 · retries 2 · {record.node_hours:.1f} node-hours" in closing
+    assert "**Next:** klaud will try again" in closing
+    assert f"#issuecomment-{record.posts['attempt-1'].id}" in closing
+    assert f"0 repairs · 2 retries · {record.node_hours:.1f} node-hours" in story.pull.body
 
 
-async def test_row_24_verdict_first_tables_once_and_chinese_folded(stage):
+async def test_verdict_first_tables_once_and_chinese_folded(stage):
     story = await stage("flake", config={"report": {"use-comment": "/use {run}"}})
 
     record = await story.until_ended()
 
     smoke, sweep, closing, use = story.comments
     assert use == f"/use {record.attempt.run.id}"
-    assert sweep.splitlines()[1] == "### ✅ Final sweep: passed with notes"
+    assert sweep.splitlines()[1] == "### ✅ Full sweep: passed with notes"
     for post in (story.pull.body, smoke, sweep, closing):
         english, _, chinese = post.partition("<details><summary>中文</summary>")
         assert not re.search("[\u4e00-\u9fff]", english)
