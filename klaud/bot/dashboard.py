@@ -23,16 +23,7 @@ async def keep_dashboard(context: Context, backlog: Backlog) -> bool:
     board = dashboard.Board(
         live=state.candidates,
         ledger=state.ledger,
-        waiting=[
-            (one.choice.family.name, one.reason, one.url)
-            for one in backlog.admissions
-            if one.status == "waiting"
-        ],
-        stranded=[
-            (one.choice.family.name, one.choice.family.image, one.reason)
-            for one in backlog.admissions
-            if one.status == "stranded"
-        ],
+        admissions=backlog.admissions,
         problems=list(state.unreadable.values()),
         now=context.now,
     )

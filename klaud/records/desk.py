@@ -47,6 +47,9 @@ class Request(Value):
     key: str
     pin: str
     target: str
+    control: bool = False
+    bisect: bool = False
+    """Like `control`: the command that asked for it also asked for these runs."""
 
 
 class LastBump(Value):

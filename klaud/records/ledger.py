@@ -13,6 +13,7 @@ from klaud.records.bump import FORMAT, Bump, Ending
 from klaud.records.desk import Desk
 from klaud.records.lessons import Lessons
 from klaud.records.stages import FAULT_OF_BUMP, FAULT_OF_INFRA, Outcome, Stage
+from klaud.results.summary import headline
 from klaud.triage.flakes import Flakes
 from klaud.values import Value
 
@@ -64,12 +65,15 @@ class Summary(Value):
     ended_at: datetime | None
     reason: Message | None
     """Why it ended, or what it waits for."""
+    result: Message | None = None
+    """How the full sweep's throughput changed."""
     trials: tuple[Trial, ...] = ()
     culprit: Culprit | None = None
 
     @classmethod
     def of(cls, candidate: Bump) -> "Summary":
         ending, wait = candidate.ending, candidate.wait
+        results = candidate.attempt.comparison if candidate.attempts else None
         return cls(
             id=candidate.id,
             family=candidate.family.name,
@@ -82,6 +86,7 @@ class Summary(Value):
             node_hours=round(candidate.node_hours, 1),
             ended_at=ending.at if ending else None,
             reason=ending.cause if ending else wait.reason if wait else None,
+            result=headline(results) if results and results.full else None,
             trials=tuple(candidate.trials),
             culprit=candidate.culprit,
         )

@@ -6,6 +6,7 @@ from typing import Self
 from klaud.messages import Message, say
 from klaud.records.attempt import Purpose
 from klaud.records.bump import Bump, Ending
+from klaud.records.ledger import Hold
 from klaud.records.stages import AWAITS_MAINTAINER, FAULT_OF_BUMP, Outcome
 from klaud.report.figures import day_and_time
 from klaud.results import summary
@@ -46,6 +47,14 @@ def sign_of(outcome: Outcome) -> str:
     if outcome in (Outcome.VALIDATED, Outcome.MERGED):
         return PASSED
     return FAILED if outcome in (*FAULT_OF_BUMP, Outcome.REGRESSED) else STOPPED
+
+
+def hold_reason(hold: Hold) -> Message:
+    if hold.until:
+        return say("plan.on-hold", until=day_and_time(hold.until), cause=hold.cause)
+    if hold.outcome == Outcome.CLOSED and hold.pr:
+        return say("plan.closed", pr=hold.pr)
+    return say("plan.on-hold-until-released", cause=hold.cause)
 
 
 def latest_results(bump: Bump) -> Comparison | None:

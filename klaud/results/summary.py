@@ -28,6 +28,14 @@ def changes(comparison: Comparison) -> Message:
     return joined(sentences or [say("results.not-measured")])
 
 
+def headline(comparison: Comparison) -> Message | None:
+    """The median change of the leading metric, for a cell of a table."""
+    for metric in _leading(comparison.columns):
+        if found := _percents(comparison, metric.name):
+            return say("results.change", metric=metric.title, change=signed(median(found), "%"))
+    return None
+
+
 def evidence(comparison: Comparison) -> Message:
     """What the verdict rests on: the points, the repeats, the controls and the baseline's age."""
     rows = comparison.rows

@@ -11,6 +11,8 @@ PREFIX = "/klaud"
 MARKER = "<!-- klaud:"
 """Starts each of klaud's own comments. Its login proves nothing: the token may be a person's."""
 LONGEST_WORD = 400
+READ_OF_A_STRANGER = 1000
+"""Characters. Such a comment can only get a refusal, so it is not worth parsing whole."""
 COMMAND_LINE = re.compile(rf"(?:^\ufeff?|[\r\n])[^\S\r\n]*{PREFIX}", re.IGNORECASE)
 QUOTING_TAG = re.compile(r"<(/?)(?:blockquote|pre|code)\b", re.IGNORECASE)
 
@@ -26,8 +28,9 @@ def may_hold_commands(body: str) -> bool:
     return not body.startswith(MARKER) and bool(COMMAND_LINE.search(body))
 
 
-def commands_in(body: str) -> list[Command]:
-    """Those that start a line of plain text: not in a quote, a list, code or an HTML comment."""
+def commands_in(body: str, *, trusted: bool = True) -> list[Command]:
+    """The commands that start a line of plain text, outside quotes, lists, code and HTML."""
+    body = body if trusted else body[:READ_OF_A_STRANGER]
     if not may_hold_commands(body):
         return []
     found, quoted = [], 0

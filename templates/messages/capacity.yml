@@ -23,17 +23,17 @@ old-snapshot:
   en: its scheduler snapshot is stalled or out of date
   zh: 调度器快照已停滞或过期
 no-right:
-  en: 'listing runners needs the `administration: read` right'
+  en: 'listing runners needs the `administration: read` permission'
   zh: '列出 runner 需要 `administration: read` 权限'
 open-limit:
-  en: The limit on bumps in flight ({limit}) is reached.
-  zh: 进行中的更新已达上限（{limit} 个）。
+  en: 'No place is free: `limits.open` allows {limit} {limit:bump|bumps} at once.'
+  zh: 暂无空位：`limits.open` 只允许同时进行 {limit} 个更新。
 cluster-limit:
-  en: The limit on bumps in flight on {cluster} ({limit}) is reached.
-  zh: '{cluster} 上进行中的更新已达上限（{limit} 个）。'
+  en: 'No place is free on {cluster}: `limits.per-cluster` allows {limit} {limit:bump|bumps} at once.'
+  zh: '{cluster} 暂无空位：`limits.per-cluster` 只允许同时进行 {limit} 个更新。'
 jammed:
-  en: Another bump's jobs have long been queued on {cluster}.
-  zh: 另一个更新的任务已在 {cluster} 上排队很久。
+  en: Another bump's jobs have been queued on {cluster} for hours.
+  zh: 另一个更新的任务已在 {cluster} 上排队数小时。
 day-limit:
   en: Today's limit of {limit} node-hours is used up.
   zh: 今日 {limit} 节点小时的额度已用完。

@@ -1,27 +1,27 @@
 running:
-  en: Running ({count})
-  zh: 运行中（{count}）
+  en: Under way ({count})
+  zh: 进行中（{count}）
 yours:
-  en: Waiting for a maintainer ({count})
-  zh: 等待维护者处理（{count}）
+  en: Needs a maintainer ({count})
+  zh: 需要维护者处理（{count}）
 waiting:
-  en: Waiting ({count})
-  zh: 等待中（{count}）
+  en: Coming next, in order ({count})
+  zh: 即将开始，按顺序排列（{count}）
 held:
-  en: Held ({count})
-  zh: 暂缓（{count}）
+  en: On hold ({count})
+  zh: 已暂缓（{count}）
 stranded:
-  en: Stranded pins ({count})
-  zh: 无法自动更新的镜像（{count}）
+  en: Families that klaud cannot bump by itself ({count})
+  zh: klaud 无法自动更新的配置族（{count}）
 recent:
-  en: Recent outcomes
-  zh: 最近的结果
+  en: Recently ended
+  zh: 最近结束
 spent:
-  en: Node-hours spent, by UTC day
+  en: Node-hours used, by UTC day
   zh: 每日消耗的节点小时（UTC）
 flakes:
-  en: Flaky signatures by runner
-  zh: 各 runner 上的偶发故障
+  en: 'Flakes: failures that passed on a rerun'
+  zh: 偶发故障：重跑后即通过的失败
 none:
   en: None.
   zh: 无。
@@ -38,8 +38,8 @@ until:
   en: until {at}.
   zh: 暂缓至 {at}。
 until-released:
-  en: until released.
-  zh: 暂缓至手动解除。
+  en: '`/klaud release`'
+  zh: '`/klaud release`'
 counts:
   en: (repairs {repairs}, retries {retries}, node-hours {hours})
   zh: （修复 {repairs} 次，重试 {retries} 次，{hours} 节点小时）
@@ -47,5 +47,83 @@ error:
   en: 'The last pass met an error, and the next tries again: {error}'
   zh: 上一轮出错，下一轮会重试：{error}
 commands:
-  en: 'klaud rewrites this issue. To steer it, comment `/klaud bump FAMILY [IMAGE]`, `/klaud release FAMILY`, `/klaud pause` or `/klaud help`.'
-  zh: 此 issue 由 klaud 自动更新。可评论 `/klaud bump FAMILY [IMAGE]`、`/klaud release FAMILY`、`/klaud pause` 或 `/klaud help` 来下达指令。
+  en: klaud rewrites this issue. To steer it, comment `/klaud bump FAMILY`, `/klaud status FAMILY`, `/klaud pause` or `/klaud help`.
+  zh: 此 issue 由 klaud 自动更新。可评论 `/klaud bump FAMILY`、`/klaud status FAMILY`、`/klaud pause` 或 `/klaud help` 来下达指令。
+overview:
+  en: '{parts}.'
+  zh: '{parts}。'
+count-nothing:
+  en: Nothing needs a maintainer
+  zh: 没有需要维护者处理的事项
+count-yours:
+  en: '{count} {count:bump needs|bumps need} a maintainer'
+  zh: '{count} 个更新需要维护者处理'
+count-running:
+  en: '{count} {count:bump is|bumps are} under way'
+  zh: '{count} 个更新进行中'
+count-queued:
+  en: '{count} {count:family is|families are} waiting to start'
+  zh: '{count} 个配置族等待开始'
+count-held:
+  en: '{count} {count:image is|images are} on hold'
+  zh: '{count} 个镜像已暂缓'
+ignored:
+  en: Ignored on request ({count})
+  zh: 已按要求忽略（{count}）
+state:
+  en: '{sign} {name}'
+  zh: '{sign} {name}'
+from:
+  en: From {at}.
+  zh: '{at} 起。'
+left-out:
+  en: '{count} more {count:row does|rows do} not fit here. `klaud status` and `klaud plan` list everything.'
+  zh: 另有 {count} 行未显示。`klaud status` 和 `klaud plan` 可列出全部内容。
+column-bump:
+  en: Bump
+  zh: 更新
+column-families:
+  en: Families
+  zh: 配置族
+column-image:
+  en: New image
+  zh: 新镜像
+column-pin:
+  en: Current image
+  zh: 当前镜像
+column-state:
+  en: State
+  zh: 状态
+column-result:
+  en: Result
+  zh: 结果
+column-todo:
+  en: Details
+  zh: 详情
+column-now:
+  en: Now
+  zh: 当前
+column-when:
+  en: When
+  zh: 何时开始
+column-until:
+  en: Until
+  zh: 暂缓至
+column-why:
+  en: Why
+  zh: 原因
+column-date:
+  en: Ended
+  zh: 结束日期
+column-runner:
+  en: Runner
+  zh: runner
+column-times:
+  en: Times
+  zh: 次数
+column-cause:
+  en: Cause
+  zh: 原因
+column-latest:
+  en: Latest
+  zh: 最近一次

@@ -25,6 +25,7 @@ from tests.steering.people import DAY, MASTER, Person
 FRIDAY_NOON = datetime(2026, 9, 11, 12, tzinfo=UTC)
 WREN = Family(name="wren", file="f", image="example/engine:v1.0.0-cu130", engine="vllm")
 OLDER, NEWER = (Image("example/engine", f"v1.{minor}.0-cu130") for minor in (1, 2))
+NEWEST = NEW_IMAGE.replace("0.5.19", "0.5.20")
 DUE = Choice(WREN, NEWER, say("plan.newer"))
 ASKED = replace(DUE, requested=True)
 
@@ -159,3 +160,29 @@ async def test_a_newer_image_replaces_a_regressed_draft(stage):
     assert "v0.5.20" in story.record.target
     assert not story.world.pulls.all[draft.pr].is_open
     assert {record.outcome for record in story.records} == {"superseded", None}
+
+
+async def test_a_hold_keeps_no_newer_image_from_being_offered(stage):
+    story = await stage("incompatible")
+    await story.until_ended()
+    assert story.ledger.holds
+
+    story.world.release(NEWEST)
+    await story.tick(DAY)
+
+    assert (story.record.target, story.record.outcome) == (NEWEST, None)
+
+
+async def test_an_ignored_version_is_skipped_and_the_next_is_offered(stage):
+    story = await stage(config={"schedule": {"days": ["sat"]}})
+    await story.tick()
+    maintainer = Person(story)
+
+    await maintainer.says_on_dashboard("/klaud ignore * 0.5.19")
+    await story.tick(DAY)
+    assert not story.record
+    assert "skip 0.5.19" in await maintainer.says_on_dashboard(f"/klaud status {FAMILY}")
+
+    story.world.release(NEWEST)
+    await story.tick(20)
+    assert story.record.target == NEWEST

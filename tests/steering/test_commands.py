@@ -29,7 +29,7 @@ async def test_stop_cancels_and_resume_reruns_only_what_is_missing(story):
     assert (run.conclusion, run.attempt, story.record.outcome) == ("cancelled", 1, None)
     assert statuses(story.pull) == ["klaud:stopped"]
 
-    assert "Going on" in await maintainer.says("/klaud resume")
+    assert "continues from" in await maintainer.says("/klaud resume")
     await story.until_ended(every=60)
     assert story.score == ("validated", 0, 0)
     assert sum(job.attempt == 2 and job.task.nodes > 0 for job in run.jobs) == 3, "evals are kept"
@@ -117,7 +117,7 @@ async def test_ignore_closes_and_drops_the_family_until_it_is_released(story):
     await story.tick(90 * DAY)
     assert (run.conclusion, story.pull.is_open) == ("cancelled", False)
     assert len(story.world.pulls.all) == 1
-    assert "Ignored by maintainer" in dashboard(story)
+    assert "maintainer told klaud to ignore it" in dashboard(story)
 
     await maintainer.says_on_dashboard(f"/klaud release {FAMILY}")
     assert story.record.target.endswith("v0.5.20-cu130")
@@ -130,7 +130,7 @@ async def test_bump_takes_an_image_a_tag_or_klauds_own_choice(stage):
     ask = maintainer.says_on_dashboard
 
     assert "#101" in await ask(f"/klaud bump {FAMILY}")
-    assert "no image to offer" in await ask(f"/klaud bump {WREN}")
+    assert "no newer image" in await ask(f"/klaud bump {WREN}")
     assert f"Did you mean {WREN}" in await ask("/klaud bump wren-fp8-b200")
     assert "not an image" in await ask(f"/klaud bump {WREN} $(reboot)")
     assert "already" in await ask(f"/klaud bump {WREN} v0.27.1")
@@ -167,12 +167,13 @@ async def test_help_comes_when_asked_or_mistyped_and_not_when_quoted(story):
     maintainer = Person(story)
     run = await story.until_running("smoke")
 
+    assert "/klaud accept" in await maintainer.says("/klaud frobnicate")
     assert "在看板中" in await maintainer.says("/klaud help")
     mistyped = await maintainer.says("/klaud stpo\n/klaud stop @everyone\n/klaud pause")
     assert await maintainer.says("> /klaud stop\n\nShould we?") == ""
-    assert "works on a pull request" in await maintainer.says_on_dashboard("/klaud stop")
+    assert "works only on a pull request" in await maintainer.says_on_dashboard("/klaud stop")
 
-    for part in ("Did you mean `/klaud stop`", "do not fit", "Use the dashboard", "/klaud accept"):
+    for part in ("Did you mean `/klaud stop`", "takes no arguments", "only on the dashboard, #"):
         assert part in mistyped
     assert not run.cancelled
     assert not story.ledger.desk.paused_by

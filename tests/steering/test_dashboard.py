@@ -4,6 +4,7 @@ from datetime import timedelta
 from klaud.config.settings import Settings
 from klaud.images.reference import Image
 from klaud.messages import say
+from klaud.planning.choice import Admission, Choice, Status
 from klaud.recipes.family import Family
 from klaud.records.bump import Bump
 from klaud.records.desk import Desk
@@ -13,6 +14,8 @@ from klaud.sandbox.scenarios import FAMILY
 from klaud.sandbox.world import START, Mishap
 from klaud.triage.failure import Failure
 from klaud.triage.flakes import Flakes
+from tests.report.records import configured
+from tests.report.test_posts import validated
 from tests.steering.people import DAY, MASTER, WREN, dashboard
 
 
@@ -40,31 +43,72 @@ def fleet(count, word="wren"):
         flakes=Flakes().with_cured(failures, START),
         desk=Desk(ignored=dict.fromkeys(names, word), spent={START.date(): 12.5}),
     )
-    return Board(
-        live=running + ended,
-        ledger=ledger,
-        waiting=[(name, cause, None) for name, cause in zip(names, why, strict=True)],
-        stranded=[(name, f"{name}:dev", cause) for name, cause in zip(names, why, strict=True)],
-        problems=[],
-        now=START,
+    admissions = [
+        Admission(Choice(bump.family.but(image=f"{name}:dev"), target, cause), status, cause)
+        for bump, name, cause in zip(running, names, why, strict=True)
+        for status, target in ((Status.WAITING, image), (Status.STRANDED, None))
+    ]
+    return Board(running + ended, ledger, admissions, problems=[], now=START)
+
+
+def section(text, heading):
+    return text.partition(heading)[2].partition("### ")[0]
+
+
+def test_it_opens_with_one_line_and_then_what_needs_a_person():
+    summary, _, heading, *_ = body(fleet(2), Settings()).splitlines()
+
+    assert summary == (
+        "**2 bumps need a maintainer, 2 bumps are under way, "
+        "2 families are waiting to start, 2 images are on hold.**"
     )
+    assert heading == "### Needs a maintainer (2)"
 
 
 def test_every_section_is_there_in_both_languages():
     english, chinese = body(fleet(1), Settings()).split("<summary>中文</summary>")
 
-    assert english.count("### ") == chinese.count("### ") == 8
-    assert "None." not in english
-    for fact in ("2026-09-14 00:00 UTC", "2026-09-11: 12.5", ":dev", "×1 dns"):
+    assert english.count("### ") == chinese.count("### ") == 5
+    assert "14 September, 00:00 UTC" in english
+    assert "9 月 14 日 00:00 UTC" in chinese
+    for fact in ("2026-09-11: 12.5", ":dev", "| 1 | dns |"):
         assert fact in english
         assert fact in chinese
+
+
+def test_empty_sections_are_hidden():
+    text = body(Board([], Ledger(), [], [], START), configured("report: {languages: [en]}"))
+
+    summary, _, footer = text.splitlines()
+
+    assert summary == "**Nothing needs a maintainer.**"
+    assert "/klaud help" in footer
+
+
+def test_a_bump_s_row_has_its_result():
+    text = body(Board([validated()], Ledger(), [], [], START), Settings())
+
+    assert (
+        "| #7 wren-fp8 | v2 | ✅ Validated | total throughput +0.0% | Review and merge. |" in text
+    )
+
+
+async def test_it_says_when_the_next_bump_may_start(stage):
+    story = await stage(config={"schedule": {"hours": "20:00-06:00", "days": ["sat"]}})
+
+    await story.tick()
+
+    assert not story.record
+    assert "12 September, 20:00 UTC" in section(dashboard(story), "Coming next")
+    await story.tick(44 * 60)
+    assert story.record.pr
 
 
 def test_it_fits_githubs_limit_at_2000_families_and_keeps_the_counts():
     text = body(fleet(2000, "鹪鹩"), Settings())
 
     assert len(text.encode()) < 65_000
-    assert "Running (2000)" in text
+    assert "Under way (2000)" in text
     assert text.endswith("</details>")
 
 
@@ -82,12 +126,11 @@ async def test_it_shows_what_is_held_and_stranded_and_changes_only_with_news(sta
 
     await story.tick()
     await story.tick(1)
-    assert FAMILY in dashboard(story).split("### ")[1]
+    assert FAMILY in section(dashboard(story), "Under way")
     await story.until_ended()
-    _, _, _, _, held, stranded, recent, *_ = dashboard(story).split("### ")
-    assert "until 2026-09-20" in held
-    assert WREN in stranded
-    assert "#101" in recent
+    assert "20 September" in section(dashboard(story), "On hold")
+    assert WREN in section(dashboard(story), "cannot bump")
+    assert "#101" in section(dashboard(story), "Recently ended")
 
     before = len(story.writes)
     await story.tick(3 * DAY)
@@ -132,7 +175,7 @@ async def test_a_registry_outage_is_shown(story):
 
     await story.tick()
 
-    assert "The registry could not be read" in dashboard(story).split("### ")[3]
+    assert "The registry could not be read" in section(dashboard(story), "Coming next")
 
 
 async def test_a_repository_without_issues_is_asked_once_and_still_gets_its_bumps(story):

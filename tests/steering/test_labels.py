@@ -175,7 +175,7 @@ async def test_changes_beyond_the_image_are_named(story):
     await story.tick()
     await story.tick(1)
 
-    assert said(story, pull, "more than the image (2 of its files") == 1
+    assert said(story, pull, "more than the image, in 2 files") == 1
     assert len(story.gpu_runs) == 1
 
 

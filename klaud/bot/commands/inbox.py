@@ -4,17 +4,18 @@ from datetime import timedelta
 from functools import partial
 
 from klaud.bot.context import Context
+from klaud.bot.intake.queue import Backlog, Queue
 from klaud.bot.intake.select import choices, named_choice
 from klaud.bot.shared import Shared
 from klaud.bot.state.journal import LEASE
 from klaud.github.errors import Refused, Unanswered
 from klaud.github.pulls import Comment
-from klaud.planning.choice import Choice
 from klaud.records.desk import Lease, Reply
 from klaud.records.ledger import Ledger
 from klaud.report.render import render
-from klaud.steering.answer import MOST_COMMANDS, Heard, Situation, answer
-from klaud.steering.parse import MARKER, commands_in
+from klaud.steering.answer import answer, look_ups
+from klaud.steering.parse import MARKER, commands_in, may_hold_commands
+from klaud.steering.situation import Heard, Situation
 
 FIRST_LOOK = timedelta(hours=1)
 # GitHub can list a comment late, so the cursor stays this far behind.
@@ -61,7 +62,7 @@ async def take_commands(context: Context, shared: Shared) -> None:
     heard = await _hear(context, shared, new)
     if not heard and desk.cursor and sum(c.updated_at < cursor for c in comments) < BACKLOG:
         return
-    situation = await _situation(context, heard)
+    situation = await _situation(context, shared, heard)
 
     def answered(ledger: Ledger) -> Ledger:
         for one in heard:
@@ -74,10 +75,10 @@ async def take_commands(context: Context, shared: Shared) -> None:
 async def _hear(context: Context, shared: Shared, comments: list[Comment]) -> list[Heard]:
     pulls, dashboard = context.github.pulls, context.state.ledger.desk.dashboard
     heard, writers = [], dict[str, bool]()
-    for comment in comments:
-        if commands := commands_in(comment.body):
-            if comment.author not in writers:
-                writers[comment.author] = await pulls.may_write(comment.author)
+    for comment in (one for one in comments if may_hold_commands(one.body)):
+        if comment.author not in writers:
+            writers[comment.author] = await pulls.may_write(comment.author)
+        if commands := commands_in(comment.body, trusted=writers[comment.author]):
             pull = shared.pulls.get(comment.number)
             if not pull and comment.number != dashboard:
                 pull = await pulls.find(comment.number)
@@ -85,26 +86,16 @@ async def _hear(context: Context, shared: Shared, comments: list[Comment]) -> li
     return heard
 
 
-async def _situation(context: Context, heard: list[Heard]) -> Situation:
-    families = context.base.families
-    asked = {
-        command.arguments
-        for one in heard
-        if one.may_write and len(one.commands) <= MOST_COMMANDS
-        for command in one.commands
-        if command.verb == "bump" and command.arguments and command.arguments[0] in families
-    }
-    unnamed = [families[name] for name, *image in sorted(asked) if not image]
-    found: dict[tuple[str, ...], Choice] = {
-        (choice.family.name,): choice for choice in await choices(context, unnamed)
-    }
-    for name, image in sorted(words for words in asked if len(words) == 2):
-        found[name, image] = await named_choice(context, families[name], image)
+async def _situation(context: Context, shared: Shared, heard: list[Heard]) -> Situation:
+    families, queue = context.base.families, Queue(context, shared, Backlog())
+    wanted = look_ups(heard, families)
+    unnamed = await choices(context, [families[name] for name, image in wanted if not image])
     return Situation(
         families=families,
         commit=context.base.commit,
-        live={candidate.family.name: candidate for candidate in context.state.candidates},
-        choices=found,
+        live={bump.family.name: bump for bump in context.state.candidates},
+        admissions={choice.family.name: await queue.admit(choice) for choice in unnamed},
+        named={(n, to): await named_choice(context, families[n], to) for n, to in wanted if to},
         settings=context.settings,
         now=context.now,
     )

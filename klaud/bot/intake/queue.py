@@ -114,7 +114,9 @@ class Queue:
         context = self._context
         bump = Bump.select(choice.family, target, context.settings.branch_prefix, context.now)
         request = context.state.ledger.desk.requests.get(choice.family.name)
-        return bump.steered(request=request.key if request and choice.requested else None)
+        if not request or not choice.requested:
+            return bump
+        return bump.steered(request=request.key, control=request.control, bisect=request.bisect)
 
     def _current_rules(self) -> Rules:
         context = self._context

@@ -6,16 +6,16 @@ from datetime import datetime
 from klaud.bot.policy.limits import Occupancy, next_day, overspent
 from klaud.bot.state.store import State, path_of
 from klaud.config.settings import Settings
-from klaud.images.reference import Image, same_image
-from klaud.images.tags import Tag
-from klaud.messages import Message, say
+from klaud.images.reference import same_image
+from klaud.messages import say
 from klaud.planning.choice import Admission, Choice, Obstacle, Status
 from klaud.recipes.family import Family
 from klaud.records.bump import Bump
-from klaud.records.ledger import Hold
 from klaud.records.stages import Outcome
 from klaud.remedies.holds import reason_to_hold
 from klaud.report.figures import day_and_time
+from klaud.report.standing import hold_reason
+from klaud.steering.versions import is_version
 
 
 class Rules:
@@ -67,12 +67,12 @@ class Rules:
         return self.closed(requested=requested) or (Obstacle(refusal) if refusal else None)
 
     def _held(self, choice: Choice) -> Admission | None:
-        """A hold concerns one image, so a newer one is offered."""
+        """Why this very image is not offered. A hold never concerns a newer one."""
         name, target = choice.family.name, choice.target
         if not target or choice.requested:
             return None
         for version, login in self._desk.ignored_versions.get(name, {}).items():
-            if is_version(target, version):
+            if is_version(str(target), version):
                 reason = say("plan.version-ignored", login=login, version=version)
                 return Admission(choice, Status.IGNORED, reason)
         for hold in self.holds:
@@ -93,18 +93,3 @@ class Rules:
 def gives_way(bump: Bump) -> bool:
     """Whether this bump is a regressed draft of klaud's, which a newer image may replace."""
     return bump.outcome == Outcome.REGRESSED and not bump.steering.adopted
-
-
-def is_version(image: Image, word: str) -> bool:
-    """Whether `word` is the image's tag, or its version in any variant."""
-    named, tag = Tag.parse(word), Tag.parse(image.tag)
-    bare = named.kind == tag.kind == "release" and not named.variant
-    return word == image.tag or (bare and named.version == tag.version)
-
-
-def hold_reason(hold: Hold) -> Message:
-    if hold.until:
-        return say("plan.on-hold", until=day_and_time(hold.until), cause=hold.cause)
-    if hold.outcome == Outcome.CLOSED and hold.pr:
-        return say("plan.closed", pr=hold.pr)
-    return say("plan.on-hold-until-released", cause=hold.cause)
