@@ -26,6 +26,7 @@ BARE_TAG = "bare-tag"
 MOVE_COMPANION = "move-companion"
 SWITCH_BACKEND = "switch-backend"
 WORKAROUND = "workaround"
+RESTORE_SPEED = "restore-speed"
 TAKEN_BACK = (SWITCH_BACKEND, WORKAROUND)
 """If the failure survives one of these remedies, the next repair undoes it."""
 
@@ -219,8 +220,8 @@ def _targets(bump: Bump) -> list[str]:
     return targets[::-1]
 
 
-def _answers(attempts: Sequence[Attempt]) -> dict[str, Repair]:
-    """Return what the last attempt holds against each signature, as one repair."""
+def standing_repairs(attempts: Sequence[Attempt]) -> dict[str, Repair]:
+    """Return the repairs that the last attempt still has, as one repair for each signature."""
     answers: dict[str, Repair] = {}
     for repair in (attempt.repair for attempt in attempts if attempt.repair):
         if repair.remedy in TAKEN_BACK:
@@ -250,9 +251,11 @@ def _lessons(bump: Bump) -> Iterator[Lesson]:
             continue
         returned = _signatures(a for a in attempts[index:] if a.state == "failed")
         in_sweep = _signatures(a for a in attempts[:index] if a.purpose == Purpose.SWEEP)
-        for answer in _answers(attempts[: index + 1]).values():
+        for answer in standing_repairs(attempts[: index + 1]).values():
             # Unless the launcher said that it refuses digests, a mirror may just have caught up.
             guessed = answer.remedy == BARE_TAG and not answer.any_hardware
+            # A smoke run that passes does not show that the speed is back.
+            guessed |= answer.remedy == RESTORE_SPEED
             if guessed or answer.signature in returned or not attempt.launched_at:
                 continue
             files = {edit.file for edit in answer.edits}
@@ -279,7 +282,7 @@ def _passes(bump: Bump) -> Iterator[Pass]:
     attempts = since_restart(bump.attempts)
     for index, attempt in enumerate(attempts):
         if attempt.purpose != Purpose.BUILD and attempt.state == "passed" and attempt.launched_at:
-            repairs = (*bump.taught, *_answers(attempts[: index + 1]).values())
+            repairs = (*bump.taught, *standing_repairs(attempts[: index + 1]).values())
             yield Pass(
                 at=attempt.launched_at,
                 family=family.name,
@@ -295,7 +298,7 @@ def _passes(bump: Bump) -> Iterator[Pass]:
 
 def _kept(bump: Bump) -> Iterator[KeptRepair]:
     if bump.ending and bump.outcome in (Outcome.VALIDATED, Outcome.MERGED):
-        for repair in (*bump.taught, *_answers(bump.attempts).values()):
+        for repair in (*bump.taught, *standing_repairs(bump.attempts).values()):
             # A flag that the engine refused will not come back.
             if repair.costs_performance and not repair.any_hardware:
                 yield KeptRepair(

@@ -1,6 +1,7 @@
 """Chooses the next repair for a failed run."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from klaud.engines.advisor import Advisor
@@ -26,7 +27,7 @@ from klaud.remedies.refused import refusals, refused
 from klaud.remedies.repeats import reversal
 from klaud.remedies.situation import FailedRun, NoRepair, Repaired, Situation, Why, with_refusal
 from klaud.remedies.vetting import vet
-from klaud.remedies.workarounds import for_failure
+from klaud.remedies.workarounds import for_failure, for_slowdown
 from klaud.triage.failure import Failure
 
 MAY_PASS = ("preflight.why-unlisted", "preflight.why-download")
@@ -79,6 +80,17 @@ async def choose_repair(
         reason = say("repair.taken-back", reason=result.repair.reason, changes=describe(undo))
         return Repaired(result.bump, result.repair.but(reason=reason))
     return result
+
+
+async def repair_slowdown(situation: Situation) -> Repaired | None:
+    """Return a listed repair for a confirmed regression, if there is one and budget for it."""
+    bump, settings = situation.bump, situation.settings
+    if settings.repair.workarounds and bump.repairs < settings.budgets.repairs:
+        with suppress(EditRefused):
+            for repair in for_slowdown(situation.recipes, bump.target):
+                if isinstance(result := await _apply(situation, bump, repair), Repaired):
+                    return result
+    return None
 
 
 def _failures(attempts: Sequence[Attempt], signature: str) -> list[Failure]:

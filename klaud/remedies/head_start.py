@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from contextlib import suppress
 
-from klaud.errors import EditRefused
 from klaud.messages import say
 from klaud.records.bump import Bump
 from klaud.records.notes import Note
 from klaud.records.stages import FAULT_OF_BUMP, Outcome
 from klaud.remedies.situation import Situation
 from klaud.remedies.upstream import Versions
-from klaud.remedies.workarounds import suggestions
 from klaud.triage.failure import Failure
 
 MOST_FILES = 5
 MOST_REFUSALS = 3
+
+
+def needs_head_start(bump: Bump) -> bool:
+    """Say whether the bump has failed or regressed, and has no head start yet."""
+    given_up = bump.attempts and bump.outcome in (*FAULT_OF_BUMP, Outcome.REGRESSED)
+    return bool(given_up and bump.ending and not (bump.ending.head_start or bump.ending.announced))
 
 
 async def with_head_start(situation: Situation) -> Bump:
@@ -24,12 +27,9 @@ async def with_head_start(situation: Situation) -> Bump:
     The closing comment gives the cause and each repair already, so these notes add the rest.
     """
     bump, ending = situation.bump, situation.bump.ending
-    if not (ending and bump.attempts and ending.outcome in (*FAULT_OF_BUMP, Outcome.REGRESSED)):
+    if not (ending and needs_head_start(bump)):
         return bump
     notes = [Note(text=reason) for reason in bump.attempt.refused[-MOST_REFUSALS:]]
-    if ending.outcome == Outcome.REGRESSED and situation.settings.repair.workarounds:
-        with suppress(EditRefused):
-            notes += suggestions(situation.recipes, bump.target, regressed=True)
     if versions := await Versions.of(situation.engine):
         notes += [note async for note in _on_trace(bump, ending.failures, versions)]
     if bump.preflight and bump.preflight.range_url:

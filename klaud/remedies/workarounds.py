@@ -18,7 +18,7 @@ from klaud.messages import say
 from klaud.recipes.edits import Edit
 from klaud.recipes.family import Family, Setting
 from klaud.records.attempt import Repair
-from klaud.records.lessons import WORKAROUND
+from klaud.records.lessons import RESTORE_SPEED, WORKAROUND
 from klaud.records.notes import Note
 from klaud.remedies.changes import describe, named, same_value
 from klaud.remedies.configured import edits_for
@@ -114,15 +114,23 @@ def retired(recipes: Recipes, target: str) -> Iterator[Repair]:
             yield Repair(remedy="retired-variable", reason=reason, edits=edits, signature="")
 
 
-def suggestions(recipes: Recipes, target: str, *, regressed: bool = False) -> list[Note]:
-    """Return the listed cures for a slowdown. After a regression, nightlies get them too."""
-    old, new = _releases(recipes, target)
+def suggestions(recipes: Recipes, target: str) -> list[Note]:
+    """Return notes on the listed slowdowns that the new release is known to bring."""
     return [
         Note(text=say("notes.slowdown", changes=describe(edits)), link=one.link)
         for one in _of_kind("slowdown")
-        if (one.may_be_new(old, new) if regressed else one.is_new(old, new))
+        if one.is_new(*_releases(recipes, target))
         if (edits := one.edits_in(recipes, recipes.given))
     ]
+
+
+def for_slowdown(recipes: Recipes, target: str) -> Iterator[Repair]:
+    """Yield the listed repairs for a confirmed regression. A nightly may need any of them."""
+    for one in _of_kind("slowdown"):
+        fits = one.may_be_new(*_releases(recipes, target))
+        if fits and (edits := one.edits_in(recipes, recipes.given)):
+            reason = say("repair.restore-speed", changes=describe(edits), source=one.source)
+            yield Repair(remedy=RESTORE_SPEED, reason=reason, edits=edits, signature=one.source)
 
 
 def outgrown(recipes: Recipes, target: str) -> Iterator[tuple[Workaround, Setting]]:

@@ -2,7 +2,7 @@
 #
 # kind      failure: a repair for a failure whose quoted lines or traceback files match `signature`.
 #           retired: made in the first commit, since the engine ignores `needs` and fails on nothing.
-#           slowdown: only suggested in the pull request, since no log shows a slowdown.
+#           slowdown: named in the pull request, and made if the sweep confirms a regression.
 # versions  The releases that need it. An upper bound is the first release known not to.
 # hardware  Searched for in the family's hardware, as `model` is in the identity of its points.
 # needs     Variables that the recipe must have switched on.

@@ -22,6 +22,11 @@ class Build:
     contains: Collection[str] | None = None
     """The upstream commits in this build, oldest first. None if upstream cannot say."""
 
+    sources: dict[str, str] = field(default_factory=dict)
+    """More files of its engine, by their path from the engine's module."""
+    choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """More flags that its engine declares, each with its choices."""
+
     removed_flags: frozenset[str] = frozenset()
     """Gone, with nothing in their place. Flags are spelled with dashes, and none in front."""
     renamed_flags: dict[str, str] = field(default_factory=dict)

@@ -104,7 +104,10 @@ class Sources:
         names |= {f"{old}-prefill" for old, new in successors.items() if new.startswith(f"{old}-")}
         # A removed flag must not pass for an abbreviation of one that no recipe uses.
         names -= {n for n in names - self._flags.keys() if n.startswith(tuple(build.removed_flags))}
-        for name in sorted(names - build.removed_flags - build.renamed_flags.keys()):
+        for name, listed in build.choices.items():
+            yield f"'--{name}', choices={list(listed)!r}"
+        names -= {*build.removed_flags, *build.renamed_flags, *build.choices}
+        for name in sorted(names):
             keywords = ["nargs='*'"]
             if name in successors:
                 keywords.append(f"help='Deprecated. Use --{successors[name]} instead.'")

@@ -69,8 +69,8 @@ commented:
   en: '{setting} may no longer be needed. The comment at {place} calls it a workaround or temporary.'
   zh: '{setting} 可能已不再需要：{place} 处的注释称它是规避方法或临时设置。'
 slowdown:
-  en: Others found this version slower on such a setup, and restored its speed with {changes}. klaud has not made this change.
-  zh: 有人发现此版本在类似配置下变慢，并通过 {changes} 恢复了性能。klaud 没有做这项改动。
+  en: Others found this version slower on such a setup, and restored its speed with {changes}. klaud makes this change only if the sweep confirms a regression.
+  zh: 有人发现此版本在类似配置下变慢，并通过 {changes} 恢复了性能。只有 sweep 确认出现性能回退时，klaud 才会做这项改动。
 
 trace:
   en: The traceback passes through {file}. {change}

@@ -19,6 +19,9 @@ taken-back:
 workaround:
   en: 'This failure has a known workaround ({changes}). Source: {source}'
   zh: 该故障有已知的规避方法（{changes}）。来源：{source}
+restore-speed:
+  en: 'The sweep was slower, and others restored the speed of such a setup with this change ({changes}). Source: {source}'
+  zh: sweep 出现性能回退，而有人在类似配置下通过这项改动恢复了性能（{changes}）。来源：{source}
 retired-variable:
   en: 'The new engine silently ignores a variable, so its replacement is set ({changes}). Source: {source}'
   zh: 新引擎会静默忽略一个环境变量，因此改为设置其替代项（{changes}）。来源：{source}
@@ -82,6 +85,9 @@ costs-performance:
   en: This change can cost performance.
   zh: 该改动可能降低性能。
 
+patch-failed:
+  en: The family's own run-time patch does not work with this image. Update or remove the patch. {failure}
+  zh: 该配置族自带的运行时补丁不适用于此镜像，请更新或删除该补丁。{failure}
 budget-spent:
   en: The repair budget ({repairs}) is spent.
   zh: '{repairs} 次修复机会已全部用完。'

@@ -103,3 +103,13 @@ class Source(Advisor):
 def situation(of, record, *, surface=None, lessons=None, now=START, settings=SETTINGS):
     engine = Source(record, surface)
     return Situation(record, settings, lessons or Lessons(), of.layout, of.files, engine, now)
+
+
+def flock(count):
+    """Wren, and more families like it that each serve another model."""
+    master = "configs/nvidia-master.yaml"
+    script = changed(with_script_flag("--disable-log-requests"))[SCRIPT]
+    entry = WREN + sample()[master].decode().partition(WREN)[2]
+    names = [f"wren{number}" for number in range(count)]
+    files = {SCRIPT.replace("wren", name): script for name in names}
+    return files | {master: "".join(entry.replace("wren", name) for name in names).encode()}

@@ -15,18 +15,16 @@ from klaud.remedies.holds import reason_to_hold
 from klaud.remedies.lessons import lessons_that_apply, preemptive_repairs, repairs_for_failure
 from klaud.sandbox import faults
 from klaud.sandbox.engine import Fault, traceback
-from klaud.sandbox.repositories import sample
 from klaud.sandbox.scenarios import NEW_IMAGE
 from klaud.sandbox.world import START
 from klaud.triage.failure import RunTriage
 from tests.remedies.samples import (
-    SCRIPT,
     SETTINGS,
     WREN,
     bump,
-    changed,
     diff,
     failure,
+    flock,
     recipes,
     with_script_flag,
 )
@@ -140,16 +138,6 @@ def test_a_repair_for_any_hardware_carries_over_to_another_variant_and_to_a_scri
     [repair] = preemptive_repairs(lesson, script)
 
     assert diff(script, repair.edits) == ["---cuda-graph-max-bs 4", "+--graph-size 4"]
-
-
-def flock(count):
-    """Wren, and more families like it that each serve another model."""
-    master = "configs/nvidia-master.yaml"
-    script = changed(with_script_flag("--disable-log-requests"))[SCRIPT]
-    entry = WREN + sample()[master].decode().partition(WREN)[2]
-    names = [f"wren{number}" for number in range(count)]
-    files = {SCRIPT.replace("wren", name): script for name in names}
-    return files | {master: "".join(entry.replace("wren", name) for name in names).encode()}
 
 
 async def test_of_ten_siblings_with_one_fixable_fault_only_the_first_spends_a_failed_run(stage):

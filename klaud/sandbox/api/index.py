@@ -46,3 +46,15 @@ async def get_archive(request: web.Request) -> web.Response:
     ref = found(next((ref for ref in sources.builds if git_ref(ref) == wanted), None))
     root = f"{engine.name}-{ref}/{engine.folder}"
     return web.Response(body=zipped({root + p: text for p, text in sources.files(ref).items()}))
+
+
+@routes.get("/_upstream/{owner}/{engine}/raw/{ref}/{path:.+}")
+async def get_file(request: web.Request) -> web.Response:
+    require_up(request, "index")
+    engine, wanted = found(ENGINES.get(request.match_info["engine"])), request.match_info["ref"]
+    sources = Sources(world_of(request), engine.name)
+    ref = found(next((ref for ref in sources.builds if git_ref(ref) == wanted), None))
+    files = {f"{engine.module}/__init__.py": "\n"} | sources.builds[ref].sources
+    return web.Response(
+        text=found(files.get(request.match_info["path"].removeprefix(engine.folder)))
+    )
