@@ -8,15 +8,18 @@ from pathlib import Path
 
 import aiohttp
 
+from klaud.bot.actions import Action
 from klaud.bot.source import Base, Source
 from klaud.bot.state.store import State, Store
 from klaud.config.settings import Settings
 from klaud.github.access import Access
 from klaud.github.client import GitHub, Repository
 from klaud.github.transport import Pace
+from klaud.images.details import TagState
 from klaud.images.registry import Registry
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
+from klaud.records.bump import Bump
 from klaud.records.ledger import Ledger
 
 
@@ -39,6 +42,7 @@ class Services:
         self.store = Store(self.github.git)
         self.source = Source(self.github.git, settings, checkout)
         self.holder = uuid.uuid4().hex[:12]
+        self.on_step: Callable[[str, Action], object] = lambda family, action: None
 
 
 @dataclass
@@ -49,7 +53,6 @@ class Context:
     repository: Repository
     base: Base
     state: State
-    dry_run: bool = False
     github: GitHub = field(init=False)
     settings: Settings = field(init=False)
 
@@ -58,21 +61,28 @@ class Context:
 
     @classmethod
     async def open(cls, services: Services, dry_run: bool = False) -> "Context":
+        services.github.http.read_only = dry_run
         repository = await services.github.repository()
         base = await services.source.latest(repository.default_branch)
-        return cls(services, repository, base, await services.store.load(), dry_run)
+        return cls(services, repository, base, await services.store.load())
 
     @property
     def now(self) -> datetime:
         return self.github.now
 
+    @property
+    def dry_run(self) -> bool:
+        return self.github.http.read_only
+
+    async def tag_state(self, bump: Bump) -> TagState:
+        return await self.services.registry.tag_state(bump.image.with_digest(bump.digest))
+
     async def files(self, family: Family, *more: str) -> Files:
         return await self.services.source.files(self.base, family, *more)
 
     async def amend(self, change: Callable[[Ledger], Ledger]) -> None:
-        """Applies `change` to the newest ledger, or in a dry run to this pass's copy."""
-        state, store = self.state, self.services.store
-        state.ledger = change(state.ledger) if self.dry_run else await store.update_ledger(change)
+        """Apply `change` to the newest ledger."""
+        self.state.ledger = await self.services.store.update_ledger(change)
 
     async def refresh_base(self) -> None:
         self.base = await self.services.source.latest(self.repository.default_branch)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 
 from klaud.bot.context import Context
+from klaud.bot.writes.comments import own_comment, upsert
+from klaud.bot.writes.dispatch import rerun_once
 from klaud.config.settings import Settings
 from klaud.github.actions import FAILED, Job, Run, latest
 from klaud.github.client import GitHub
-from klaud.github.errors import Refused
 from klaud.github.pulls import Comment, PullRequest
 from klaud.messages import Message, say
 from klaud.report import failures as report
@@ -87,13 +88,10 @@ class Inquiry:
         posted, memo = await self._posted(pull)
         if reason := _stays(memo, run):
             return reason
-        if not posted:
-            await github.pulls.comment(pull.number, body)
-            return say("triage.posted", number=pull.number)
-        if posted.body == body:
+        if posted and posted.body == body:
             return say("triage.current")
-        await github.pulls.edit_comment(posted.id, body)
-        return say("triage.updated", number=pull.number)
+        await upsert(github, pull.number, posted.id if posted else None, body)
+        return say("triage.updated" if posted else "triage.posted", number=pull.number)
 
     async def rerun(self, pull: PullRequest | None) -> Message:
         """Starts the one rerun if the run qualifies, and says why if not."""
@@ -112,20 +110,14 @@ class Inquiry:
                 why = say("triage.why-again")
         if why:
             return say("triage.no-rerun", why=why)
-        try:
-            await actions.rerun_failed(run.id)
-        except Refused as refusal:
-            if (now := await actions.run(run.id)) and now.attempt > run.attempt:
-                return say("triage.no-rerun", why=say("triage.why-again"))
-            raise Refused(refusal.status, f"{refusal}. A rerun needs `actions: write`.") from None
-        return say("triage.rerun")
+        if await rerun_once(self.github, run):
+            return say("triage.rerun")
+        return say("triage.no-rerun", why=say("triage.why-again"))
 
     async def _posted(self, pull: PullRequest) -> tuple[Comment | None, Memo | None]:
-        login, marker = await self.github.login(), report.marker(self.run)
-        for comment in await self.github.pulls.comments(pull.number):
-            if comment.author == login and comment.body.startswith(marker):
-                return comment, report.memo_in(comment.body)
-        return None, None
+        comments = await self.github.pulls.comments(pull.number)
+        comment = await own_comment(self.github, comments, report.marker(self.run))
+        return comment, report.memo_in(comment.body) if comment else None
 
 
 def _stays(memo: Memo | None, run: Run) -> Message | None:
@@ -138,8 +130,6 @@ def _stays(memo: Memo | None, run: Run) -> Message | None:
 
 async def comment_on_pull(context: Context, pull: PullRequest) -> None:
     """For each workflow, about its latest run on the pull request's head, once that has ended."""
-    if context.dry_run:
-        return
     runs = await context.github.actions.recent_runs(None, 100, head_sha=pull.head)
     telling = [run for run in runs if run.conclusion != "skipped"]
     for run in {run.workflow: run for run in reversed(telling)}.values():

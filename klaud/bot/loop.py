@@ -1,6 +1,7 @@
 """A pass over every bump, and a watch that repeats passes until its time is up."""
 
 import asyncio
+import random
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,12 +16,15 @@ from klaud.bot.intake import adopt
 from klaud.bot.intake.queue import Backlog, Queue
 from klaud.bot.policy.limits import is_parked
 from klaud.bot.shared import Shared
+from klaud.bot.state.store import BRANCH, Unwritable
 from klaud.bot.turn import Turn, take_turn
+from klaud.bot.writes import desk
 from klaud.errors import InputError, KlaudError, ServiceError
-from klaud.messages import Message
+from klaud.messages import Message, say
 from klaud.records.bump import Bump
-from klaud.records.ledger import Hold
-from klaud.records.stages import FAULT_OF_INFRA, Outcome
+from klaud.records.stages import Outcome
+
+RECHECKS = 10
 
 log = structlog.get_logger()
 
@@ -41,6 +45,8 @@ class Pass:
         """One part's trouble must not stop the rest of the pass."""
         try:
             yield
+        except Unwritable:
+            raise
         except KlaudError as error:
             self.problems.append(f"{name}: {error}")
         except Exception as error:
@@ -54,7 +60,9 @@ async def run_pass(services: Services, *, family: str | None = None, dry_run: bo
     if family and family not in context.base.families and not state.is_busy(family):
         raise InputError(f"The default branch has no family {family!r}.")
     result = Pass(problems=list(state.unreadable.values()))
-    shared = Shared({}, context.settings.limits.syncs)
+    await _require_state(context)
+    await services.store.migrate(state)
+    shared = Shared({}, context.settings.limits.syncs, _rechecks(context))
     # Without its holds, klaud would offer bumps that maintainers have rejected.
     informed = False
     with result.part("Listing pull requests"):
@@ -83,9 +91,30 @@ async def run_pass(services: Services, *, family: str | None = None, dry_run: bo
     return result
 
 
+async def _require_state(context: Context) -> None:
+    """Stop if the state branch is gone, since pauses, holds and rejections went with it."""
+    if context.state.exists:
+        return
+    github, prefix = context.github, context.settings.branch_prefix
+    pulls = [*await github.pulls.all_open(), *await github.pulls.recently_closed()]
+    own = [one for one in pulls if one.branch.startswith(prefix) and not one.from_fork]
+    earlier = [one.number for one in own if one.author == await github.login()]
+    earlier += [issue.number for issue in filter(None, [await desk.find_dashboard(context)])]
+    # Another first pass may have made both the branch and these just now.
+    if earlier and not await github.git.head(BRANCH):
+        raise KlaudError(str(say("end.state-gone", branch=BRANCH, number=earlier[0])))
+
+
+def _rechecks(context: Context) -> frozenset[str]:
+    """Choose a few validated bumps. Passes differ in their choice, so each gets its turn."""
+    ids = [bump.id for bump in context.state.candidates if bump.outcome == Outcome.VALIDATED]
+    chance = random.Random(context.now.timestamp())
+    return frozenset(chance.sample(ids, min(len(ids), RECHECKS)))
+
+
 def _precedence(candidate: Bump) -> tuple[bool, bool, datetime]:
     """Running bumps first, since they use hours and free places. Then who has waited longest."""
-    running = bool(candidate.attempts and candidate.attempt.launched_at)
+    running = bool(candidate.attempts and candidate.current.launched_at)
     return is_parked(candidate), not running, candidate.triggered_at or candidate.timeline[0].began
 
 
@@ -106,7 +135,7 @@ async def _give_turn(
 async def _send_replies(context: Context, result: Pass) -> None:
     for reply in context.state.ledger.desk.replies:
         with result.part(f"Replying on #{reply.number}"):
-            if not reply.sent and (context.dry_run or await inbox.send(context, reply)):
+            if not reply.sent and (context.dry_run or await desk.send(context, reply)):
                 text = " ".join(map(str, reply.lines)) or "the list of commands"
                 result.notes.append(f"Reply on #{reply.number}: {text}")
 
@@ -128,19 +157,10 @@ async def _serve_labels(context: Context, shared: Shared, result: Pass) -> None:
 
 
 async def _expire_holds(context: Context, shared: Shared, result: Pass) -> None:
-    """A lapsed infrastructure hold stays on the ledger, so that the next one can double."""
     for hold in context.state.ledger.holds:
-        if not (context.dry_run or hold.active(context.now) or hold.outcome in FAULT_OF_INFRA):
+        if not (context.dry_run or hold.active(context.now)) and (hold.branch or not hold.doubles):
             with result.part(f"Releasing {hold.family}"):
-                await _release(context, shared, hold)
-
-
-async def _release(context: Context, shared: Shared, hold: Hold) -> None:
-    # Deleting the branch would close a pull request that someone has reopened.
-    in_use = any(pull.branch == hold.branch for pull in shared.pulls.values())
-    if hold.branch and hold.head and not in_use:
-        await context.github.git.delete_branch(hold.branch, [hold.head])
-    await context.amend(lambda ledger: ledger.without(hold))
+                await desk.release(context, hold, shared.pulls.values())
 
 
 async def watch(

@@ -18,6 +18,8 @@ class Shared:
     """The open ones as the pass began, by number."""
     syncs: int
     """How many more conflicts of validated pull requests this pass may take up."""
+    rechecks: frozenset[str] = frozenset()
+    """The validated bumps whose tag and sweep this pass reads again, by id."""
     running: dict[str, float] = field(default_factory=dict)
     """Node-hours so far of each bump's current run. Storing them would make every pass write."""
     _reading: tuple[datetime, source.Reading] | None = None

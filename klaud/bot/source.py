@@ -1,15 +1,18 @@
 """The default branch's files, fetched as they are needed."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from klaud.config.load import CONFIG_PATH, parse_settings
 from klaud.config.settings import Settings
-from klaud.errors import KlaudError
+from klaud.errors import InputError, KlaudError
 from klaud.github.git import Entry, Git, blob_id
 from klaud.recipes.changelog import changelog_path
 from klaud.recipes.family import Family
 from klaud.recipes.files import Fetched, Files
+from klaud.recipes.fingerprint import fingerprint
 from klaud.recipes.layouts import Layout, layout_for
 from klaud.recipes.workflows import as_declared, workflow_path
 
@@ -37,16 +40,35 @@ class Source:
         self._checkout = checkout
         self._base: Base | None = None
         self._blobs: dict[str, bytes] = {}
+        self._definitions: dict[tuple[str, str], str | None] = {}
 
     async def latest(self, branch: str) -> Base:
         commit = await self._git.head(branch)
         if commit is None:
             raise KlaudError(f"The repository has no branch {branch}.")
         if not self._base or self._base.commit != commit:
-            self._base = await self.at(commit)
+            self._base = await self._with_config(await self.at(commit))
+            self._definitions = {}
             current = {entry.sha for entry in self._base.entries.values()}
             self._blobs = {sha: blob for sha, blob in self._blobs.items() if sha in current}
         return self._base
+
+    async def _with_config(self, base: Base) -> Base:
+        """The checkout's config counts until the default branch changes its own."""
+        entry = base.entries.get(CONFIG_PATH)
+        if not self._base or not entry or entry == self._base.entries.get(CONFIG_PATH):
+            return base
+        self._settings = parse_settings(await self._blob(CONFIG_PATH, entry.sha))
+        return await self.at(base.commit)
+
+    async def definition(self, base: Base, name: str) -> str | None:
+        """Return a family's fingerprint, or None if the family is absent or cannot be read."""
+        key, family = (base.commit, name), base.families.get(name)
+        if family and key not in self._definitions:
+            with suppress(InputError):
+                files = await self.files(base, family)
+                self._definitions[key] = fingerprint(family, files, base.layout)
+        return self._definitions.get(key)
 
     async def at(self, commit: str) -> Base:
         """Any commit, such as the head of someone's pull request."""
@@ -68,6 +90,7 @@ class Source:
             workflow_path(self._settings.smoke.workflow),
             workflow_path(self._settings.sweep.workflow),
             changelog_path(self._settings, base.layout),
+            workflow_path(self._settings.build.workflow) if self._settings.build else None,
             *more,
         ]
         contents = dict((await self._fetch(base.entries, filter(None, paths))).contents)

@@ -82,6 +82,7 @@ class PassedJob(Value):
     url: str
     runner: str
     began: datetime
+    is_control: bool = False
 
 
 class Attempt(Value):
@@ -89,6 +90,8 @@ class Attempt(Value):
     image: str = ""
     points: tuple[str, ...] = ()
     """Keys of the points that it runs. Empty for a build, and for a sweep, which runs all."""
+    about: int = 0
+    """For an experiment, the number of the attempt whose doubt it is to settle."""
     repair: Repair | None = None
     failed_points: tuple[str, ...] = ()
     """Keys of the points that earlier attempts failed on. Smoke runs them too."""
@@ -104,6 +107,12 @@ class Attempt(Value):
     triage: RunTriage = RunTriage()
     explained: tuple[str, ...] = ()
     """Signatures of the failures in which the engine refuses a setting of the recipe."""
+    established: tuple[str, ...] = ()
+    """Signatures of the failures that a repair must answer: each repeated, or is explained."""
+    blamed: bool = False
+    """Those failures are the image's, and not possibly the cluster's."""
+    evidence: tuple[Message, ...] = ()
+    """Why klaud thinks so. For an experiment, why it was given up."""
     cleared_by: PassedJob | None = None
     """A job that passed on the same cluster between two of this attempt's failures."""
     comparison: Comparison | None = None
@@ -120,6 +129,12 @@ class Attempt(Value):
     def phase(self) -> str:
         """The purpose, under the name that users' templates know."""
         return self.purpose
+
+    @property
+    def to_repair(self) -> tuple[Failure, ...]:
+        """The established failures. Any that the default branch has too come last."""
+        failures = [one for one in self.triage.failures if one.signature in self.established]
+        return tuple(sorted(failures, key=lambda one: bool(one.already_failing)))
 
     @property
     def retries(self) -> int:

@@ -42,6 +42,17 @@ class Bisection(Value):
         bad = results.index("bad") if "bad" in results else len(results) - 1
         return max((at for at in range(bad) if results[at] == "good"), default=0), bad
 
+    def closed(self) -> Culprit:
+        """The result, once no image is left to try."""
+        good, bad = self.bounds()
+        releases = [image for image in self.images[: good + 1] if image in self.releases]
+        return Culprit(
+            good=self.images[good],
+            bad=self.images[bad],
+            untested=self.images[good + 1 : bad],
+            offer=releases[-1] if releases else None,
+        )
+
     def next_image(self) -> str | None:
         """The untried image nearest to the middle of what is still in doubt."""
         good, bad = self.bounds()

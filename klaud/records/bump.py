@@ -15,7 +15,7 @@ from klaud.recipes.family import Family
 from klaud.records.attempt import Attempt, Purpose, Repair, RunRef, Trial
 from klaud.records.bisection import Bisection, Culprit
 from klaud.records.notes import Note
-from klaud.records.stages import FAULT_OF_BUMP, GROUPS, Awaits, Outcome, Planned, Stage, Visit
+from klaud.records.stages import Awaits, Outcome, Planned, Stage, Visit
 from klaud.records.steering import Steering
 from klaud.records.upstream import Upstream
 from klaud.results.measurements import Baseline
@@ -39,6 +39,9 @@ class Intent(Value):
 
     effect: str
     key: str = ""
+    """Which comment, or which kind of rerun."""
+    job: int | None = None
+    """The one job that a rerun concerns."""
     at: datetime
     expires: datetime
     holder: str
@@ -57,6 +60,8 @@ class Ending(Value):
     """For the person who takes over."""
     keeps_pull: bool = False
     """A maintainer closed the pull request, so klaud does not close it again if it is reopened."""
+    until: datetime | None = None
+    """When klaud will offer the same image again, if it will by itself."""
     announced: bool = False
     cleaned: bool = False
 
@@ -77,7 +82,7 @@ class Bump(Value):
     """As it was when the bump began, so `family.image` is the old pin."""
     target: str
     digest: str | None = None
-    plan: tuple[Planned, ...] = tuple(Planned(stage=s, group=g) for g in GROUPS for s in GROUPS[g])
+    plan: tuple[Planned, ...] = ()
     """The stages that apply to this bump, in order. One that the timeline lacks was skipped."""
     timeline: tuple[Visit, ...]
     definition: str | None = None
@@ -194,6 +199,11 @@ class Bump(Value):
         return builds[-1].built if builds else None
 
     @property
+    def failed_points(self) -> tuple[str, ...]:
+        """The keys of the points on which earlier attempts failed."""
+        return tuple(dict.fromkeys(key for run in self.attempts for key in run.failed_points))
+
+    @property
     def token(self) -> str:
         """Names the current dispatch, so that its run can be found by title."""
         if self.experimenting:
@@ -227,11 +237,6 @@ class Bump(Value):
         timeline = (*past, visit.but(ended=visit.ended or now), Visit(stage=stage, began=now))
         return self.but(timeline=timeline, wait=None)
 
-    def advanced(self, now: datetime, **facts: str) -> Self:
-        """Enter the stage that follows the current one in the plan."""
-        stages = [planned.stage for planned in self.plan]
-        return self.noting(**facts).entering(stages[stages.index(self.stage) + 1], now)
-
     def attempting(self, attempt: Attempt) -> Self:
         return self.but(attempts=(*self.attempts, attempt.but(image=attempt.image or self.target)))
 
@@ -255,13 +260,7 @@ class Bump(Value):
         *past, visit = self.timeline
         return self.but(
             timeline=(*past, visit.but(ended=visit.ended or now)),
-            ending=Ending(
-                outcome=outcome,
-                cause=cause,
-                at=now,
-                failures=failures,
-                blamed=outcome in FAULT_OF_BUMP,
-            ),
+            ending=Ending(outcome=outcome, cause=cause, at=now, failures=failures),
             wait=None,
         )
 

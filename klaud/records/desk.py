@@ -4,6 +4,7 @@ from datetime import date, datetime
 from typing import Self
 
 from klaud.messages import Message
+from klaud.records.bisection import Culprit
 from klaud.records.bump import Bump
 from klaud.values import Value
 
@@ -112,6 +113,14 @@ class Desk(Value):
         cursor = max(moment, self.cursor or moment)
         replies = [reply for reply in self.replies if not reply.sent or reply.at >= cursor]
         return self.but(cursor=cursor, replies=tuple(replies))
+
+    def offering(self, bump: Bump, culprit: Culprit) -> Self:
+        """With a request for the good release that a bisection found. A maintainer's own stays."""
+        other = self.requests.get(bump.family.name)
+        if not culprit.offer or (other and other.key != bump.steering.request):
+            return self
+        offer = Request(key=f"bisect-{bump.id}", pin=bump.family.image, target=culprit.offer)
+        return self.but(requests=self.requests | {bump.family.name: offer})
 
     def closing(self, candidate: Bump) -> Self:
         """With this ended bump entered. Call it once for each."""

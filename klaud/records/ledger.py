@@ -129,6 +129,13 @@ class Ledger(Value):
     def with_desk(self, **changes: Any) -> Self:
         return self.but(desk=self.desk.but(**changes))
 
+    def lapsing(self, hold: Hold) -> Self:
+        """Without this hold, or if it is a short one, without its branch."""
+        if not hold.doubles:
+            return self.without(hold)
+        bare = hold.but(branch=None, head=None)
+        return self.but(holds=tuple(bare if other == hold else other for other in self.holds))
+
     def without(self, hold: Hold) -> Self:
         return self.but(holds=tuple(other for other in self.holds if other != hold))
 
@@ -146,7 +153,9 @@ def _hold(candidate: Bump, ending: Ending, strikes: int, lengths: Holds) -> Hold
     )
     if ending.outcome in FAULT_OF_BUMP and not candidate.steering.adopted and candidate.head:
         hold = hold.but(branch=candidate.branch, head=candidate.head)
-    if ending.outcome in FAULT_OF_BUMP and ending.blamed:
+    # The good release that a bisection offers replaces the regressed draft, which stays bad.
+    bisected = ending.outcome == Outcome.SUPERSEDED and candidate.culprit
+    if bisected or (ending.outcome in FAULT_OF_BUMP and ending.blamed):
         return hold.but(until=ending.at + lengths.code, blamed=True)
     if ending.outcome in (*FAULT_OF_BUMP, *FAULT_OF_INFRA):
         length = lengths.infra * 2 ** min(strikes - 1, MOST_DOUBLINGS)

@@ -77,7 +77,3 @@ class Awaits(StrEnum):
     CLUSTER = "cluster"
     """The end of a pause on a cluster that keeps failing."""
     NEXT_DAY = "next-day"
-
-
-ORDER = tuple(stage for stage in Stage if stage not in (Stage.BUILD, Stage.BISECT))
-GROUPS = {"gates": ORDER[:6], "smoke": ORDER[6:8], "sweep": ORDER[8:]}

@@ -5,8 +5,8 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from klaud.bot.actions import Waiting
 from klaud.bot.loop import Pass, watch
-from klaud.bot.policy.steps import Verb
 from klaud.bot.state.store import BRANCH
 from klaud.errors import KlaudError
 from klaud.records.bump import Bump
@@ -84,7 +84,7 @@ class _Story:
             for step in turn.steps:
                 if self._last.get(turn.record.id) != str(step):
                     self.tell("klaud", str(step))
-                if step.verb == Verb.WAIT:
+                if isinstance(step, Waiting):
                     self._last[turn.record.id] = str(step)
 
     def _follow_runs(self) -> None:

@@ -1,12 +1,18 @@
 failure:
-  en: "{category}: {quote}"
-  zh: "{category}：{quote}"
+  en: '{category}: {quote}'
+  zh: '{category}：{quote}'
 validated:
-  en: Every point ({points} in all) has a result from the new image at {commit}.
+  en: '{points}/{points} {points:point has|points have} a result from the new image, at commit {commit}.'
   zh: 新镜像在提交 {commit} 上跑出了全部 {points} 个测试点的结果。
+accepted:
+  en: '{points}/{points} {points:point has|points have} a result from the new image, at commit {commit}. {login} accepted the regression.'
+  zh: 新镜像在提交 {commit} 上跑出了全部 {points} 个测试点的结果。{login} 已接受其中的性能回退。
+checks-passed:
+  en: Every check passed at commit {commit}.
+  zh: 提交 {commit} 的所有检查均已通过。
 regressed:
-  en: The full sweep is worse than the baseline. {worst}
-  zh: 完整扫描的结果不如基线。{worst}
+  en: The new image does worse than the old one. {worst}
+  zh: 新镜像的表现不如旧镜像。{worst}
 merged:
   en: A maintainer merged the pull request.
   zh: 维护者已合并此 PR。
@@ -17,8 +23,11 @@ branch-deleted:
   en: A maintainer deleted the branch.
   zh: 维护者已删除该分支。
 superseded:
-  en: The default branch changed or dropped this family's pin.
+  en: The default branch changed or dropped this family's image.
   zh: 默认分支已修改或移除该配置族的镜像。
+redefined:
+  en: The default branch (now at {commit}) has changed this family since the pull request branched off. Merge it into this branch, and klaud will test the result.
+  zh: 此 PR 创建分支之后，默认分支（当前为 {commit}）修改了该配置族。请将默认分支合入此分支，klaud 会重新测试。
 base-changed:
   en: 'The edits no longer fit the default branch: {why}'
   zh: 改动已不再适用于默认分支：{why}
@@ -32,26 +41,29 @@ cancelled:
   en: A person cancelled run {run}.
   zh: 运行 {run} 被人工取消。
 incompatible:
-  en: The new image fails and no remedy is left. {failure}
-  zh: 新镜像运行失败，且已无可用的修复方法。{failure}
+  en: The new image fails, and klaud knows no fix for this. {failure}
+  zh: 新镜像运行失败，klaud 没有对应的修复方法。{failure}
 inconclusive:
-  en: The same unexplained failure came twice, and no remedy fits. {failure}
-  zh: 同一个原因不明的故障出现了两次，且没有适用的修复方法。{failure}
+  en: The same failure keeps coming, but klaud could not show that the image causes it. {failure}
+  zh: 同一故障反复出现，但 klaud 无法证明是镜像导致的。{failure}
+unconfirmed:
+  en: A job failed, and klaud could not confirm that the image causes it. {failure}
+  zh: 有任务失败，但 klaud 未能确认是镜像导致的。{failure}
 unproven:
-  en: The run is green, but its results do not prove the bump. {gap}
-  zh: 运行虽然成功，但结果不足以证明此更新可用。{gap}
+  en: The run is green, but its results do not show that the new image works. {gap}
+  zh: 运行虽然成功，但结果不足以证明新镜像可用。{gap}
 repairs-exhausted:
-  en: It still fails, and the repair budget ({repairs}) is spent. {failure}
-  zh: 经过 {repairs} 次修复后仍然失败。{failure}
+  en: The new image still fails after {repairs} {repairs:repair|repairs}, which is the limit. {failure}
+  zh: 经过 {repairs} 次修复（已达上限）后，新镜像仍然失败。{failure}
 infra-failed:
-  en: It still fails and the retries ({retries}) are spent, with no evidence against the image. {failure}
-  zh: 重试 {retries} 次后仍然失败，但没有证据表明是镜像的问题。{failure}
+  en: The infrastructure still fails after {retries} {retries:retry|retries}, so the image was not tested. {failure}
+  zh: 重试 {retries} 次后基础设施仍有故障，因此镜像未得到测试。{failure}
 blocked:
-  en: Only operators can fix this. {failure}
-  zh: 此问题只能由运维人员解决。{failure}
+  en: The image was not tested, and only the cluster's operators can fix the cause. {failure}
+  zh: 镜像未得到测试，此问题只能由集群运维人员解决。{failure}
 preempted:
-  en: The run was pre-empted again after {count} reruns.
-  zh: 重跑 {count} 次后，运行仍被抢占。
+  en: The run was pre-empted again after {count} {count:rerun|reruns}.
+  zh: 重新运行 {count} 次后，运行仍被抢占。
 no-runner:
   en: No runner took the queued jobs of run {run} in time.
   zh: 运行 {run} 的排队任务始终没有 runner 接手。
@@ -64,27 +76,42 @@ no-rerun:
 no-jobs:
   en: Run {run} ended as {conclusion} with no failed job. Check the workflow file.
   zh: 运行 {run} 以 {conclusion} 结束，但没有失败的任务。请检查工作流文件。
+no-gpu-job:
+  en: The run is green, but no job's name matches `jobs.benchmark` ({pattern}). Its jobs are named {names}. Correct that setting; `klaud doctor` tries it on a past run.
+  zh: 运行虽然成功，但没有任务名与 `jobs.benchmark`（{pattern}）匹配。实际任务名为 {names}。请修正该设置，`klaud doctor` 可用历史运行验证。
 no-dispatched-run:
-  en: The dispatched run never appeared. The workflow's run-name must show klaud's token.
-  zh: 已触发的运行始终没有出现。工作流的 run-name 必须包含 klaud 的标识。
+  en: The run that klaud dispatched never appeared. The workflow's `run-name` must show the input that holds klaud's token.
+  zh: klaud 触发的运行始终没有出现。工作流的 `run-name` 必须包含带有 klaud 标识的输入。
 no-labelled-run:
-  en: The sweep label started no run. A workflow's default token cannot start one; use an App or a PAT.
-  zh: 扫描标签没有触发任何运行。工作流的默认令牌无法触发运行，请改用 App 或 PAT。
+  en: The sweep label started no run. A workflow's default token cannot start one, so give klaud an App or a personal access token.
+  zh: sweep 标签没有触发任何运行。工作流的默认令牌无法触发运行，请为 klaud 配置 App 或个人访问令牌。
+no-checks:
+  en: No check ran on this pull request, so nothing shows that the new image works. Check the workflows' path filters, and give klaud an App or a personal access token, since a workflow's default token starts no checks.
+  zh: 此 PR 上没有运行任何检查，因此无法证明新镜像可用。请检查工作流的路径过滤条件，并为 klaud 配置 App 或个人访问令牌（工作流的默认令牌无法触发检查）。
+check-failed:
+  en: The check {name} failed. It runs outside GitHub Actions, so klaud can neither read its log nor run it again. See {url}
+  zh: 检查 {name} 失败。它不在 GitHub Actions 中运行，klaud 无法读取其日志或重新运行。详见 {url}
+check-late:
+  en: The check {name} did not end in time.
+  zh: 检查 {name} 未能在时限内结束。
+no-digest:
+  en: Build {run} is green, but neither its log nor an artifact that matches `build.artifact` names the digest of the image.
+  zh: 构建 {run} 虽然成功，但其日志和匹配 `build.artifact` 的产物中都没有镜像摘要。
 tag-gone:
   en: The registry no longer has {image}.
   zh: 镜像仓库中已不存在 {image}。
 tag-moved:
-  en: "{image} was overwritten after klaud pinned it."
-  zh: klaud 固定 {image} 之后，该标签被覆盖了。
+  en: '{image} was overwritten after klaud read its digest.'
+  zh: klaud 读取 {image} 的摘要之后，该标签被覆盖了。
 edit:
-  en: 'The edits were refused: {why}'
-  zh: 改动被拒绝：{why}
+  en: 'klaud cannot make the edits: {why}'
+  zh: klaud 无法完成改动：{why}
 service:
   en: 'A service stayed down: {error}'
   zh: 服务持续不可用：{error}
-accepted:
-  en: Every point ({points} in all) has a result from the new image at {commit}. {login} accepted the regression.
-  zh: 新镜像在提交 {commit} 上跑出了全部 {points} 个测试点的结果。{login} 已接受其中的指标回退。
+workflows-permission:
+  en: GitHub refused klaud's commit, because it changes a workflow file. Give klaud's App or token the Workflows permission.
+  zh: klaud 的提交涉及工作流文件，被 GitHub 拒绝。请为 klaud 的 App 或令牌授予 Workflows 权限。
 ignored:
   en: '{login} asked klaud to ignore this bump.'
   zh: '{login} 要求 klaud 忽略此更新。'
@@ -98,5 +125,8 @@ results-lost:
   en: The run is green, but its results are lost. {problem}
   zh: 运行虽然成功，但结果已丢失。{problem}
 already-failing:
-  en: The default branch fails in the same way, so this says nothing about the new image. {failure}
-  zh: 默认分支上也有同样的失败，因此不能说明新镜像有问题。{failure}
+  en: The old image fails in the same way, so this says nothing about the new one. {failure}
+  zh: 旧镜像也出现同样的失败，因此不能说明新镜像有问题。{failure}
+state-gone:
+  en: 'The branch {branch} is gone, although klaud has worked here before (see #{number}). It held every pause, hold and rejection, so klaud opens nothing. To restore it, use the repository''s Activity page or push it from a clone. To start afresh, run `git switch --orphan {branch} && git commit --allow-empty -m Start && git push origin {branch}`.'
+  zh: '分支 {branch} 已不存在，但 klaud 曾在此仓库工作过（见 #{number}）。所有暂停、暂缓和拒绝记录都保存在该分支上，因此 klaud 不会创建任何 PR。如需恢复，请使用仓库的 Activity 页面或从克隆中推送该分支。如需重新开始，请运行 `git switch --orphan {branch} && git commit --allow-empty -m Start && git push origin {branch}`。'

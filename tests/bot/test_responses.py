@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from klaud.bot.stages import assess
+from klaud.bot.stages import benchmark
 from klaud.sandbox import faults
 from klaud.sandbox.scenarios import NEW_IMAGE, grow_changelog
 from klaud.sandbox.world import Mishap
@@ -162,14 +162,14 @@ async def test_a_conflict_is_never_resolved_under_a_running_sweep(story):
 async def test_its_own_error_is_recorded_and_stops_neither_this_bump_nor_others(story, monkeypatch):
     story.world.release("vllm/vllm-openai:v0.28.0")
     story.tolerate_errors = True
-    real = assess.collect
+    real = benchmark.collect
 
     async def broken(github, run, *rest):
         if story.family in run.title:
             raise ZeroDivisionError("a bug")
         return await real(github, run, *rest)
 
-    monkeypatch.setattr(assess, "collect", broken)
+    monkeypatch.setattr(benchmark, "collect", broken)
     await story.until(lambda: any(turn.record.outcome for turn in story.last_pass.turns))
     assert story.pull.is_open
     assert "ZeroDivisionError" in story.pull.body

@@ -2,13 +2,14 @@
 
 from datetime import UTC, datetime, timedelta
 
+from klaud.bot.pipeline import OWN
 from klaud.config.load import parse_settings
 from klaud.images.reference import Image
 from klaud.recipes.edits import SetPin
 from klaud.recipes.family import Family
 from klaud.records.attempt import Attempt, RunRef
 from klaud.records.bump import Bump
-from klaud.records.stages import Stage
+from klaud.records.stages import Planned, Stage
 from klaud.report import posts
 from klaud.results.baseline import freeze
 from klaud.results.inferencex import InferenceX
@@ -34,8 +35,11 @@ def opened(name="wren-fp8", points=None, before=None):
         [old(date="2026-08-12", run_url=f"{HOME}/actions/runs/4")] if before is None else before
     )
     record = Bump.select(family, Image.parse(NEW), "klaud/bump-", START)
+    skipped = (Stage.BUILD, Stage.BISECT)
+    plan = [Planned(stage=s.stage, group=s.group) for s in OWN.steps if s.stage not in skipped]
+    record = record.but(plan=tuple(plan))
     while record.stage != Stage.SMOKE:
-        record = record.advanced(START)
+        record = record.entering(plan[len(record.timeline)].stage, START)
     return record.but(
         id="wren-1",
         pr=7,

@@ -2,10 +2,10 @@
 
 from klaud.bot.context import Context
 from klaud.bot.failure_comment import comment_on_pull
-from klaud.bot.state.journal import LEASE
+from klaud.bot.writes.desk import swap
+from klaud.bot.writes.once import once
 from klaud.github.pulls import PullRequest
 from klaud.records.desk import Explained, Lease
-from klaud.records.ledger import Ledger
 
 
 def asks(context: Context, pull: PullRequest) -> bool:
@@ -18,24 +18,23 @@ async def explain(context: Context, pull: PullRequest) -> bool:
     runs = await context.github.actions.recent_runs(None, 100, head_sha=pull.head)
     ended = {run.id: run.attempt for run in runs if run.completed and run.conclusion != "skipped"}
     before = context.state.ledger.desk.explained.get(pull.number)
-    if before and before.lease and context.now < before.lease.expires:
-        return False
     if not ended or before == Explained(runs=ended):
         return False
-    # Two passes at once would each find no comment, and each post one.
-    leased = Explained(lease=Lease(holder=context.services.holder, expires=context.now + LEASE))
-    if not await _replace(context, pull.number, before, leased):
-        return False
-    await comment_on_pull(context, pull)
-    await _replace(context, pull.number, leased, Explained(runs=ended))
-    return True
 
+    async def store(lease: Lease | None, runs: dict[int, int] | None = None) -> bool:
+        entry = {pull.number: Explained(runs=runs or {}, lease=lease)}
+        return await swap(
+            context,
+            lambda desk: desk.explained.get(pull.number),
+            lambda desk: desk.but(explained=desk.explained | entry),
+        )
 
-async def _replace(context: Context, number: int, old: Explained | None, new: Explained) -> bool:
-    def replaced(ledger: Ledger) -> Ledger:
-        explained = ledger.desk.explained
-        unchanged = explained.get(number) == old
-        return ledger.with_desk(explained=explained | {number: new}) if unchanged else ledger
+    async def write() -> bool:
+        await comment_on_pull(context, pull)
+        return await store(None, ended)
 
-    await context.amend(replaced)
-    return context.state.ledger.desk.explained.get(number) == new
+    async def find() -> None:
+        """`write` looks for its own comments. The lease only keeps two passes from racing."""
+
+    held = before.lease if before else None
+    return context.dry_run or bool(await once(context, held, store, write, find))

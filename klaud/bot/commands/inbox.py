@@ -1,20 +1,15 @@
-"""Reads commands from GitHub, and sends each reply once."""
+"""Reads commands from GitHub, and stores their answers."""
 
 from datetime import timedelta
-from functools import partial
 
 from klaud.bot.context import Context
 from klaud.bot.intake.queue import Backlog, Queue
 from klaud.bot.intake.select import choices, named_choice
 from klaud.bot.shared import Shared
-from klaud.bot.state.journal import LEASE
-from klaud.github.errors import Refused, Unanswered
 from klaud.github.pulls import Comment
-from klaud.records.desk import Lease, Reply
 from klaud.records.ledger import Ledger
-from klaud.report.render import render
 from klaud.steering.answer import answer, look_ups
-from klaud.steering.parse import MARKER, commands_in, may_hold_commands
+from klaud.steering.parse import commands_in, may_hold_commands
 from klaud.steering.situation import Heard, Situation
 
 FIRST_LOOK = timedelta(hours=1)
@@ -99,48 +94,3 @@ async def _situation(context: Context, shared: Shared, heard: list[Heard]) -> Si
         settings=context.settings,
         now=context.now,
     )
-
-
-async def send(context: Context, reply: Reply) -> bool:
-    """True if this pass posted it. Like a bump's comments, it goes out under a lease."""
-    if reply.lease and await _is_posted(context, reply):
-        await context.amend(partial(_changed, reply, sent=True))
-        return False
-    if reply.lease and context.now < reply.lease.expires:
-        return False
-    leased = reply.but(lease=Lease(holder=context.services.holder, expires=context.now + LEASE))
-    await context.amend(partial(_changed, reply, lease=leased.lease))
-    if leased not in context.state.ledger.desk.replies:
-        return False
-    text = render("reply.md.j2", context.settings.report, reply=reply)
-    try:
-        await context.github.pulls.comment(reply.number, f"{_marker(reply)}\n{text}")
-    except Unanswered:
-        if not await _is_posted(context, reply):
-            raise
-    except Refused as refusal:
-        # A locked or deleted thread will never take it.
-        if refusal.status != 401:
-            await context.amend(partial(_changed, leased, sent=True))
-        raise
-    await context.amend(partial(_changed, leased, sent=True))
-    return True
-
-
-def _changed(reply: Reply, ledger: Ledger, **changes: object) -> Ledger:
-    """Only if no other pass has changed this reply since it was read."""
-    replies = [other.but(**changes) if other == reply else other for other in ledger.desk.replies]
-    return ledger.with_desk(replies=tuple(replies))
-
-
-def _marker(reply: Reply) -> str:
-    return f"{MARKER}reply:{reply.key} -->"
-
-
-async def _is_posted(context: Context, reply: Reply) -> bool:
-    """Anyone can copy a marker, so the author must match too."""
-    for comment in await context.github.pulls.comments_since(reply.at):
-        marked = comment.body.startswith(_marker(reply))
-        if marked and comment.author == await context.github.login():
-            return True
-    return False

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 
 from klaud.bot.context import Context
 from klaud.bot.intake.claims import sides
-from klaud.bot.policy.steps import Step, end, note
 from klaud.bot.source import Base
 from klaud.errors import EditRefused, InputError
 from klaud.github.pulls import PullRequest
 from klaud.images.reference import Image, same_image
 from klaud.messages import Message, say
-from klaud.recipes.editcheck import check_edits
 from klaud.recipes.edits import SetPin, apply_edits
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
@@ -21,7 +18,6 @@ from klaud.recipes.yamlread import at, load
 from klaud.records.bump import Bump
 from klaud.records.desk import Reply
 from klaud.records.ledger import Ledger
-from klaud.records.stages import Outcome
 from klaud.records.steering import Steering
 
 
@@ -139,35 +135,3 @@ async def _beyond_image(
         if not (changelog and path.endswith(changelog.file))
         if path not in before or before[path] != after.get(path)
     ]
-
-
-async def authors_context(context: Context, candidate: Bump) -> Context:
-    """klaud's edits lie on the author's commit, as they otherwise do on the default branch."""
-    return replace(context, base=await context.services.source.at(candidate.commits[0]))
-
-
-async def commit_edits(context: Context, candidate: Bump) -> Step:
-    """A commit on top of the author's branch. `context` is the author's."""
-    base, name = context.base, candidate.family.name
-    family = base.families[name]
-    try:
-        files = await context.files(family)
-        checked = check_edits(candidate.edits, family, files, base.layout, context.settings)
-    except EditRefused as refusal:
-        return end(candidate, Outcome.BLOCKED, say("end.edit", why=str(refusal)), context.now)
-    repair = candidate.attempt.repair
-    commit = await context.github.git.commit(
-        f"Repair {name} ({repair.remedy})\n\n{repair.reason}"
-        if repair
-        else f"Add the changelog entry for {name}",
-        checked.changes,
-        parents=candidate.commits[-1:],
-        on=base.commit,
-        modes={path: base.entries[path].mode for path in checked.changes},
-    )
-    derived = candidate.but(
-        commits=(*candidate.commits, commit),
-        derived=len(candidate.edits),
-        files=tuple(sorted({*candidate.files, *checked.changes})),
-    )
-    return note(derived.noting(diff=checked.diff_hash), say("step.committed", commit=commit[:8]))

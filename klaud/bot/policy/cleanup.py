@@ -1,90 +1,96 @@
-"""Stopping work: before a repair is pushed, and when a bump ends."""
+"""Stopping work: before the commit changes, and when a bump ends."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from klaud.bot.policy.snapshot import Snapshot
+from klaud.bot.actions import (
+    Action,
+    Announce,
+    Cancel,
+    Close,
+    Finish,
+    MarkDraft,
+    Note,
+    RemoveLabel,
+    wait,
+    waiting_since,
+)
+from klaud.bot.policy.snapshot import JOBS_SETTLE, Snapshot
 from klaud.bot.policy.spend import node_hours
-from klaud.bot.policy.steps import Step, Verb, note, wait
-from klaud.config.settings import Settings
 from klaud.github.actions import Run
 from klaud.messages import say
 from klaud.records.bump import Bump, Ending
-from klaud.records.stages import Outcome
+from klaud.records.stages import Awaits, Outcome
 
 LISTING_DELAY = timedelta(minutes=3)
 # GitHub itself terminates cancelled jobs after five minutes.
 CANCEL_PATIENCE = timedelta(minutes=10)
+CANCEL_LIMIT = timedelta(hours=2)
 
 
-def all_listed_at(candidate: Bump) -> datetime:
-    """When every run that klaud has started will show in listings."""
-    if candidate.triggered_at:
-        return candidate.triggered_at + LISTING_DELAY
-    return candidate.timeline[0].began
+def all_listed_at(bump: Bump) -> datetime:
+    """Return the time by which every run that klaud has started shows in listings."""
+    return bump.triggered_at + LISTING_DELAY if bump.triggered_at else bump.timeline[0].began
 
 
-def clean_up(candidate: Bump, ending: Ending, seen: Snapshot, settings: Settings) -> Step:
-    pull, adopted = seen.pull, candidate.steering.adopted
+def clean_up(bump: Bump, ending: Ending, seen: Snapshot) -> Action:
+    pull, labels = seen.pull, seen.settings.labels
+    own_and_open = pull and pull.is_open and not bump.steering.adopted
     if ending.outcome == Outcome.HANDED_OFF:
         # The adoption label asks klaud to test what a person has made of its branch.
-        asked = pull and pull.labels & _asking(settings) == {settings.labels.adopt}
-        taken_up = pull and asked and pull.head not in candidate.commits
-        if pull and pull.is_open and not adopted and not taken_up:
-            return wait(candidate, say("wait.maintainer"), seen.now, None)
-        return Step(Verb.FINISH, ending.cause)
+        asked = pull and pull.labels & {labels.adopt, labels.handoff} == {labels.adopt}
+        if own_and_open and not (pull and asked and pull.head not in bump.commits):
+            return wait(bump, Awaits.PERSON, say("wait.maintainer"), seen.now)
+        return Finish(ending.cause)
     if pull and not ending.announced:
-        return Step(Verb.ANNOUNCE, ending.cause)
-    if step := stand_down(candidate, seen, settings):
-        return step
-    # One that a maintainer closed and then reopened stays open.
-    theirs = adopted or ending.cause.key == "end.closed"
-    if pull and pull.is_open and not theirs:
-        return Step(Verb.CLOSE, ending.cause)
-    return Step(Verb.FINISH, ending.cause)
+        return Announce(ending.cause)
+    last = Close if own_and_open and not ending.keeps_pull else Finish
+    return stop_work(bump, seen) or last(ending.cause)
 
 
-def _asking(settings: Settings) -> set[str]:
-    return {settings.labels.adopt, settings.labels.handoff}
-
-
-def stand_down(candidate: Bump, seen: Snapshot, settings: Settings) -> Step | None:
-    """Cancels owned runs, sees every job end, then takes the sweep labels off."""
-    steering = candidate.steering
-    if steering.their_sweep and (candidate.ending or not steering.may_push):
-        dispatched = [run for run in seen.runs if run.event == "workflow_dispatch"]
-        return stop_runs(candidate, seen, dispatched, settings)
-    if step := stop_runs(candidate, seen, seen.runs, settings):
-        return step
+def stop_work(bump: Bump, seen: Snapshot) -> Action | None:
+    """Cancel the bump's runs, see every job end, and then take the sweep labels off."""
+    steering, pull = bump.steering, seen.pull
+    if steering.their_sweep and (bump.ending or not steering.may_push):
+        return stop_runs(bump, seen, [run for run in seen.runs if run.event == "workflow_dispatch"])
+    if action := stop_runs(bump, seen, seen.runs):
+        return action
     # A closed pull request stays as the maintainer left it, and a merge may reuse its label.
-    if seen.pull and seen.pull.is_open and (labels := seen.pull.labels & settings.sweep.labels):
-        return Step(Verb.REMOVE_LABEL, say("step.stop-sweeps"), subject=min(labels))
+    if pull and pull.is_open and (labels := pull.labels & seen.settings.sweep.labels):
+        return RemoveLabel(say("step.stop-sweeps"), min(labels))
     return None
 
 
-def stop_runs(
-    candidate: Bump, seen: Snapshot, runs: Sequence[Run], settings: Settings
-) -> Step | None:
-    """None once they have ended, no other can still appear, and their hours are counted."""
-    if step := cancel_runs(candidate, seen, runs):
-        return step
-    if seen.now < all_listed_at(candidate):
-        return wait(candidate, say("wait.jobs-end"), seen.now, all_listed_at(candidate))
-    if seen.run:
-        spent = node_hours(seen.all_jobs, candidate.family, settings)
-        if spent != candidate.attempt.node_hours:
-            return note(candidate.with_attempt(node_hours=spent), say("step.count-hours"))
+def stop_runs(bump: Bump, seen: Snapshot, runs: Sequence[Run]) -> Action | None:
+    """Return None once the runs have ended, no other can appear, and their hours are counted."""
+    if action := cancel_runs(bump, seen, runs):
+        return action
+    if seen.now < all_listed_at(bump):
+        return wait(bump, Awaits.CANCELLATION, say("wait.jobs-end"), seen.now, all_listed_at(bump))
+    if seen.run and (spent := node_hours(bump, seen)) != bump.current.node_hours:
+        return Note(say("step.count-hours"), bump.with_current(node_hours=spent))
     return None
 
 
-def cancel_runs(candidate: Bump, seen: Snapshot, runs: Sequence[Run]) -> Step | None:
-    going = [run for run in runs if not run.completed]
+def cancel_runs(bump: Bump, seen: Snapshot, runs: Sequence[Run]) -> Action | None:
+    going = [run.id for run in runs if not run.completed and run.id not in bump.abandoned]
+    asked = [run for run in going if run in bump.cancelled]
+    if asked and seen.now >= waiting_since(bump, Awaits.CANCELLATION, seen.now) + CANCEL_LIMIT:
+        reason = say("step.cannot-cancel", run=asked[0])
+        given_up = bump.but(abandoned=(*bump.abandoned, asked[0]), caveats=(*bump.caveats, reason))
+        return Note(reason, given_up)
     for run in going:
-        asked = candidate.cancelled.get(run.id)
-        if not asked or seen.now >= asked + CANCEL_PATIENCE:
-            return Step(Verb.CANCEL, say("step.cancel", run=run.id), subject=run.id)
-    if going or (seen.run in runs and not seen.run_ended):
-        asked = max(candidate.cancelled.values(), default=seen.now)
-        until = asked + CANCEL_PATIENCE if candidate.cancelled else None
-        return wait(candidate, say("wait.jobs-end"), seen.now, until)
+        if run not in asked or seen.now >= bump.cancelled[run] + CANCEL_PATIENCE:
+            return Cancel(say("step.cancel", run=run), run)
+    ends = [bump.cancelled[run] + CANCEL_PATIENCE for run in going]
+    if seen.run and seen.run in runs and seen.run.completed and not seen.run_ended:
+        ends.append(seen.run.updated_at + JOBS_SETTLE)
+    if until := max(ends, default=None):
+        return wait(bump, Awaits.CANCELLATION, say("wait.jobs-end"), seen.now, until)
     return None
+
+
+def return_to_draft(bump: Bump, seen: Snapshot) -> Action | None:
+    if not seen.pull or seen.pull.draft or bump.steering.adopted:
+        return None
+    return MarkDraft(say("step.not-ready"))

@@ -10,14 +10,15 @@ from klaud.messages import Message, say
 from klaud.recipes.family import Family
 from klaud.records.bump import Bump
 from klaud.records.desk import hours_by_day
+from klaud.records.stages import Awaits
 
-STANDING_ASIDE = frozenset({"wait.capacity", "wait.slot", "repair.held-paused"})
+STANDING_ASIDE = frozenset({Awaits.CAPACITY, Awaits.SLOT, Awaits.CLUSTER})
 
 
 def is_parked(candidate: Bump) -> bool:
     """It waits for a person or a cluster with nothing running, and so gives up its place."""
     wait = candidate.wait
-    return wait is not None and (wait.deadline is None or wait.reason.key in STANDING_ASIDE)
+    return wait is not None and (wait.deadline is None or wait.awaits in STANDING_ASIDE)
 
 
 class Occupancy:
@@ -33,7 +34,7 @@ class Occupancy:
                 continue
             self._by_cluster.update(clusters)
             long_ago = now - settings.waits.stall
-            if wait and wait.reason.key == "wait.runner" and wait.since < long_ago:
+            if wait and wait.awaits == Awaits.RUNNER and wait.since < long_ago:
                 # Jobs that no runner takes hold up their own cluster, and no other.
                 self._jammed.update(clusters)
             elif candidate.error and candidate.timeline[-1].began < long_ago:
@@ -64,7 +65,7 @@ def overspent(
     if limit is None:
         return None
     live = [
-        c.with_attempt(node_hours=running[c.id]) if c.id in running else c for c in state.candidates
+        c.with_current(node_hours=running[c.id]) if c.id in running else c for c in state.candidates
     ]
     used = hours_by_day(live, state.ledger.desk.spent).get(now.date(), 0)
     return say("capacity.day-limit", limit=f"{limit:g}") if used >= limit else None

@@ -1,1 +1,1 @@
-"""The reads and writes that each stage of a bump needs."""
+"""One file for each stage. Its `step` gathers facts, and pure functions decide the next action."""

@@ -1,18 +1,23 @@
-"""Freezes the baseline, once and before any GPU work."""
+"""Stores what the new image is compared with, before any GPU work: the baseline, and upstream."""
 
+from klaud.bot.actions import Action, Advance
 from klaud.bot.context import Context
-from klaud.bot.policy.steps import Step, note
+from klaud.bot.policy.snapshot import Snapshot
+from klaud.bot.stages.situation import library
+from klaud.images.reference import Image
 from klaud.messages import say
+from klaud.planning.upstream import upstream_changes
 from klaud.records.bump import Bump
 from klaud.results.baseline import find_baseline
 
 
-async def freeze_baseline(context: Context, candidate: Bump) -> Step:
-    family, services = candidate.family, context.services
-    files = await context.files(family, context.settings.baseline.path_for(family.name))
-    baseline = await find_baseline(
-        family, files, context.settings, services.session, context.github
-    )
+async def step(context: Context, bump: Bump, seen: Snapshot) -> Action:
+    family, settings, session = bump.family, context.settings, context.services.session
+    files = await context.files(family, settings.baseline.path_for(family.name))
+    baseline = await find_baseline(family, files, settings, session, context.github)
+    if old := Image.find(family.image):
+        source, registry = library(context), context.services.registry
+        bump = bump.but(upstream=await upstream_changes(source, registry, family, old, bump.image))
     points = len(baseline.measurements)
-    frozen = candidate.but(baseline=baseline).advanced(context.now, points=str(points))
-    return note(frozen, say("step.baseline", points=points))
+    frozen = bump.but(baseline=baseline).noting(points=str(points))
+    return Advance(say("step.baseline", points=points), frozen)

@@ -1,99 +1,84 @@
-"""A bump's branch: commits derived from the default branch and the record's edits."""
+"""Keeps the branch equal to the default branch plus the record's edits."""
 
+from collections.abc import Sequence
+
+from klaud.bot.actions import Action, Commit, Derive, LookAgain, Note, Push, end
 from klaud.bot.context import Context
-from klaud.bot.policy.steps import Step, end, note
+from klaud.bot.policy.snapshot import Snapshot
+from klaud.bot.source import Base
 from klaud.errors import EditRefused
-from klaud.github.errors import Refused
-from klaud.messages import say
-from klaud.recipes.changelog import changelog_entry
-from klaud.recipes.editcheck import check_edits
-from klaud.recipes.edits import AppendEntry
-from klaud.records.attempt import Attempt, Purpose
+from klaud.messages import Message, say
+from klaud.recipes.editcheck import Checked, check_edits
+from klaud.recipes.edits import Edit
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
 
 
-async def add_changelog(context: Context, candidate: Bump) -> Step:
-    """The entry links the pull request, and asks for a sweep: so it comes after smoke."""
-    url, layout = candidate.pr_url or "", context.base.layout
-    entry = changelog_entry(candidate.family, candidate.image, url, context.settings, layout)
-    if entry and not any(isinstance(edit, AppendEntry) for edit in candidate.edits):
-        candidate = candidate.but(edits=(*candidate.edits, entry)).noting(file=entry.file)
-    sweeping = candidate.advanced(context.now).attempting(Attempt(purpose=Purpose.SWEEP))
-    return note(sweeping, say("step.smoke-passed"))
+async def catch_up(context: Context, bump: Bump, seen: Snapshot) -> Action | None:
+    """Return None once the branch holds every edit."""
+    if bump.definition is None and bump.base:
+        # Adopted bumps, and those that format 1 stored, have been through no preflight of ours.
+        source = context.services.source
+        definition = await source.definition(await source.at(bump.base), bump.family.name)
+        return Note(say("step.definition"), bump.but(definition=definition or ""))
+    if bump.head != bump.pushed:
+        return push(bump, seen, await context.github.git.head(bump.branch))
+    if bump.derived < len(bump.edits):
+        starts_checks = bool(bump.pr) and seen.settings.sweep.trigger == "checks"
+        return Derive(say("step.new-edits"), needs_room=starts_checks)
+    return None
 
 
-async def derive(context: Context, candidate: Bump) -> Step:
-    """Commits the default branch plus the edits, on both parents: no force, no textual merge."""
+def push(bump: Bump, seen: Snapshot, head: str | None) -> Action:
+    """The commit is on record before it is pushed, so no pass takes it for a person's."""
+    if head is None and bump.pr:
+        return end(bump, Outcome.CLOSED, say("end.branch-deleted"), seen.now)
+    if head and head not in bump.commits:
+        return end(bump, Outcome.HANDED_OFF, say("end.pushed", commit=head[:8]), seen.now)
+    return Push(say("step.push", commit=bump.commits[-1][:8]), head)
+
+
+async def check(context: Context, name: str, edits: Sequence[Edit]) -> Checked:
+    """Apply edits to a family of the context's base. Raise EditRefused if they do not fit."""
+    family = context.base.families[name]
+    files = await context.files(family)
+    return check_edits(edits, family, files, context.base.layout, context.settings)
+
+
+def commit(
+    why: Message, bump: Bump, message: str, checked: Checked, base: Base, *parents: str | None
+) -> Commit:
+    modes = {path: base.entries[path].mode for path in checked.changes if path in base.entries}
+    on = base.commit
+    return Commit(why, bump, message, checked.changes, modes, on, tuple(filter(None, parents)))
+
+
+async def derive(context: Context, bump: Bump, seen: Snapshot, asked: Derive) -> Action:
+    """Commit the default branch plus the edits on both parents, with no force and no text merge."""
     await context.refresh_base()
     base = context.base
-    if not base.still_pins(candidate.family):
-        # The next look at the pull request tells a merge from someone else's bump.
-        return note(candidate, say("end.superseded"))
-    family = base.families[candidate.family.name]
-    files = await context.files(family)
+    if base.commit != seen.base:
+        return LookAgain(say("step.base-moved"))
     try:
-        checked = check_edits(candidate.edits, family, files, base.layout, context.settings)
+        checked = await check(context, bump.family.name, bump.edits)
     except EditRefused as refusal:
-        cause = say("end.base-changed", why=str(refusal))
-        return end(candidate, Outcome.SUPERSEDED, cause, context.now)
-    parents = [candidate.head, base.commit if base.commit != candidate.base else None]
-    commit = await context.github.git.commit(
-        _message(context, candidate),
-        checked.changes,
-        parents=[parent for parent in parents if parent],
-        on=base.commit,
-        modes={path: base.entries[path].mode for path in checked.changes if path in base.entries},
+        return end(bump, Outcome.SUPERSEDED, say("end.base-changed", why=str(refusal)), seen.now)
+    derived = bump.steered(rebase=False, cannot_push=False).but(
+        base=base.commit, derived=len(bump.edits), files=tuple(sorted(checked.changes))
     )
-    derived = candidate.but(
-        commits=(*candidate.commits, commit),
-        base=base.commit,
-        derived=len(candidate.edits),
-        files=tuple(sorted(checked.changes)),
-    )
-    if not candidate.ending:
-        # A sweep is expected to cover today's points, not those of when the bump began.
-        derived = derived.but(family=base.layout.with_demand(family, files))
-        derived = derived.noting(diff=checked.diff_hash)
-        if candidate.attempts and candidate.attempt.launched_at:
-            derived = derived.with_attempt(head=commit).but(wait=None)
-    merges = candidate.head and candidate.derived == len(candidate.edits)
-    return note(derived, say("step.merged" if merges else "step.derived", commit=commit[:8]))
+    derived = derived if bump.ending else derived.noting(diff=checked.diff_hash)
+    message = commit_message(bump, seen, context.repository.default_branch)
+    merged = base.commit if base.commit != bump.base else None
+    return commit(asked.reason, derived, message, checked, base, bump.head, merged)
 
 
-async def push(context: Context, candidate: Bump) -> Step:
-    """Safe to repeat. The commit is on record first, so no pass takes it for a person's."""
-    git, commit = context.github.git, candidate.commits[-1]
-    head = await git.head(candidate.branch)
-    if head is None and candidate.pr:
-        return end(candidate, Outcome.CLOSED, say("end.branch-deleted"), context.now)
-    if head and head not in candidate.commits:
-        return end(candidate, Outcome.HANDED_OFF, say("end.pushed", commit=head[:8]), context.now)
-    try:
-        if head is None:
-            await git.create_branch(candidate.branch, commit)
-        elif head != commit:
-            await git.fast_forward(candidate.branch, commit)
-    except Refused:
-        if await git.head(candidate.branch) != head:
-            return note(candidate, say("step.push", commit=commit[:8]))
-        # GitHub may refuse a commit whose workflows the default branch has changed since.
-        await context.refresh_base()
-        if context.base.commit == candidate.base or candidate.steering.adopted:
-            raise
-        return await derive(context, candidate)
-    triggered_at = context.now if candidate.pr else None
-    pushed = candidate.but(pushed=commit, triggered_at=triggered_at)
-    return note(pushed, say("step.push", commit=commit[:8]))
-
-
-def _message(context: Context, candidate: Bump) -> str:
-    name, new = candidate.family.name, candidate.edits[candidate.derived :]
-    if not candidate.commits:
-        return f"Update {name} to {candidate.image.tag}"
-    if new and (repair := candidate.attempt.repair):
+def commit_message(bump: Bump, seen: Snapshot, default_branch: str) -> str:
+    name, new = bump.family.name, bump.edits[bump.derived :]
+    if not bump.derived and not bump.steering.adopted:
+        return f"Update {name} to {bump.image.tag}"
+    if new and (repair := bump.attempt.repair):
         return f"Repair {name} ({repair.remedy})\n\n{repair.reason}"
     if new:
         return f"Add the changelog entry for {name}"
-    marker = context.settings.sweep.skip_marker if candidate.ending else None
-    return f"Merge {context.repository.default_branch} {marker or ''}".strip()
+    marker = seen.settings.sweep.skip_marker if bump.ending else None
+    return f"Merge {default_branch} {marker or ''}".strip()

@@ -1,49 +1,56 @@
 """Plans a bump's first edits, and finds what would break before a GPU is used."""
 
+from klaud.bot.actions import Advance, Note, end
 from klaud.bot.context import Context
-from klaud.bot.policy.steps import Step, end, note
-from klaud.engines import preflight as engines
-from klaud.engines.advisor import Advisor
-from klaud.engines.library import Library
+from klaud.bot.policy.snapshot import Snapshot
+from klaud.bot.stages import pinning
+from klaud.bot.stages.situation import library
+from klaud.engines.preflight import preflight
 from klaud.errors import InputError
-from klaud.messages import say
+from klaud.images.reference import Image
+from klaud.messages import Message, say
+from klaud.recipes.fingerprint import fingerprint
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
 
 
-def advisor(context: Context, candidate: Bump) -> Advisor:
-    return Advisor(_library(context), candidate.family, candidate.image)
-
-
-def _library(context: Context) -> Library:
-    """On the state branch, since each Actions job starts with an empty disk."""
-    services, config = context.services, context.settings.preflight
-    return Library(config, services.registry, services.store, keeps=not context.dry_run)
-
-
-async def preflight(context: Context, candidate: Bump) -> Step:
+async def step(context: Context, bump: Bump, seen: Snapshot) -> Note:
+    layout, settings, family = context.base.layout, context.settings, seen.family or bump.family
+    pin = bump.image.with_digest(bump.digest if settings.images.pin == "digest" else None)
     try:
-        return await _planned(context, candidate)
+        files = await context.files(family)
+        family = layout.with_demand(family, files)
+        source = library(context)
+        found = await preflight(family, files, layout, settings, pin, source, guesses=True)
+        edits = (*layout.image_edits(family, files, pin), *found.edits)
+        definition = fingerprint(family, files, layout)
     except InputError as error:
-        # A recipe that cannot be read stays so until a person mends it.
-        return end(candidate, Outcome.BLOCKED, say("end.edit", why=str(error)), context.now)
+        return refuse(bump, seen, error)
+    planned = bump.but(family=family, definition=definition, edits=edits, preflight=found.findings)
+    return decide(planned, seen)
 
 
-async def _planned(context: Context, candidate: Bump) -> Step:
-    layout, files = context.base.layout, await context.files(candidate.family)
-    settings, family = context.settings, layout.with_demand(candidate.family, files)
-    by_digest = settings.images.pin == "digest"
-    pin = candidate.image.with_digest(candidate.digest if by_digest else None)
-    library = _library(context)
-    found = await engines.preflight(family, files, layout, settings, pin, library, guesses=True)
-    edits = (*layout.image_edits(family, files, pin), *found.edits)
-    planned = candidate.but(family=family, edits=edits, preflight=found.findings)
-    blocking = [item for item in found.findings.items if item.blocks] if found.findings else []
-    if blocking and settings.preflight.on_fatal == "stop":
-        first = blocking[0]
-        cause = say(
-            "preflight.stopped", item=first.item, file=first.files[0], why=first.explanation
-        )
-        # Not `incompatible`: trying again is free, and succeeds once a person edits the recipe.
-        return end(planned, Outcome.BLOCKED, cause, context.now)
-    return note(planned.advanced(context.now), say("step.planned", edits=len(edits)))
+def decide(bump: Bump, seen: Snapshot) -> Note:
+    blocking = [item for item in bump.preflight.items if item.blocks] if bump.preflight else []
+    if not blocking or seen.settings.preflight.on_fatal != "stop":
+        return Advance(say("step.planned", edits=len(bump.edits)), bump)
+    first = blocking[0]
+    cause = say("preflight.stopped", item=first.item, file=first.files[0], why=first.explanation)
+    # Not `incompatible`: trying again is free, and succeeds once a person edits the recipe.
+    return end(bump, Outcome.BLOCKED, cause, seen.now)
+
+
+def refuse(bump: Bump, seen: Snapshot, error: InputError) -> Note:
+    """End the bump: a recipe that cannot be read or edited stays so until a person mends it."""
+    return end(bump, Outcome.BLOCKED, say("end.edit", why=str(error)), seen.now)
+
+
+async def plan_other(context: Context, bump: Bump, seen: Snapshot, image: Image) -> Bump | Message:
+    """Pin and plan another image for the same family, or say why it cannot run."""
+    other = Bump.select(bump.family, image, context.settings.branch_prefix, seen.now)
+    for stage in (pinning.step, step):
+        result = await stage(context, other, seen)
+        if not isinstance(result, Advance):
+            return result.reason
+        other = result.record
+    return other

@@ -44,11 +44,21 @@ def _bump_from_1(bump: Json) -> None:
         image = (attempt.get("repair") or {}).get("image") or image
         for rerun in attempt.get("reruns", []):
             rerun["kind"] = "retry" if rerun["failures"] else "resume"
+        if attempt["state"] == "failed":
+            _failed_from_1(attempt)
     if wait := bump.get("wait"):
         wait["awaits"] = AWAITS_1.get(wait["reason"]["key"], "person")
     if ending := bump.get("ending"):
         ending["blamed"] = ending["outcome"] in BLAMED_1
         ending["keeps_pull"] = ending["cause"]["key"] == "end.closed"
+
+
+def _failed_from_1(attempt: Json) -> None:
+    """Format 1 repaired every `code` failure, and else the unexplained ones that came twice."""
+    failures = attempt["triage"]["failures"]
+    code = [failure for failure in failures if failure["verdict"] == "code"]
+    attempt["established"] = list(dict.fromkeys(one["signature"] for one in code or failures))
+    attempt["blamed"] = any(not failure.get("already_failing") for failure in code)
 
 
 def _ledger_from_1(ledger: Json) -> None:

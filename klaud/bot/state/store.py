@@ -5,7 +5,9 @@ it. Ended records move to `archive/`, which no pass lists.
 """
 
 import json
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypeVar
@@ -14,7 +16,7 @@ from pydantic import ValidationError
 
 from klaud.bot.state import migrations
 from klaud.errors import KlaudError
-from klaud.github.errors import Refused, Unanswered
+from klaud.github.errors import Forbidden, Protected, ReadOnly, Refused, Unanswered
 from klaud.github.git import Git, blob_id
 from klaud.records.bump import FORMAT, Bump, slug
 from klaud.records.ledger import Ledger
@@ -39,12 +41,18 @@ class Unreadable(KlaudError):
     """The record is damaged, or a newer klaud wrote it. It is left as it is."""
 
 
+class Unwritable(KlaudError):
+    """GitHub lets klaud store nothing, so no bump can move."""
+
+
 @dataclass
 class State:
     candidates: list[Bump] = field(default_factory=list)
     ledger: Ledger = field(default_factory=Ledger)
     unreadable: dict[str, str] = field(default_factory=dict)
     """Why each such record could not be opened, by path."""
+    exists: bool = True
+    """Whether there is a state branch."""
 
     @property
     def has_ledger(self) -> bool:
@@ -62,7 +70,10 @@ def path_of(family: str) -> str:
 
 
 def encode(record: Value) -> bytes:
-    return record.model_dump_json(indent=1).encode() + b"\n"
+    """Validate the record too, since `but` does not, and a bad one could never be opened again."""
+    content = record.model_dump_json(indent=1, warnings=False).encode() + b"\n"
+    type(record).model_validate_json(content)
+    return content
 
 
 def decode(model: type[V], path: str, content: bytes) -> V:
@@ -89,6 +100,11 @@ def _candidate(path: str, content: bytes) -> Bump:
     return candidate
 
 
+def _is_old(content: bytes) -> bool:
+    found = re.match(rb'\{\s*"format":\s*(\d+)', content)
+    return found is not None and int(found[1]) < FORMAT
+
+
 class Store:
     def __init__(self, git: Git) -> None:
         self._git = git
@@ -98,10 +114,10 @@ class Store:
 
     async def load(self) -> State:
         listing = await self._git.folder(LIVE, BRANCH)
-        self._has_branch = listing is not None
+        self._has_branch = listing is not None or bool(await self._git.head(BRANCH))
         self._blobs = dict(listing or {})
         self._contents = {sha: await self._content(sha) for sha in self._blobs.values()}
-        state = State()
+        state = State(exists=self._has_branch)
         for path, sha in self._blobs.items():
             try:
                 if path == LEDGER:
@@ -111,6 +127,17 @@ class Store:
             except Unreadable as error:
                 state.unreadable[path] = str(error)
         return state
+
+    async def migrate(self, state: State) -> None:
+        """Rewrite older records. The ledger goes first, so an older klaud opens nothing new."""
+        contents = {path: self._contents[sha] for path, sha in self._blobs.items()}
+        records: dict[str, Value] = {path_of(one.family.name): one for one in state.candidates}
+        old = [path for path in (LEDGER, *records) if _is_old(contents.get(path, b""))]
+        if old and state.has_ledger:
+            for path in dict.fromkeys([LEDGER, *old]):
+                with suppress(Stale):
+                    content = encode(records.get(path, state.ledger))
+                    await self._swap(path, content, f"Move to state format {FORMAT}")
 
     async def save(self, candidate: Bump) -> None:
         message = f"{candidate.family.name}: {candidate.outcome or candidate.stage}"
@@ -153,10 +180,23 @@ class Store:
         raise Stale(f"{LEDGER} keeps changing")
 
     async def _swap(self, path: str, content: bytes | None, message: str) -> None:
-        """Replaces the file as last read with `content`, or deletes it."""
-        await self._ensure_branch()
-        expected = self._blobs.get(path)
+        """Replace the file as last read with `content`, or delete it. A dry run only remembers."""
         wanted = None if content is None else blob_id(content)
+        try:
+            with suppress(ReadOnly):
+                await self._ensure_branch()
+                await self._write(path, content, wanted, message)
+        except (Protected, Forbidden) as refusal:
+            fix = "Give it `contents: write`, and exempt that branch from protection and rulesets."
+            raise Unwritable(f"klaud cannot write to {BRANCH}: {refusal}. {fix}") from None
+        self._remember(path, wanted)
+        if wanted and content:
+            self._contents[wanted] = content
+
+    async def _write(
+        self, path: str, content: bytes | None, wanted: str | None, message: str
+    ) -> None:
+        expected = self._blobs.get(path)
         for tries_left in reversed(range(TRIES)):
             try:
                 if content is not None:
@@ -175,9 +215,6 @@ class Store:
                     raise Stale(f"Another pass changed {path}") from None
                 if not tries_left:
                     raise
-        self._remember(path, wanted)
-        if wanted and content:
-            self._contents[wanted] = content
 
     def _remember(self, path: str, sha: str | None) -> None:
         self._blobs.pop(path, None)

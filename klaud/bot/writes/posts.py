@@ -1,7 +1,8 @@
 """Brings the pull request's body and comments up to the record. Unchanged posts cost nothing."""
 
-from klaud.bot.effects import posted
-from klaud.bot.state.journal import Journal
+from klaud.bot.writes.comments import upsert
+from klaud.bot.writes.effects import posted
+from klaud.bot.writes.journal import Journal
 from klaud.records.bump import Post
 from klaud.records.stages import Outcome
 from klaud.report import posts
@@ -9,7 +10,7 @@ from klaud.report import posts
 
 async def publish(journal: Journal) -> None:
     record, context = journal.record, journal.context
-    if not record.pr or record.intent or record.outcome == Outcome.HANDED_OFF or context.dry_run:
+    if not record.pr or record.intent or record.outcome == Outcome.HANDED_OFF:
         return
     texts = posts.comments(record, context.settings)
     for key in list(texts):
@@ -20,7 +21,7 @@ async def publish(journal: Journal) -> None:
             texts = posts.comments(journal.record, context.settings)
         elif post != Post.of(post.id, texts[key]) and not key.startswith(posts.NEVER_EDITED):
             await journal.save()
-            await context.github.pulls.edit_comment(post.id, texts[key])
+            await upsert(context.github, record.pr, post.id, texts[key])
             journal.record = posted(journal.record, key, post.id, texts[key])
     if record.steering.adopted:
         return

@@ -1,0 +1,100 @@
+"""Smoke and the full sweep: a run whose results are set beside the baseline."""
+
+from klaud.bot.actions import Action, Advance, Note, Rerun, end, wait
+from klaud.bot.context import Context
+from klaud.bot.policy.follow import retry
+from klaud.bot.policy.points import required_points
+from klaud.bot.policy.snapshot import Snapshot, uses_gpus, workflow_of
+from klaud.bot.stages import run as run_stage
+from klaud.github.actions import Job, Run
+from klaud.messages import say
+from klaud.recipes.jobnames import JobKind, kind_of, points_in, runs_eval
+from klaud.records.attempt import Purpose
+from klaud.records.bump import Bump
+from klaud.records.stages import Awaits, Outcome
+from klaud.results.collect import collect, format_for
+from klaud.results.comparison import Comparison
+from klaud.results.expected import Expected
+from klaud.results.matching import compare
+from klaud.results.measurements import Baseline
+from klaud.results.trials import lost_points
+
+
+async def step(context: Context, bump: Bump, seen: Snapshot) -> Action:
+    return await run_stage.step(context, bump, seen, read, conclude)
+
+
+async def read(context: Context, bump: Bump, seen: Snapshot, run: Run) -> Bump:
+    family, settings, attempt = bump.family, seen.settings, bump.current
+    form = format_for(settings, family.name, family.points)
+    results, expected = await collect(context.github, run, form), expectation(bump, seen, run)
+    # A repository with ordinary checks need not upload results, unless its config says it does.
+    optional = settings.sweep.trigger == "checks" and "results" not in settings.model_fields_set
+    if optional and not (results.measurements or results.scores or results.problems):
+        return bump.with_current(comparison=None)
+    smokes = [a.comparison for a in bump.attempts[-2:] if a.purpose == Purpose.SMOKE]
+    smoke = smokes[-1] if smokes and attempt.purpose == Purpose.SWEEP else None
+    baseline = bump.baseline or Baseline(image=family.image)
+    return bump.with_current(comparison=compare(expected, results, baseline, form, settings, smoke))
+
+
+def expectation(bump: Bump, seen: Snapshot, run: Run) -> Expected:
+    attempt, settings = bump.current, seen.settings
+    own = attempt.image == bump.target
+    # A dispatch on the default branch tests whatever its head is by then.
+    floats = attempt.purpose == Purpose.CONTROL and workflow_of(attempt, settings).ref == "branch"
+    image = str(bump.image.with_digest(bump.digest)) if own else attempt.image
+    return Expected(
+        points=bump.family.points,
+        demanded=required_points(attempt, bump.family, settings),
+        image=None if settings.build else image,
+        head=run.head if floats else attempt.head,
+        jobs=seen.jobs,
+        full=attempt.purpose == Purpose.SWEEP,
+        now=seen.now,
+    )
+
+
+def conclude(bump: Bump, seen: Snapshot, run: Run) -> Action:
+    comparison = bump.attempt.comparison
+    if not comparison or not comparison.gaps:
+        return Advance(say("step.passed", run=run.id), bump.with_attempt(state="passed"))
+    if action := await_results(bump, seen, run):
+        return action
+    gap, failed = comparison.gaps[0], bump.with_attempt(state="failed")
+    if comparison.shortfall == "wrong":
+        return end(failed, Outcome.INCONCLUSIVE, say("end.unproven", gap=gap), seen.now)
+    lost = _lost_jobs(bump, seen, comparison)
+    left = seen.settings.budgets.retries - bump.attempt.retries
+    if left <= 0 or not (lost or comparison.found):
+        return end(failed, Outcome.INFRA_FAILED, say("end.results-lost", problem=gap), seen.now)
+    # GitHub reruns one green job or all. With no result at all, one shows whether any can come.
+    whole = comparison.found and not 0 < len(lost) <= left
+    again = Rerun(
+        say("step.lost", gap=gap), "retry", None if whole else lost[0].id, needs_room=True
+    )
+    return retry(bump, seen, run, again)
+
+
+def await_results(bump: Bump, seen: Snapshot, run: Run) -> Action | None:
+    """Artifacts can be listed late, so they are read once more before a green run is doubted."""
+    comparison, due = bump.current.comparison, run.updated_at + seen.settings.waits.start
+    if not comparison or not comparison.gaps:
+        return None
+    if seen.now < due:
+        reason = say("wait.results", gap=comparison.gaps[0])
+        return wait(bump, Awaits.RESULTS, reason, seen.now, due)
+    if bump.wait and bump.wait.awaits == Awaits.RESULTS:
+        return Note(say("step.examine", run=run.id), bump.with_current(examined="").but(wait=None))
+    return None
+
+
+def _lost_jobs(bump: Bump, seen: Snapshot, comparison: Comparison) -> list[Job]:
+    """Return the jobs whose uploads are missing. If no point's is, then an eval's is."""
+    family, names = bump.family, seen.settings.jobs
+    jobs = [job for job in seen.jobs if uses_gpus(job, seen.settings)]
+    if not (points := lost_points(comparison, family)):
+        return [job for job in jobs if runs_eval(job.name, names)]
+    ran = {job.id: points_in(job.name, family.points, names) or family.points for job in jobs}
+    lost = [job for job in jobs if any(point in points for point in ran[job.id])]
+    return [job for job in lost if kind_of(job.name, names) != JobKind.EVAL]

@@ -1,0 +1,1 @@
+"""Everything that writes to GitHub, apart from the state branch."""
