@@ -19,7 +19,21 @@ INFERENCEX_METRICS = (
     "p99-ttft",
     "p99-tpot",
     "power",
+    "clips",
+    "clip-latency",
 )
+NATIVE_METRICS = {
+    **dict.fromkeys(("output", "total", "throughput"), "tok/s"),
+    "requests": "req/s",
+    **{
+        statistic + name: "ms"
+        for name in ("ttft", "tpot", "itl", "latency")
+        for statistic in ("", "median-")
+    },
+    **dict.fromkeys(("unitless-ttft", "unitless-tpot"), ""),
+    **dict.fromkeys(("p99-ttft", "p99-tpot"), "ms"),
+}
+"""Those read from common tools' files when `results.metrics` is empty, with their units."""
 
 
 class MetricField(Section):
@@ -46,7 +60,8 @@ class ResultFormat(Section):
     format: Literal["generic", "inferencex"] = "generic"
     """`inferencex` knows that repository's artifacts, and ignores the paths here."""
     artifacts: Pattern = "result"
-    """Matches the names of artifacts whose `.json` and `.jsonl` files hold results."""
+    """Matches the names of artifacts that hold results. Unset, and with no `metrics`, `bench`,
+    `perf`, `eval` and `guidellm` match too."""
     rows: str = ""
     """Dotted path of the list of rows in a file. Empty if the file is a row, or a list of them."""
     point: dict[str, str] = {}
@@ -68,25 +83,27 @@ class ResultFormat(Section):
     requests: str = "requests"
     """Dotted path of the number of requests sent."""
     metrics: dict[str, MetricField] = {}
-    """The columns of the result table, by name."""
+    """The columns of the result table, by name. Leave it empty for [common tools](results.md)."""
     evals: EvalFields | None = None
-    """Set this if the sweep runs evals."""
+    """Where a row has its eval. lm-eval's files need none."""
     chart: Annotated[list[str], Field(min_length=2, max_length=2)] | None = None
     """The metrics on the chart's x and y axes. By default the second and the first."""
 
     @property
     def metric_names(self) -> tuple[str, ...]:
-        return INFERENCEX_METRICS if self.format == "inferencex" else tuple(self.metrics)
+        if self.format == "inferencex":
+            return INFERENCEX_METRICS
+        return tuple(self.metrics or NATIVE_METRICS)
 
     def is_time(self, name: str) -> bool:
         if self.format == "inferencex":
-            return name.endswith(("ttft", "tpot"))
-        return self.metrics[name].unit in ("s", "ms")
+            return name.endswith(("ttft", "tpot", "latency"))
+        return (self.metrics[name].unit if self.metrics else NATIVE_METRICS[name]) in ("s", "ms")
 
     def require_metrics(self, *names: str) -> None:
         for name in names:
             if name not in self.metric_names:
-                known = ", ".join(self.metric_names) or "none; set `results.metrics`"
+                known = ", ".join(self.metric_names)
                 raise ValueError(f"no metric `{name}` (the metrics are {known})")
 
     @model_validator(mode="after")
@@ -102,7 +119,7 @@ class BaselineSource(Section):
     url: str = ""
     """Base URL of the dashboard's API."""
     models: dict[str, str] = {}
-    """Model prefix to the dashboard's display name."""
+    """Model prefix to the dashboard's name for it. Others are looked up on the dashboard."""
     file: str = ""
     """Path of a file of result rows on the default branch. It may use `{family}`."""
     runs: Annotated[int, Field(ge=1, le=100)] = 10

@@ -28,8 +28,6 @@ def check_families(settings: Settings, families: dict[str, Family]) -> Iterator[
             yield warn("config", say("doctor.odd-family", why=family.problem, **where))
     if unused := [glob for glob in settings.families if not matching(families, glob)]:
         yield warn("config", say("doctor.unused-rules", globs=some(unused)))
-    if not settings.results.metric_names:
-        yield warn("config", say("doctor.no-metrics"))
 
 
 def check_benchmark_workflows(settings: Settings, files: Files) -> Iterator[Finding]:

@@ -95,7 +95,7 @@ def verdict(results: Comparison) -> str:
         return "regressed"
     if results.is_blind:
         return "uncompared"
-    return "noted" if results.notes or results.errors else "passed"
+    return "noted" if results.notes or results.errors or results.unread else "passed"
 
 
 def entries(bump: Bump, settings: Settings) -> list[Entry]:

@@ -3,23 +3,24 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, timedelta
-from typing import Any
-from urllib.parse import urlencode
 
 import aiohttp
 
 from klaud.config.results import BaselineSource
 from klaud.config.settings import Settings
-from klaud.errors import ServiceError
+from klaud.errors import EditRefused, InputError
 from klaud.github.client import GitHub
-from klaud.images.reference import same_image
+from klaud.images.reference import Image, same_image
 from klaud.messages import Message, say
 from klaud.recipes.family import Family, Point
 from klaud.recipes.files import Files
+from klaud.recipes.formats.yamltext import entry_text
+from klaud.recipes.lines import code_lines
+from klaud.results import video
 from klaud.results.collect import collect, format_for
+from klaud.results.dashboard import Dashboard
 from klaud.results.format import Format
 from klaud.results.measurements import (
     Baseline,
@@ -35,12 +36,7 @@ from klaud.results.measurements import (
 )
 
 ARTIFACTS_KEPT = timedelta(days=90)
-DASHBOARD_TIMEOUT = aiohttp.ClientTimeout(total=60)
 MOST_RUNS = 5
-
-
-class _Unknown(Exception):
-    """The dashboard answered, and does not know what was asked for."""
 
 
 async def find_baseline(
@@ -110,6 +106,7 @@ def freeze(points: Sequence[Point], image: str | None, rows: Results, form: Form
                 metrics={name: value for name, value in row.metrics.items() if value},
                 dataset=row.dataset,
                 failed_percent=row.failed_percent or 0,
+                completed=0 if row.requests else row.completed,
             )
             for key, row in found.items()
         ),
@@ -160,7 +157,13 @@ def _from_file(family: Family, form: Format, path: str, files: Files) -> Baselin
         return Baseline(image=family.image, note=say("results.no-file", file=path))
     rows = Results()
     form.read({path: files.read(path).encode()}, Upload(), rows)
-    return freeze(family.points, family.image, rows, form).but(sources=(path,))
+    form.settle(rows)
+    readings = [*rows.measurements, *rows.scores]
+    assumed = bool(readings) and not form.names_image and not any(row.image for row in readings)
+    if assumed:
+        rows.assume_image(family.image)
+    baseline = freeze(family.points, family.image, rows, form)
+    return baseline.but(sources=(path,), image_assumed=assumed)
 
 
 async def _from_artifacts(
@@ -180,11 +183,28 @@ async def _from_artifacts(
         r for r in runs if r.conclusion == "success" and not r.event.startswith("pull_request")
     ]
     for run in reversed(green[-settings.baseline.runs :]):
-        baseline = freeze(family.points, family.image, await collect(github, run, form), form)
-        if baseline.measurements:
+        rows = await collect(github, run, form)
+        unnamed = any(not row.image for row in rows.measurements or rows.scores)
+        if unnamed and not form.names_image and await _was_pinned(family, run.head, github):
+            rows.assume_image(family.image)
+        baseline = freeze(family.points, family.image, rows, form)
+        if baseline.measurements or (baseline.scores and not rows.measurements):
             date = f"{run.created_at:%Y-%m-%d}"
             return baseline.but(date=date, runs=(run.url,), sources=(f"{run.url}#artifacts",))
     return Baseline(image=family.image, note=say("results.no-sweep", branch=branch))
+
+
+async def _was_pinned(family: Family, commit: str, github: GitHub) -> bool:
+    """Whether the family had its present image at an earlier commit."""
+    entry, image = (await github.git.entries(commit)).get(family.file), Image.find(family.image)
+    if not entry or not image:
+        return False
+    try:
+        text = entry_text((await github.git.blob(entry.sha)).decode(errors="replace"), family.entry)
+    except (EditRefused, InputError):
+        return False
+    pin = re.compile(rf"(?<![\w.-]){re.escape(image.digest or image.tag)}(?![\w.-])")
+    return any(pin.search(line) for _, line in code_lines(text))
 
 
 async def _from_dashboard(
@@ -194,29 +214,21 @@ async def _from_dashboard(
     session: aiohttp.ClientSession,
     github: GitHub,
 ) -> Baseline:
+    if family.points and family.points[0].identity.get("workload") == video.WORKLOAD:
+        return Baseline(image=family.image, note=say("results.no-video"))
     prefix = family.points[0].identity.get("model", "") if family.points else ""
-    if prefix not in source.models:
-        return Baseline(image=family.image, note=say("results.no-model", model=prefix))
-    base = source.url.rstrip("/")
-    sources = [f"{base}/benchmarks?{urlencode({'model': source.models[prefix]})}"]
-    try:
-        published = await _get(session, sources[0])
-    except _Unknown:
-        note = say("results.unknown-model", model=source.models[prefix])
-        return Baseline(image=family.image, sources=tuple(sources), note=note)
-
-    rows = Results()
+    dashboard, rows = Dashboard(source, session), Results()
+    if (published := await dashboard.benchmarks(prefix)) is None:
+        return Baseline(image=family.image, note=say("results.unknown-model", model=prefix))
     form.add({"benchmarks": published}, Upload(), rows)
     if runs := freeze(family.points, family.image, rows, form).runs:
-        with suppress(_Unknown):
-            form.add({"evaluations": await _get(session, f"{base}/evaluations")}, Upload(), rows)
-            sources.append(f"{base}/evaluations")
+        form.add({"evaluations": await dashboard.evaluations(prefix)}, Upload(), rows)
         rows.scores = [score for score in rows.scores if score.run]
     if any(point.identity.get("workload") == "agentic" for point in family.points):
         await _name_datasets(rows, prefix, runs, form, github)
     # Most of the rows are other families', and so are their faults.
     rows.problems.clear()
-    return freeze(family.points, family.image, rows, form).but(sources=tuple(sources))
+    return freeze(family.points, family.image, rows, form).but(sources=tuple(dashboard.sources))
 
 
 async def _name_datasets(
@@ -234,18 +246,3 @@ async def _name_datasets(
         replace(row, dataset=row.dataset or datasets.get((row.run, form.key(row.identity))))
         for row in rows.measurements
     ]
-
-
-async def _get(session: aiohttp.ClientSession, url: str) -> list[Any]:
-    try:
-        async with session.get(url, timeout=DASHBOARD_TIMEOUT) as reply:
-            if reply.status == 400:
-                raise _Unknown
-            if reply.status != 200:
-                raise ServiceError(f"The dashboard answered with status {reply.status}.")
-            rows = await reply.json(content_type=None)
-    except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-        raise ServiceError(f"The dashboard did not answer: {type(error).__name__}") from None
-    if not isinstance(rows, list):
-        raise ServiceError("The dashboard did not answer with a list of rows.")
-    return rows

@@ -1,10 +1,10 @@
 """Reads results from a run's artifacts, or from files on disk."""
 
-import io
 import zipfile
 import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO
 
 from klaud.config.settings import Settings
@@ -18,52 +18,61 @@ from klaud.results.format import Format
 from klaud.results.generic import Generic
 from klaud.results.inferencex import InferenceX
 from klaud.results.measurements import Results, Upload
+from klaud.results.native.format import Native
 
 LARGEST = 64 << 20
-"""Of an artifact, of the result files in it together, and of a file on disk."""
+"""Of a result file, and of all those in one artifact together."""
+LARGEST_ARTIFACT = 1 << 30
+"""It may also hold media, or every request that the benchmark sent."""
 
 
 def format_for(settings: Settings, family: str | None, points: Sequence[Point]) -> Format:
     if settings.results.format == "inferencex":
         return InferenceX()
-    return Generic(settings.results, family, points)
+    return (Generic if settings.results.metrics else Native)(settings, family, points)
 
 
 async def collect(github: GitHub, run: Run, form: Format, only: str = "") -> Results:
-    """Of the artifacts that hold results, those whose names start with `only`."""
+    """Reads the run's result artifacts, or those of them whose names start with `only`."""
     results = Results(reran=run.attempt > 1)
-    for order, artifact in enumerate(await github.actions.artifacts(run.id)):
+    artifacts = await github.actions.artifacts(run.id)
+    if not any(form.wants_artifact(artifact.name) for artifact in artifacts):
+        results.unmatched = [clipped(artifact.name) for artifact in artifacts]
+    for order, artifact in enumerate(artifacts):
         if not (form.wants_artifact(artifact.name) and artifact.name.startswith(only)):
             continue
-        name, content = clipped(artifact.name), io.BytesIO()
-        if artifact.size > LARGEST:
-            results.report(say("results.too-large", file=name, limit=LARGEST >> 20))
-        elif artifact.expired or not await github.actions.download_artifact(
-            artifact.id, content, LARGEST
-        ):
-            results.report(say("results.expired", file=name), "expired")
-        else:
-            upload = Upload(order, form.is_aggregate(name), artifact=artifact.name)
-            _read_zip(name, content, upload, form, results)
+        name = clipped(artifact.name)
+        with TemporaryFile() as content:
+            if artifact.size > LARGEST_ARTIFACT:
+                results.report(say("results.too-large", file=name, limit=LARGEST_ARTIFACT >> 20))
+            elif artifact.expired or not await github.actions.download_artifact(
+                artifact.id, content, LARGEST_ARTIFACT
+            ):
+                results.report(say("results.expired", file=name), "expired")
+            else:
+                upload = Upload(order, form.is_aggregate(name), artifact=artifact.name)
+                _read_artifact(name, content, upload, form, results)
+    form.settle(results)
     return results
 
 
 def read_paths(paths: Iterable[Path], form: Format) -> Results:
     """Each path is a file of rows, a downloaded artifact, or a folder of either."""
     results = Results()
-    folders: dict[Path, dict[str, bytes]] = {}
+    folders: dict[Path, list[Path]] = {}
     for file in dict.fromkeys(file for path in paths for file in _files(path, form)):
-        if file.stat().st_size > LARGEST:
-            raise InputError(f"{file}: larger than the limit of {LARGEST >> 20} MB")
         if file.suffix == ".zip":
             with file.open("rb") as content:
-                _read_zip(
-                    str(file), content, Upload(0, form.is_aggregate(file.stem)), form, results
-                )
+                upload = Upload(0, form.is_aggregate(file.stem))
+                _read_artifact(str(file), content, upload, form, results)
+        elif file.stat().st_size > LARGEST:
+            raise InputError(f"{file}: larger than the limit of {LARGEST >> 20} MB")
         else:
-            folders.setdefault(file.parent, {})[file.as_posix()] = file.read_bytes()
+            folders.setdefault(file.parent, []).append(file)
     for folder, files in folders.items():
-        form.read(files, Upload(0, form.is_aggregate(folder.name)), results)
+        contents = {file.as_posix(): file.read_bytes() for file in files}
+        form.read(contents, Upload(0, form.is_aggregate(folder.name)), results)
+    form.settle(results)
     return results
 
 
@@ -77,22 +86,44 @@ def _files(path: Path, form: Format) -> list[Path]:
         for file in sorted(path.rglob("*"))
         if file.is_file()
         and (
-            form.wants_artifact(file.stem) if file.suffix == ".zip" else form.wants_file(file.name)
+            form.wants_artifact(file.stem)
+            if file.suffix == ".zip"
+            else form.wants_file(file.as_posix())
         )
     ]
 
 
-def _read_zip(name: str, content: IO[bytes], upload: Upload, form: Format, into: Results) -> None:
+def _read_artifact(
+    name: str, content: IO[bytes], upload: Upload, form: Format, into: Results
+) -> None:
+    content.seek(0)
+    start = content.read(1)
+    content.seek(0)
     try:
-        with zipfile.ZipFile(content) as archive:
-            if any(one.endswith((".log", ".out", ".txt")) for one in archive.namelist()):
-                into.with_logs.add(upload.artifact)
-            members = [one for one in archive.infolist() if form.wants_file(one.filename)]
-            if sum(member.file_size for member in members) > LARGEST:
-                into.report(say("results.too-large", file=name, limit=LARGEST >> 20))
-                return
-            files = {str(Path(name, one.filename)): archive.read(one) for one in members}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        # upload-artifact can store one file as it is, and then names the artifact after it.
+        if zipfile.is_zipfile(content) or not (form.wants_file(name) or start in (b"{", b"[")):
+            files = _unzipped(name, content, upload, form, into)
+        else:
+            content.seek(0)
+            files = {name: data} if len(data := content.read(LARGEST + 1)) <= LARGEST else None
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         into.report(say("results.bad-file", file=name), "damaged")
         return
-    form.read(files, upload, into)
+    if files is None:
+        into.report(say("results.too-large", file=name, limit=LARGEST >> 20))
+    else:
+        form.read(files, upload, into)
+
+
+def _unzipped(
+    name: str, content: IO[bytes], upload: Upload, form: Format, into: Results
+) -> dict[str, bytes] | None:
+    """The result files in an archive. None if they are too large."""
+    with zipfile.ZipFile(content) as archive:
+        if any(one.endswith((".log", ".out", ".txt")) for one in archive.namelist()):
+            into.with_logs.add(upload.artifact)
+        paths = {f"{name}/{one.filename}": one for one in archive.infolist()}
+        members = {path: one for path, one in paths.items() if form.wants_file(path)}
+        if sum(member.file_size for member in members.values()) > LARGEST:
+            return None
+        return {path: archive.read(member) for path, member in members.items()}

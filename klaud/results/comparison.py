@@ -132,6 +132,8 @@ class Comparison(Value):
     """How old the baseline was when the run was judged."""
     drift: dict[str, float] = {}
     """By metric: the factor by which controls differed from the baseline, if they did."""
+    unread: int = 0
+    """How many files could not be read, in whole or in part. The footnotes name them."""
     engine: EngineCheck | None = None
     """None if the engine's version was not looked for."""
     footnotes: tuple[Message, ...] = ()

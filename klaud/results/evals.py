@@ -31,7 +31,7 @@ class Evals:
         settings: Settings,
         tally: Tally,
     ) -> None:
-        self.expected, self.results = expected, results
+        self.expected, self.results, self.baseline = expected, results, baseline
         self.form, self.settings, self.tally = form, settings, tally
         self.eval_label = form.eval_labeller(expected.points)
         self.old_scores = defaultdict[tuple[str, str], list[ReferenceScore]](list)
@@ -69,12 +69,18 @@ class Evals:
         evaluated = [identity for same in proven.values() for identity in same]
         if self.expected.full and form.has_evals:
             self._demand_evals(evaluated)
+        if self.expected.full and form.repeats_evals and scored:
+            found_tasks = {(short(key), task) for key, _, task in scored}
+            for old in self.baseline.scores:
+                if (old.id, old.task) not in found_tasks:
+                    self.tally.add_absent(f"{old.label} {old.task}", say("results.missing"))
         return rows
 
     def _row(self, key: str, score: Score) -> EvalRow | None:
         label, old = self.eval_label(score.identity), self._old_score(key, score)
         name = f"{label} {score.task}"
-        if (why := self.expected.foreign(score, self.results.manifest)) or score.score is None:
+        why = self.expected.foreign(score, self.results.manifest, self.form)
+        if why or score.score is None:
             self._unproven_eval(name, why or say("results.no-score"))
             return None
         row = EvalRow(label=label, task=score.task, new=score.score, stderr=score.stderr)

@@ -8,6 +8,7 @@ from klaud.github.actions import Job
 from klaud.images.reference import same_image
 from klaud.messages import Message, say
 from klaud.recipes.family import Point
+from klaud.results.format import Format
 from klaud.results.measurements import (
     Manifest,
     Measurement,
@@ -30,12 +31,14 @@ class Expected:
     now: datetime | None = None
     """Gives the baseline's age."""
 
-    def foreign(self, found: Reading, manifest: Manifest | None) -> Message | None:
+    def foreign(self, found: Reading, manifest: Manifest | None, form: Format) -> Message | None:
         """Why this is not a result of the commit and image under test."""
         image, head = self.image, self.head
         if image and found.image and not same_image(found.image, image):
             return say("results.other-image", image=found.image)
-        if image and not found.image and isinstance(found, Measurement):
+        # The commit under test pins the image, so its run's rows need not name it.
+        must_name = isinstance(found, Measurement) and (form.names_image or not head)
+        if image and not found.image and must_name:
             return say("results.no-image")
         commit = found.commit
         if head and commit is not None and not (len(commit) >= 7 and head.startswith(commit)):

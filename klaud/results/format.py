@@ -1,14 +1,15 @@
 """What klaud must know of a repository's result files."""
 
-import json
+import re
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from klaud.messages import say
 from klaud.recipes.family import Identity, Point, key_of
+from klaud.results.documents import MOST_ROWS, SUFFIXES, TooMany, is_crowded, is_csv, parse
 from klaud.results.fields import MALFORMED, clipped
 from klaud.results.measurements import Measurement, Metric, Results, Score, Upload
 
@@ -18,8 +19,13 @@ class Format(ABC):
     axes: tuple[str, ...]
     """The metrics on the chart's x and y axes."""
     has_evals = True
-    required: tuple[str, ...] = ()
-    """The metrics without which a row is no result, whatever the baseline has."""
+    """Whether each eval that a sweep's jobs or manifest plan must have a score."""
+    repeats_evals = False
+    """Whether each eval of the baseline must have one."""
+    names_image = False
+    """Whether every row should name its image, even where the run's commit is known."""
+    unknown_file = ""
+    """The key of the message for a file with no row of this format."""
 
     @abstractmethod
     def wants_artifact(self, name: str) -> bool: ...
@@ -33,9 +39,18 @@ class Format(ABC):
         """Tells the point from any other of its family."""
 
     def wants_file(self, name: str) -> bool:
-        return name.endswith((".json", ".jsonl"))
+        return name.endswith(SUFFIXES)
+
+    def usual(self, identity: Identity) -> Collection[str]:
+        """The metrics whose absence from this point's row is pointed out."""
+        return [metric.name for metric in self.metrics if metric.role == "gated"]
+
+    def required(self, identity: Identity) -> Collection[str]:
+        """The metrics without which the row is no result, whatever the baseline has."""
+        return ()
 
     def is_aggregate(self, artifact: str) -> bool:
+        """Whether the artifact only collects the rows of others."""
         return False
 
     def key(self, identity: Identity) -> str:
@@ -65,19 +80,37 @@ class Format(ABC):
 
     def read(self, files: Mapping[str, bytes], upload: Upload, into: Results) -> None:
         """Adds one upload's rows. What cannot be read becomes a problem, never an error."""
+        if is_crowded(list(files.values())):
+            largest = max(files, key=lambda name: len(files[name]))
+            into.report(say("results.too-many", file=clipped(largest)))
+            return
+        stems = {name.rpartition(".")[0] for name in files if not is_csv(name)}
         documents = {}
         for name, content in files.items():
+            # Several tools write a table beside their JSON report, with less in it.
+            if is_csv(name) and name.removesuffix(".csv") in stems:
+                continue
             try:
-                documents[name] = _parsed(name, content)
-            except (ValueError, RecursionError):
-                into.report(say("results.broken-json", file=clipped(name)))
+                documents[name] = parse(name, content)
+            except TooMany:
+                into.report(say("results.too-many", file=clipped(name)))
+            except ValueError:
+                key = "results.broken-csv" if is_csv(name) else "results.broken-json"
+                into.report(say(key, file=clipped(name)))
         self.add(documents, upload, into)
 
     def add(self, documents: Mapping[str, Any], upload: Upload, into: Results) -> None:
-        unusable = Counter[str]()
-        for name, row in self.rows(documents, into):
+        """Adds the rows of parsed files."""
+        seen, unusable = Counter[str](), Counter[str]()
+        for number, (name, row) in enumerate(self.rows(documents, into)):
+            if max(number, len(into.measurements) + len(into.scores)) >= MOST_ROWS:
+                into.report(say("results.too-many", file=clipped(name)))
+                break
+            seen[name] += 1
+            # A table often sums up results that have files of their own.
+            source = replace(upload, file=name, aggregate=upload.aggregate or is_csv(name))
             try:
-                found = self.reading(row, replace(upload, file=name))
+                found = self.reading(row, source)
                 found = found and replace(found, date=_date(row), run=_run(row))
             except MALFORMED:
                 unusable[name] += 1
@@ -89,7 +122,13 @@ class Format(ABC):
             else:
                 into.has_others = True
         for name, count in unusable.items():
-            into.report(say("results.bad-rows", file=clipped(name), count=count))
+            if count == seen[name] and self.unknown_file:
+                into.report(say(self.unknown_file, file=clipped(name)), "unknown")
+            else:
+                into.report(say("results.bad-rows", file=clipped(name), count=count))
+
+    def settle(self, results: Results) -> None:  # noqa: B027
+        """Decides what needs every row of a run, once they are all read."""
 
     def labels(self, points: Sequence[Point]) -> dict[str, str]:
         """By key. Each point gets the shortest label that no different point has."""
@@ -126,15 +165,11 @@ def _peculiar(one: Identity, group: Sequence[Identity]) -> list[str]:
 
 
 def _date(row: dict[str, Any]) -> str:
-    return clipped(row.get("date") or "")[:10]
+    """vLLM writes `20260822-101500`, and the others ISO dates."""
+    found = re.match(r"(20\d\d)-?(\d\d)-?(\d\d)(?!\d)", clipped(row.get("date")))
+    return "-".join(found.groups()) if found else ""
 
 
 def _run(row: dict[str, Any]) -> str:
     """Benchmark rows name the attempt and eval rows do not."""
     return clipped(row.get("run_url") or "").partition("/attempts/")[0]
-
-
-def _parsed(name: str, content: bytes) -> Any:
-    if name.endswith(".jsonl"):
-        return [json.loads(line) for line in content.splitlines() if line.strip()]
-    return json.loads(content)

@@ -1,22 +1,36 @@
 """Result rows of any shape, read through the field mapping in config."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from klaud.config.results import ResultFormat
+from klaud.config.settings import Settings
 from klaud.messages import say
 from klaud.recipes.family import Identity, Point
 from klaud.recipes.yamlread import at
 from klaud.results import fields
 from klaud.results.format import Format
-from klaud.results.measurements import Measurement, Metric, Results, Score, Upload
+from klaud.results.lmeval import is_lm_eval, task_scores
+from klaud.results.measurements import Measurement, Metric, R, Reading, Results, Score, Upload
+
+TASK_SCORE = "klaud:score"
+"""The key under which a row of an lm-eval file carries one task's score."""
+PLACES = ("file", "folder")
+"""The settings that say where a row was found."""
 
 
 class Generic(Format):
-    def __init__(self, mapping: ResultFormat, family: str | None, points: Sequence[Point]) -> None:
-        self._mapping, self._family = mapping, family
+    unknown_file = "results.unmapped-file"
+
+    def __init__(self, settings: Settings, family: str | None, points: Sequence[Point]) -> None:
+        mapping = settings.results
+        self._mapping, self._family, self._has_points = mapping, family, bool(points)
         named = [name for point in points for name in point.identity] or list(mapping.point)
+        self._needs_point = bool(named)
+        if not family and not points and settings.benchmarks:
+            named += [*settings.benchmarks.axes, *["conc"] * bool(settings.benchmarks.concurrency)]
         self._paths = {name: mapping.point.get(name, name) for name in named}
         self.metrics = tuple(
             Metric(
@@ -35,65 +49,155 @@ class Generic(Format):
         return bool(re.search(self._mapping.artifacts, name))
 
     def label(self, identity: Identity) -> str:
-        return " ".join(f"{name}={value}" for name, value in identity.items()) or self._family or ""
+        words = " ".join(f"{name}={value}" for name, value in identity.items())
+        return words or self._family or "all"
 
     def key(self, identity: Identity) -> str:
         return super().key({name: _comparable(value) for name, value in identity.items()})
 
+    def eval_shape(self, identity: Identity) -> str:
+        """An eval need not run at any of the family's points, nor have a concurrency."""
+        return ""
+
     def rows(self, documents: Mapping[str, Any], into: Results) -> Iterator[tuple[str, Any]]:
         """A listed row inherits the fields around its list, such as an image stated once."""
         for name, document in super().rows(documents, into):
-            listed = _at(document, self._mapping.rows)
-            if not isinstance(listed, list):
+            if not self._mapping.evals and is_lm_eval(document):
+                yield from ((name, row) for row in _task_rows(document))
+            elif isinstance(listed := self._at(document, self._mapping.rows), list):
+                yield from ((name, document | r if isinstance(r, dict) else r) for r in listed)
+            else:
                 yield name, document
-                continue
-            for row in listed:
-                yield name, document | row if isinstance(row, dict) else row
 
     def reading(self, row: dict[str, Any], upload: Upload) -> Measurement | Score | None:
         mapping = self._mapping
-        if self._family and str(_at(row, mapping.family) or self._family) != self._family:
+        if not isinstance(row, dict):
+            raise TypeError("a row must be an object")
+        if self._family and str(self._at(row, mapping.family) or self._family) != self._family:
             return None
-        found = {name: _at(row, path) for name, path in self._paths.items()}
-        identity = {name: fields.clipped(v) for name, v in found.items() if v is not None}
-        if not isinstance(row, dict) or (self._paths and not identity):
-            raise ValueError("the row names no point")
         common: dict[str, Any] = {
-            "identity": identity,
-            "image": fields.stated(_at(row, mapping.image)),
-            "commit": fields.clipped(_at(row, mapping.commit)) if mapping.commit else None,
+            "identity": self._identity(row, upload),
+            "image": fields.stated(self._at(row, mapping.image)),
+            "commit": fields.clipped(self._at(row, mapping.commit)) if mapping.commit else None,
             "upload": upload,
+            "settings": {} if self._has_points else self._settings(row, upload),
         }
-        if mapping.evals and (value := _at(row, mapping.evals.score)) is not None:
-            score = fields.fraction(value)
-            stderr = fields.standard_error(score, _at(row, mapping.evals.samples))
-            task = fields.clipped(_at(row, mapping.evals.task) or "eval")
+        if TASK_SCORE in row:
+            task, score, stderr = row[TASK_SCORE]
+            # lm-eval does not write the commit, however the repository's own rows do.
+            common["commit"] = self._at(row, mapping.commit) and common["commit"]
             return Score(task=task, score=score, stderr=stderr, **common)
+        if mapping.evals and (value := self._at(row, mapping.evals.score)) is not None:
+            score = fields.fraction(value)
+            stderr = fields.standard_error(score, self._at(row, mapping.evals.samples))
+            task = fields.clipped(self._at(row, mapping.evals.task) or "eval")
+            return Score(task=task, score=score, stderr=stderr, **common)
+        if self._needs_point and not common["identity"]:
+            raise ValueError("the row names no point")
+        return self._measurement(row, common)
+
+    def settle(self, results: Results) -> None:
+        """Where a family lists no points, rows at one point are told apart by their settings."""
+        results.measurements = self._told_apart(results.measurements)
+        results.scores = self._told_apart(results.scores)
+
+    def _told_apart(self, rows: list[R]) -> list[R]:
+        groups = defaultdict[tuple[str, str | None, str], list[R]](list)
+        for row in rows:
+            groups[self.key(row.identity), row.image, getattr(row, "task", "")].append(row)
+        return [
+            row
+            for group in groups.values()
+            for row in _with_settings([row for row in group if not row.upload.aggregate] or group)
+        ]
+
+    def _identity(self, row: dict[str, Any], upload: Upload) -> Identity:
+        found = {name: self._at(row, path) for name, path in self._paths.items()}
+        return {name: fields.clipped(value) for name, value in found.items() if value is not None}
+
+    def _settings(self, row: dict[str, Any], upload: Upload) -> dict[str, str]:
+        stated = row.get("conc") or row.get("max_concurrency")
+        return {"conc": fields.clipped(stated)} if stated else {}
+
+    def _measurement(self, row: dict[str, Any], common: dict[str, Any]) -> Measurement:
+        mapping = self._mapping
         metrics = {
             name: fields.number(value, metric.scale)
             for name, metric in mapping.metrics.items()
-            if (value := _at(row, metric.field)) is not None
+            if (value := self._at(row, metric.field)) is not None
         }
-        errors = fields.count(_at(row, mapping.errors))
-        requests = fields.count(_at(row, mapping.requests) or row.get("num_prompts"))
-        if not requests and "completed" in row:
-            requests = fields.count(row["completed"]) + errors
+        if not (metrics or common["identity"] or common["image"]):
+            raise ValueError("the row has nothing that the mapping names")
+        errors, requests, completed = self._requests(row)
         return Measurement(
             metrics=metrics,
-            dataset=fields.stated(_at(row, mapping.dataset)),
-            version=fields.stated(_at(row, mapping.version)),
+            dataset=fields.stated(self._at(row, mapping.dataset)),
+            version=fields.stated(self._at(row, mapping.version)),
             errors=errors,
             requests=requests,
+            completed=completed,
             **common,
         )
 
+    def _requests(self, row: dict[str, Any]) -> tuple[int, int, int]:
+        """How many requests failed, were sent and completed. Zero where the row does not say."""
+        failed, sent = self._at(row, self._mapping.errors), self._at(row, self._mapping.requests)
+        if isinstance(failed, list):
+            # vLLM and SGLang list one error text for each request, which is empty if it passed.
+            sent = len(failed)
+            failed = sum(map(bool, failed))
+        failed = row.get("failed") if failed is None else failed
+        errors, completed = fields.count(failed), fields.count(row.get("completed"))
+        requests = fields.count(sent) or fields.count(row.get("num_prompts"))
+        if row.get("completed") is not None:
+            if failed is None:
+                errors = max(requests - completed, 0)
+            requests = requests or (0 if failed is None else completed + errors)
+        return errors, requests, completed
 
-def _at(row: Any, path: str) -> Any:
-    """A key that holds dots itself, such as `p99.9`, is tried whole first."""
-    if not path or not isinstance(row, dict):
-        return None
-    parts = [int(part) if part.isdecimal() else part for part in path.split(".")]
-    return row[path] if path in row else at(row, parts)
+    @staticmethod
+    def _at(row: Any, path: str) -> Any:
+        """A key that holds dots itself, such as `p99.9`, is tried whole first."""
+        if not path or not isinstance(row, dict):
+            return None
+        parts = [int(part) if part.isdecimal() else part for part in path.split(".")]
+        return row[path] if path in row else at(row, parts)
+
+
+def _task_rows(document: dict[str, Any]) -> list[dict[str, Any] | None]:
+    """One row for each task. A file with no score gives one unusable row, so that it is named."""
+    try:
+        return [document | {TASK_SCORE: one} for one in task_scores(document)] or [None]
+    except fields.MALFORMED:
+        return [None]
+
+
+def _with_settings(rows: list[R]) -> list[R]:
+    """Adds to each identity the first settings that tell these rows of one point apart."""
+    if len(rows) == 1:
+        return rows
+    chosen: list[str] = []
+
+    def kinds(names: Sequence[str], with_numbers: bool = False) -> int:
+        return len(
+            {(*map(row.settings.get, names), with_numbers and _numbers(row)) for row in rows}
+        )
+
+    for name in dict.fromkeys(name for row in rows[:2] for name in row.settings):
+        # The same numbers in another place are a copy.
+        needed = name not in PLACES or kinds(chosen, with_numbers=True) > kinds(chosen)
+        if needed and name not in rows[0].identity and kinds([*chosen, name]) > kinds(chosen):
+            chosen.append(name)
+    return [
+        replace(
+            row, identity={n: row.settings[n] for n in chosen if n in row.settings} | row.identity
+        )
+        for row in rows
+    ]
+
+
+def _numbers(row: Reading) -> str:
+    return repr(row.metrics if isinstance(row, Measurement) else getattr(row, "score", None))
 
 
 def _comparable(value: str) -> str:

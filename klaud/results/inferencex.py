@@ -1,7 +1,7 @@
 """InferenceX's rows: fixed-sequence, AgentX and eval, from artifacts and from the dashboard."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -10,7 +10,7 @@ from klaud.messages import say
 from klaud.recipes.family import Identity, Point, key_of
 from klaud.recipes.layouts.points import Role, identity
 from klaud.recipes.yamlread import at
-from klaud.results import fields
+from klaud.results import fields, video
 from klaud.results.fields import MALFORMED
 from klaud.results.format import Format
 from klaud.results.measurements import Manifest, Measurement, Metric, Results, Score, Upload
@@ -45,19 +45,33 @@ class InferenceX(Format):
         )
         for name, unit, better, role, _, _ in METRICS
     )
-    axes = ("interactivity", "total")
-    required = ("total",)
+    metrics = (*video.METRICS, *metrics)
+    # A family has only one of these pairs.
+    axes = ("interactivity", "total", "clip-latency", "clips")
+    names_image = True
 
     def wants_artifact(self, name: str) -> bool:
-        return bool(ARTIFACTS.match(name))
+        return bool(ARTIFACTS.match(name) or video.BUNDLE.match(name))
 
     def wants_file(self, name: str) -> bool:
+        if video.BUNDLE.search(name):
+            return bool(video.RESULT.search(name))
         return name.endswith(".json") and not name.endswith("changelog_metadata.json")
+
+    def usual(self, identity: Identity) -> Collection[str]:
+        clips = [metric.name for metric in video.METRICS]
+        others = [name for name in super().usual(identity) if name not in clips]
+        return clips if video.is_video(identity) else others
+
+    def required(self, identity: Identity) -> Collection[str]:
+        return ["clips" if video.is_video(identity) else "total"]
 
     def is_aggregate(self, artifact: str) -> bool:
         return artifact in AGGREGATES
 
     def key(self, identity: Identity) -> str:
+        if video.is_video(identity):
+            return key_of(video.shared_fields(identity))
         aggregated = identity["disagg"] == "false"
         return key_of(
             _plain(identity | {"decode": identity["prefill"]} if aggregated else identity)
@@ -70,10 +84,14 @@ class InferenceX(Format):
         return _key_without(_plain(identity), "offload", "disagg", "workload", "conc")
 
     def kin(self, identity: Identity) -> str:
+        if video.is_video(identity):
+            return _key_without(video.shared_fields(identity), "gpus", "conc")
         kind = {"workload": str(identity["workload"] == "agentic")}
         return _key_without(identity | kind, "offload", "prefill", "decode", "conc")
 
     def label(self, identity: Identity) -> str:
+        if video.is_video(identity):
+            return f"video {Role.parse(identity['prefill']).tp} GPU c{identity['conc']}"
         lengths = re.findall(r"\d+", identity["workload"])
         prefill, decode = identity["prefill"], identity["decode"]
         split = identity["disagg"] == "true" or decode != prefill
@@ -114,6 +132,8 @@ class InferenceX(Format):
         yield from evals.values()
 
     def reading(self, row: dict[str, Any], upload: Upload) -> Measurement | Score:
+        if row.get("scenario_type") == "video-generation":
+            return video.measurement(row, upload)
         flat, point = row.get("metrics") or row, _identity(row)
         if "task" in row:
             name = "em_strict" if flat.get("em_strict") is not None else "score"

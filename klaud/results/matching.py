@@ -21,6 +21,8 @@ from klaud.results.measurements import (
 from klaud.results.trials import with_repeat
 from klaud.results.verdict import MOST_MESSAGES, judge
 
+MOST_NAMES = 5
+
 
 def compare(
     expected: Expected,
@@ -54,6 +56,9 @@ class _Matcher:
         self.missing = say("results.missing")
         if results.problems:
             self.missing = say("results.and", one=self.missing, other=results.problems[0])
+        elif results.unmatched:
+            hint = say("results.no-artifact", names=", ".join(results.unmatched[:MOST_NAMES]))
+            self.missing = say("results.and", one=self.missing, other=hint)
         self.tally = Tally()
         self.ids = {form.key(point.identity): short(point.key) for point in expected.points}
         self.missing_ids: list[str] = []
@@ -88,8 +93,10 @@ class _Matcher:
             gaps=tuple(gaps[:MOST_MESSAGES]),
             shortfall=self._shortfall() if gaps else None,
             missing=tuple(self.missing_ids),
+            unread=len(self.results.problems),
             footnotes=(
                 *self.results.problems[:MOST_MESSAGES],
+                *[say("results.image-assumed")] * self.baseline.image_assumed,
                 *map(say, self.form.footnotes(self.expected.demanded)),
             ),
             dataset_assumed=self.dataset_assumed,
@@ -105,7 +112,11 @@ class _Matcher:
         )
         if self._other_head() or len(self.tally.unproven) > self.tally.absent or strays:
             return "wrong"
-        return "damaged" if "damaged" in causes else "wrong" if "unreadable" in causes else "lost"
+        if "damaged" in causes:
+            return "damaged"
+        # Beside results that were read, a file of another kind is seldom the missing one.
+        unknown = "unknown" in causes and not self.results.measurements
+        return "wrong" if unknown or "unreadable" in causes else "lost"
 
     def _other_head(self) -> list[Message]:
         manifest, head = self.results.manifest, self.expected.head
@@ -120,6 +131,10 @@ class _Matcher:
         references = {one.id: one for one in self.baseline.measurements}
         listed = Counter(self.form.key(point.identity) for point in self.expected.points)
         demanded = Counter(self.form.key(point.identity) for point in self.expected.demanded)
+        same = Counter(
+            (self.form.key(p.identity), p.recipe, p.variant) for p in self.expected.points
+        )
+        alike = {key: count for (key, _, _), count in reversed(same.most_common())}
         if not listed:
             # A family that lists no points must repeat those of its baseline.
             self.labels = {key: self.form.label(of[0].identity) for key, of in measured.items()}
@@ -131,7 +146,7 @@ class _Matcher:
         total = demanded.total() + len(self.tally.unproven)
         rows = []
         for key in listed:
-            found = standing(measured[key], listed[key], self.results.reran)
+            found = standing(measured[key], listed[key], self.results.reran, alike.get(key, 1))
             if len(found) > listed[key]:
                 self.tally.unproven.append((self.labels[key], say("results.duplicate")))
                 continue
@@ -146,7 +161,8 @@ class _Matcher:
         return rows, total
 
     def _row(self, label: str, key: str, found: Measurement, old: Reference | None) -> Row | None:
-        if why := self.expected.foreign(found, self.results.manifest) or self._unusable(found, old):
+        foreign = self.expected.foreign(found, self.results.manifest, self.form)
+        if why := foreign or self._unusable(found, old):
             self.tally.unproven.append((label, why))
             return None
         shown = [m for m in self.form.metrics if m.role != "hidden" or self.limits[m.name]]
@@ -170,20 +186,25 @@ class _Matcher:
                 )
             elif metric.name not in new and limits.ceiling:
                 self.tally.uncompared.append((label, say("results.unchecked", metric=metric.title)))
-            elif metric.name not in new and metric.role == "gated":
+            elif metric.name not in new and metric.name in self.form.usual(found.identity):
                 self.tally.uncompared.append((label, say("results.unstated", metric=metric.title)))
         return row
 
     def _unusable(self, found: Measurement, old: Reference | None) -> Message | None:
         """Why the result is unusable: a number that has a limit is broken or gone."""
         numbers = [found.metrics.get(m.name) for m in self.form.metrics if m.role == "gated"]
-        if numbers and not any(numbers):
+        if (found.metrics or self.form.usual(found.identity)) and not any(numbers):
             return say("results.no-numbers")
+        required = self.form.required(found.identity)
         for metric in self.form.metrics:
             owed = metric.name in found.metrics or (old and metric.name in old.metrics)
-            needed = metric.name in self.form.required or (owed and self.limits[metric.name])
+            needed = metric.name in required or (owed and self.limits[metric.name])
             if needed and not found.metrics.get(metric.name):
                 return say("results.bad-number", metric=metric.title)
+        # SGLang's benchmark counts only the requests that completed.
+        share = 1 - (self.settings.regression.failed_requests or 100) / 100
+        if old and not found.requests and 0 < found.completed < old.completed * share:
+            return say("results.fewer-requests", new=found.completed, old=old.completed)
         return None
 
     def _comparable(

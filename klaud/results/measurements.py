@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Literal, TypeVar
 
@@ -10,7 +10,8 @@ from klaud.messages import Message
 from klaud.recipes.family import Identity
 from klaud.values import Value
 
-Cause = Literal["expired", "damaged", "unreadable"]
+Cause = Literal["expired", "damaged", "unreadable", "unknown"]
+"""Why a file gave no rows. `unknown` is a sound file of no format that klaud reads."""
 
 
 class Metric(Value):
@@ -42,6 +43,8 @@ class Reading:
     commit: str | None = None
     fingerprint: str | None = None
     upload: Upload = field(default=Upload(), compare=False)
+    settings: dict[str, str] = field(default_factory=dict, compare=False)
+    """Whatever else may tell it from another row at the same point."""
     date: str = ""
     run: str = ""
     """The URL of the run that produced it, where the row says."""
@@ -61,6 +64,7 @@ class Measurement(Reading):
     errors: int = 0
     requests: int = 0
     """How many were sent, the failed ones included. Zero if the row does not say."""
+    completed: int = 0
 
     @property
     def failed_percent(self) -> float | None:
@@ -93,6 +97,8 @@ class Results:
     causes: set[Cause] = field(default_factory=set)
     """The kinds of those problems."""
     manifest: Manifest | None = None
+    unmatched: list[str] = field(default_factory=list)
+    """The names of the run's artifacts, if none of them is taken to hold results."""
     has_others: bool = False
     """Whether some rows name another family."""
     with_logs: set[str] = field(default_factory=set)
@@ -104,21 +110,27 @@ class Results:
         self.problems.append(problem)
         self.causes.add(cause)
 
+    def assume_image(self, image: str) -> None:
+        """Takes the rows that name no image to be `image`'s."""
+        self.measurements = [replace(row, image=row.image or image) for row in self.measurements]
+        self.scores = [replace(row, image=row.image or image) for row in self.scores]
+
 
 R = TypeVar("R", bound=Reading)
 
 
-def standing(rows: Sequence[R], expected: int, reran: bool) -> list[R]:
+def standing(rows: Sequence[R], expected: int, reran: bool, alike: int = 1) -> list[R]:
     """Of one point's rows, those that count. More than `expected` contradict each other.
 
-    `expected` is above one where a config lists points that differ only in their recipe.
+    `expected` is above one where a config lists a point several times. At most `alike` of those
+    share one recipe.
     """
     own = [row for row in rows if not row.upload.aggregate] or rows
     kept: list[R] = []
     for row in sorted(own, key=lambda row: -row.upload.order):
         newer = [k for k in kept if k.upload.order > row.upload.order]
-        same_recipe = row.fingerprint and any(k.fingerprint == row.fingerprint for k in newer)
-        replaced = reran and (len(newer) >= expected or same_recipe)
+        same_recipe = sum(k.fingerprint == row.fingerprint for k in newer if row.fingerprint)
+        replaced = reran and (len(newer) >= expected or same_recipe >= alike)
         copy = any(k == row and k.upload != row.upload for k in kept)
         if not replaced and not (len(kept) >= expected and copy):
             kept.append(row)
@@ -140,6 +152,8 @@ class Reference(Value):
     metrics: dict[str, float]
     dataset: str | None = None
     failed_percent: float = 0
+    completed: int = 0
+    """How many requests completed, if the row does not say how many were sent."""
 
 
 class ReferenceScore(Value):
@@ -188,6 +202,8 @@ class Baseline(Value):
     """Why some points have no numbers."""
     retired: tuple[str, ...] = ()
     """Points that the old image ran, and that the family no longer has."""
+    image_assumed: bool = False
+    """Its rows name no image, and nothing else shows that they are the old image's."""
     note: Message | None = None
     """Why there are no numbers at all, if the source could not give any."""
 

@@ -12,8 +12,10 @@ from klaud.results.collect import format_for, read_paths
 from klaud.results.comparison import Comparison
 from klaud.results.expected import Expected
 from klaud.results.format import Format
+from klaud.results.inferencex import InferenceX
 from klaud.results.matching import compare
 from klaud.results.measurements import Results
+from klaud.results.native.format import Native
 from klaud.results.verdict import MOST_MESSAGES
 
 
@@ -27,7 +29,10 @@ def compare_files(
 ) -> Comparison:
     form = format_for(settings, family.name if family else None, family.points if family else ())
     before, after = read_paths(baselines, form), read_paths(paths, form)
-    if not any(side.measurements or side.scores for side in (before, after)):
+    if isinstance(form, InferenceX) and not family and not _has_rows(before, after):
+        form = Native(settings, None, ())
+        before, after = read_paths(baselines, form), read_paths(paths, form)
+    if not _has_rows(before, after):
         why = [*after.problems, *before.problems, "They hold no rows."][0]
         raise InputError(f"No results in {', '.join(map(str, [*baselines, *paths][:3]))}. {why}")
     points = family.points if family else _points(before, after, form)
@@ -41,7 +46,12 @@ def compare_files(
     unsaid = [problem for problem in before.problems[:MOST_MESSAGES] if problem != baseline.note]
     if not new_image:
         unsaid += [say("results.same-image", image=one) for one in _unchanged(before, after, form)]
-    return comparison.but(footnotes=(*comparison.footnotes, *unsaid))
+    unread = comparison.unread + len(before.problems)
+    return comparison.but(footnotes=(*comparison.footnotes, *unsaid), unread=unread)
+
+
+def _has_rows(*sides: Results) -> bool:
+    return any(side.measurements or side.scores for side in sides)
 
 
 def _unchanged(before: Results, after: Results, form: Format) -> list[str]:

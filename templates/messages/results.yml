@@ -22,6 +22,45 @@ p99-tpot:
 power:
   en: power
   zh: 功耗
+throughput:
+  en: throughput
+  zh: 吞吐
+requests:
+  en: request throughput
+  zh: 请求吞吐
+median-ttft:
+  en: median TTFT
+  zh: TTFT 中位数
+median-tpot:
+  en: median TPOT
+  zh: TPOT 中位数
+unitless-ttft:
+  en: TTFT
+  zh: TTFT
+unitless-tpot:
+  en: TPOT
+  zh: TPOT
+itl:
+  en: mean ITL
+  zh: 平均 ITL
+median-itl:
+  en: median ITL
+  zh: ITL 中位数
+latency:
+  en: mean request latency
+  zh: 平均请求延迟
+median-latency:
+  en: median request latency
+  zh: 请求延迟中位数
+clips:
+  en: video throughput
+  zh: 视频吞吐
+clip-latency:
+  en: median time per clip
+  zh: 单个视频耗时中位数
+column:
+  en: '{metric} ({unit})'
+  zh: '{metric}（{unit}）'
 named:
   en: '{name}'
   zh: '{name}'
@@ -152,6 +191,30 @@ bad-file:
 broken-json:
   en: '{file} is not valid JSON.'
   zh: '{file} 不是有效的 JSON。'
+broken-csv:
+  en: '{file} is not a CSV table with a header and at least one row.'
+  zh: '{file} 不是带表头且至少有一行数据的 CSV 表格。'
+too-many:
+  en: '{file} holds too many values to be a benchmark result, and was not read in full.'
+  zh: '{file} 中的数据过多，不像是基准测试结果，未完整读取。'
+unknown-file:
+  en: '{file} is not a result file that klaud knows. If it holds results, name their fields in `results.metrics`.'
+  zh: klaud 无法识别 {file} 的格式。如果其中是测试结果，请在 `results.metrics` 中指定对应字段。
+unmapped-file:
+  en: '{file} has no row that fits `results.point` and `results.metrics`.'
+  zh: '{file} 中没有符合 `results.point` 和 `results.metrics` 的记录。'
+no-artifact:
+  en: 'No artifact matches `results.artifacts`. The run has: {names}.'
+  zh: 没有产物与 `results.artifacts` 匹配。本次运行的产物有：{names}。
+fewer-requests:
+  en: Only {new} requests completed, against {old} in the baseline, and the result does not say how many failed.
+  zh: 仅完成 {new} 个请求，而基线完成了 {old} 个，且结果未注明失败数量。
+image-assumed:
+  en: The baseline file names no image, and is assumed to be the old image's.
+  zh: 基线文件未注明镜像，对比时假定它来自旧镜像。
+no-video:
+  en: klaud does not read video results from the dashboard.
+  zh: klaud 不从看板读取视频测试结果。
 bad-rows:
   en: '{file} has rows that name no point ({count}).'
   zh: '{file} 中有 {count} 条记录无法对应到测试点。'

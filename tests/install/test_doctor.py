@@ -244,7 +244,7 @@ def test_missing_workflows_and_rules_for_no_family(tmp_path):
     assert faults(checkout.check_own_workflows(settings, files)) == ["warn no-own"]
     odd = Family(name="a-1", file="a.yml", image="", engine="", problem="image is missing")
     found = checkout.check_families(settings, {"a-1": odd})
-    assert faults(found) == ["warn odd-family", "warn unused-rules", "warn no-metrics"]
+    assert faults(found) == ["warn odd-family", "warn unused-rules"]
 
 
 def test_every_warning_and_failure_has_a_fix():

@@ -1,0 +1,1 @@
+"""Reads the result files of common benchmark tools, with no mapping in config."""
