@@ -1,6 +1,7 @@
 """Sets a run's eval scores beside the baseline's, and finds the evals that it lacks."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from klaud.config.settings import Settings
 from klaud.github.actions import Job
@@ -106,24 +107,19 @@ class Evals:
     def _demand_evals(self, evaluated: list[Identity]) -> None:
         """Each planned eval needs a result of its own."""
         if manifest := self.results.manifest:
-            left = Counter(map(self.form.eval_key, evaluated))
+            found = Counter(map(self.form.eval_key, evaluated))
             planned = [
                 (self.eval_label(choices[0]), list(map(self.form.eval_key, choices)))
                 for choices in manifest.evals
             ]
         else:
-            left = Counter(identity.get("conc", "") for identity in evaluated)
+            found = Counter(identity.get("conc", "") for identity in evaluated)
             planned = [
-                (job.name, [*map(str, concurrencies_in(job.name, self.settings.jobs) or left), ""])
+                (job.name, [*map(str, concurrencies_in(job.name, self.settings.jobs) or found), ""])
                 for job in self._eval_jobs()
             ]
-        # Those with the least choice go first.
-        for label, choices in sorted(planned, key=lambda one: len(one[1])):
-            key = next((choice for choice in choices if left[choice]), None)
-            if key is None:
-                self.tally.add_absent(label, say("results.no-eval"))
-            else:
-                left[key] -= 1
+        for number in _unserved([choices for _, choices in planned], found):
+            self.tally.add_absent(planned[number][0], say("results.no-eval"))
 
     def _eval_jobs(self) -> list[Job]:
         """An empty matrix leaves one skipped job, which names no point and plans nothing."""
@@ -134,3 +130,25 @@ class Evals:
             if runs_eval(job.name, patterns)
             and (job.conclusion != "skipped" or concurrencies_in(job.name, patterns))
         ]
+
+
+def _unserved(plans: Sequence[Sequence[str]], results: Counter[str]) -> list[int]:
+    """The plans left over when as many as possible get a result at one of their choices."""
+    takers = defaultdict[str, list[int]](list)
+
+    def serve(number: int, tried: set[str]) -> bool:
+        for key in plans[number]:
+            if key in tried:
+                continue
+            tried.add(key)
+            # A plan that holds this result may be content with another.
+            if len(takers[key]) >= results[key]:
+                moved = next((other for other in takers[key] if serve(other, tried)), None)
+                if moved is None:
+                    continue
+                takers[key].remove(moved)
+            takers[key].append(number)
+            return True
+        return False
+
+    return [number for number in range(len(plans)) if not serve(number, set())]

@@ -36,7 +36,7 @@ def test_it_prints_the_tables_of_a_sweep_s_comment(compare):
 
     assert output.startswith(
         "### ❌ Comparison: regressed\n\n"
-        "**Worst regression:** 1k1k TP8 c4: total throughput -20.0% (limit 10%).\n\n"
+        "**Regression:** 1k1k TP8 c4: total throughput -20.0% (limit 10%).\n\n"
         "2/2 points, 2 compared\n"
     )
     assert "| 1k1k TP8 c4 | 100.0 (+0.0%) | **160.0 (-20.0%)** ❌ |" in output
@@ -88,7 +88,7 @@ def test_a_broken_baseline_is_named_once_and_is_no_pass(compare, tmp_path):
 
 def test_evals_alone_can_be_compared(compare):
     assert compare(evals=score()).startswith(
-        "### ✅ Comparison: passed\n\nNothing got worse beyond its threshold.\n\n| Eval |"
+        "### ✅ Comparison: passed\n\nNothing got worse by more than its limit.\n\n| Eval |"
     )
 
 

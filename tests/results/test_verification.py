@@ -112,6 +112,8 @@ def test_no_field_of_a_row_can_crash_or_spoil_the_record(valid, data):
         ([job(EVAL_JOB.format(4)), job(EVAL_JOB.format(8))], [score(4)], 1),
         ([job(EVAL_JOB.format(8))], [score(4), score(16)], 1),
         ([job(EVAL_JOB.format(4))], [score(4, tp=2)], 1),
+        ([job(EVAL_JOB.format(c)) for c in ("4x8", "2x4")], [score(4), score(8)], 0),
+        ([job(EVAL_JOB.format(c)) for c in ("4x8", "2x4", "4x16")], [score(4), score(8)], 1),
         ([job(EVAL_JOB.format(4), "skipped")], [], 1),
         ([job("eval", "skipped"), job("collect-evals")], [], 0),
     ],
