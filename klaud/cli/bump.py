@@ -7,7 +7,7 @@ import typer
 
 from klaud.cli.families import no_family, open_checkout
 from klaud.cli.options import Json, Repo
-from klaud.cli.output import print_json, print_line
+from klaud.cli.output import print_line
 from klaud.errors import InputError, KlaudError
 
 if TYPE_CHECKING:
@@ -59,14 +59,10 @@ def bump(
         *(findings.summary if findings else []),
     ]
     if as_json:
-        outcome = {
-            "family": family,
-            "current": chosen.image,
-            "target": to,
-            "files": sorted(changes),
-        }
-        found = findings.model_dump(mode="json") if findings else None
-        print_json(outcome | {"notes": list(map(str, notes)), "preflight": found})
+        from klaud.cli.tool_models import BumpOutput
+
+        made = {"family": family, "current": chosen.image, "target": to, "files": sorted(changes)}
+        BumpOutput.model_validate(made | {"notes": notes, "preflight": findings}).show()
         return
     print_line(f"{family}: {chosen.image} -> {to}" if changes else f"{family} is already at {to}.")
     for line in [*(f"  changed {path}" for path in sorted(changes)), *notes]:

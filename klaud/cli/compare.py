@@ -2,12 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from klaud.cli.options import Json, Repo
-from klaud.cli.output import print_json, print_line
+from klaud.cli.output import print_line
 from klaud.errors import InputError
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def compare(
     chosen = _family(family, repo, settings) if family else None
     comparison = compare_files(baseline, results, settings, chosen, old_image, new_image)
     if as_json:
-        print_json({"verdict": runs.verdict(comparison), **_as_json(comparison)})
+        _print_json(comparison, runs.verdict(comparison))
     elif sys.stdout.isatty():
         from rich.console import Console
         from rich.markdown import Markdown
@@ -70,25 +70,21 @@ def _family(name: str, repo: Path, settings: "Settings") -> "Family":
     return families[name]
 
 
-def _as_json(comparison: "Comparison") -> dict[str, Any]:
-    rows = [
+def _print_json(comparison: "Comparison", verdict: str) -> None:
+    from klaud.cli.tool_models import CompareOutput
+
+    points = [
         row.model_dump(include={"label", "new", "old", "flags", "errors", "remeasure"})
-        | {"percent": {m: row.percent(m) for m in row.new}}
+        | {"percent": {metric: row.percent(metric) for metric in row.new}}
         for row in comparison.rows
     ]
     absent = [
-        {"label": label, "reason": str(remark.reason)}
+        {"label": label, "reason": remark.reason}
         for remark in (*comparison.unproven, *comparison.uncompared)
         for label in remark.points
     ]
-    return {
-        "units": {metric.name: metric.unit for metric in comparison.columns},
-        "points": rows,
-        "evals": [row.model_dump() | {"points": row.points} for row in comparison.evals],
-        "not_available": absent,
-        "dataset_assumed": comparison.dataset_assumed,
-        **{
-            name: list(map(str, getattr(comparison, name)))
-            for name in ("gaps", "regressions", "notes", "footnotes")
-        },
-    }
+    units = {metric.name: metric.unit for metric in comparison.columns}
+    copied = "evals", "dataset_assumed", "gaps", "regressions", "notes", "footnotes"
+    fields = {"verdict": verdict, "units": units, "points": points, "not_available": absent}
+    fields |= {name: getattr(comparison, name) for name in copied}
+    CompareOutput.model_validate(fields).show()

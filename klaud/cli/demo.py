@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from klaud.cli.options import Json
-from klaud.cli.output import one_line, print_json, print_line, show_progress
+from klaud.cli.output import one_line, print_line, show_progress
 from klaud.cli.sandbox import FLEET, SCENARIO, make_folder, scenario_named
 from klaud.cli.status import summary_line
 from klaud.errors import InputError, KlaudError
@@ -184,7 +184,7 @@ def _report(played: Played, copy: "Copy | None", folder: Path | None, as_json: b
 
     written = write_threads(played.threads, folder) if folder else []
     if as_json:
-        print_json(_document(played, copy))
+        _print_json(played, copy)
         return
     if played.scorecard:
         lines = list(map(str, played.scorecard.lines()))
@@ -215,22 +215,21 @@ def _caveats(copy: "Copy | None") -> list[str]:
     return lines + [f"`klaud doctor` would refuse: {one.message} {one.fix}" for one in copy.faults]
 
 
-def _document(played: Played, copy: "Copy | None") -> dict[str, Any]:
-    from klaud.cli.models import BumpSummary
+def _print_json(played: Played, copy: "Copy | None") -> None:
+    from klaud.cli.models import DemoBump, DemoOutput
     from klaud.records.ledger import Summary
 
     candidates = [
-        BumpSummary.of(Summary.of(one.record)).model_dump(mode="json")
-        | {"title": one.title, "files": one.files, "body": one.body, "comments": one.comments}
-        for one in played.threads
+        DemoBump.of(
+            Summary.of(t.record), title=t.title, files=t.files, body=t.body, comments=t.comments
+        )
+        for t in played.threads
     ]
-    document: dict[str, Any] = {"simulated": True, "candidates": candidates}
+    fields: dict[str, Any] = {"simulated": True, "candidates": candidates}
     if played.scorecard:
-        document["scorecard"] = asdict(played.scorecard)
+        fields["scorecard"] = asdict(played.scorecard)
     if played.endings:
-        fields = "family", "target", "ending", "reason"
-        document["endings"] = [{key: getattr(e, key) for key in fields} for e in played.endings]
+        fields["endings"] = played.endings
     if copy:
-        document["stand_ins"] = copy.stand_ins
-        document["doctor"] = [str(one.message) for one in copy.faults]
-    return document
+        fields |= {"stand_ins": copy.stand_ins, "doctor": [one.message for one in copy.faults]}
+    DemoOutput.model_validate(fields).show()

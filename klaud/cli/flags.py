@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from klaud.cli.options import Json, Repo
-from klaud.cli.output import print_json, print_line
+from klaud.cli.output import print_line
 
 SOURCE = "A version, a commit, a wheel or a folder."
 
@@ -34,15 +34,9 @@ def flags(
     library = Library(load_settings(repo).preflight if configured else Preflight())
     found = asyncio.run(look_up(engine, old, new, items, library))
     if as_json:
-        rows = [
-            one.model_dump(include={"item", "change", "replacement", "fatal", "quote", "link"})
-            | {
-                "fix": None if one.fix is None else list(map(str, one.fix)),
-                "note": one.note and str(one.note),
-            }
-            for one in found.items
-        ]
-        print_json({"findings": rows, "notes": list(map(str, found.notes))})
+        from klaud.cli.tool_models import FlagsOutput
+
+        FlagsOutput.model_validate({"findings": found.items, "notes": found.notes}).show()
         return
     for note in found.notes:
         print_line(note)

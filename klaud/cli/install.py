@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from klaud.cli.options import Json, Repo
-from klaud.cli.output import print_json, print_line
+from klaud.cli.output import print_line
 from klaud.errors import KlaudError
 
 if TYPE_CHECKING:
@@ -26,14 +26,13 @@ def init(
     It detects the layout, asks nothing, needs no network and never overwrites a file. If
     .github/klaud.yml exists, the workflows are made to fit it.
     """
-    from dataclasses import asdict
-
+    from klaud.cli.models import InitOutput
     from klaud.install.scaffold import scaffold
     from klaud.install.workflows import UNPUBLISHED
 
     made = scaffold(repo, action)
     if as_json:
-        print_json(asdict(made))
+        InitOutput.model_validate(made).show()
         return
     print_line(f"Layout: {made.layout}. Families: {made.families}.")
     for path in made.written:
@@ -64,6 +63,7 @@ def doctor(
     """
     import os
 
+    from klaud.cli.models import DoctorOutput
     from klaud.cli.runtime import client_session, until_stopped
     from klaud.cli.summary import JobSummary
     from klaud.config.load import load_settings
@@ -106,7 +106,7 @@ def doctor(
     cells = [[value or "" for value in row.values()] for row in rows]
     JobSummary().write_table("klaud doctor", ["Result", "Check", "Finding", "Fix"], cells)
     if as_json:
-        print_json({"passed": not failures, "checks": rows})
+        DoctorOutput.model_validate({"passed": not failures, "checks": rows}).show()
     else:
         print_line()
         print_line(verdict.text(language))

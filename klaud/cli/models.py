@@ -1,25 +1,30 @@
-"""What `--json` prints. These fields are public: docs/reference.md is generated from them."""
+"""What `--json` prints. These fields are public: docs/reference.md lists them."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from klaud.cli.output import print_json
 
 if TYPE_CHECKING:
     from klaud.bot.loop import Pass
     from klaud.planning.choice import Admission
-    from klaud.records.ledger import Hold, Summary
+    from klaud.records.ledger import Summary
+
+
+Text = Annotated[str, BeforeValidator(str)]
+"""A message or another value, as its English text."""
+MaybeText = Annotated[str | None, BeforeValidator(lambda value: value and str(value))]
 
 
 class Output(BaseModel):
-    """The base of every output model. A field's docstring is its documentation."""
+    """The base of every output model. Only the fields that a command sets are printed."""
 
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", from_attributes=True, defer_build=True)
 
     def show(self) -> None:
-        print_json(self.model_dump(mode="json"))
+        print_json(self.model_dump(mode="json", exclude_unset=True))
 
 
 class PlannedFamily(Output):
@@ -84,8 +89,9 @@ class BumpSummary(Output):
     retries: int
     node_hours: float
     ended_at: datetime | None
-    reason: str | None
+    reason: MaybeText
     """Why it ended, or what it waits for."""
+    result: MaybeText
     trials: list[TrialOutput]
     culprit: CulpritOutput | None
     """The last good image and the first bad one."""
@@ -93,26 +99,20 @@ class BumpSummary(Output):
     @classmethod
     def of(cls, summary: "Summary", **more: Any) -> Self:
         copied = {name: getattr(summary, name) for name in BumpSummary.model_fields}
-        copied["reason"] = str(summary.reason) if summary.reason else None
-        return cls.model_validate(copied | more, from_attributes=True)
+        return cls.model_validate(copied | more)
 
 
 class HoldOutput(Output):
     family: str
     target: str
     outcome: str
-    cause: str
+    cause: Text
     until: datetime | None
     """Null until a maintainer releases it."""
     strikes: int
     pr: int | None
     branch: str | None
     head: str | None
-
-    @classmethod
-    def of(cls, hold: "Hold") -> Self:
-        copied = {name: getattr(hold, name) for name in cls.model_fields}
-        return cls(**copied | {"cause": str(hold.cause)})
 
 
 class StatusOutput(Output):
@@ -162,10 +162,50 @@ class RunOutput(Output):
         )
 
 
-class BumpOutput(Output):
-    family: str
-    current: str
-    target: str
+class InitOutput(Output):
+    layout: str
+    families: int
+    guessed: bool
+    written: list[str]
+    kept: list[str]
+    unpublished: list[str]
+
+
+class CheckOutput(Output):
+    status: str
+    check: str
+    message: str
+    fix: str | None
+
+
+class DoctorOutput(Output):
+    passed: bool
+    checks: list[CheckOutput]
+
+
+class DemoBump(BumpSummary):
+    title: str
     files: list[str]
-    notes: list[str]
-    preflight: dict[str, Any] | None
+    body: str
+    comments: list[str]
+
+
+class DemoEnding(Output):
+    family: str
+    target: str | None
+    ending: str
+    reason: Text
+
+
+class DemoOutput(Output):
+    simulated: bool
+    candidates: list[DemoBump]
+    scorecard: dict[str, Any] = {}
+    endings: list[DemoEnding] = []
+    stand_ins: list[str] = []
+    doctor: list[Text] = []
+
+
+class SandboxOutput(Output):
+    environment: dict[str, str]
+    checkout: str

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from klaud.cli.options import Json
-from klaud.cli.output import print_json, print_line
+from klaud.cli.output import print_line
 from klaud.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ def sandbox(
     import asyncio
     from contextlib import AsyncExitStack
 
+    from klaud.cli.models import SandboxOutput
     from klaud.cli.runtime import until_stopped
     from klaud.sandbox import repositories
     from klaud.sandbox.api.server import serve
@@ -66,7 +67,7 @@ def sandbox(
             draft.rename(folder / "env.json")
             script = shlex.quote(str(folder.resolve() / "env.sh"))
             if as_json:
-                print_json({"environment": world.environment(), "checkout": str(world.checkout)})
+                SandboxOutput(environment=world.environment(), checkout=str(world.checkout)).show()
             else:
                 print_line(f"Serving a simulated GitHub at {world.url}. Stop with Ctrl-C.")
                 print_line(f"In another shell, run `. {script}`, then klaud in {world.checkout}.")

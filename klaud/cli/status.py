@@ -34,7 +34,7 @@ def status(repo: Repo = Path(), as_json: Json = False) -> None:
         closed = rules.closed()
         found = StatusOutput(
             candidates=[BumpSummary.of(summary) for summary in summaries],
-            holds=[HoldOutput.of(hold) for hold in rules.holds],
+            holds=[HoldOutput.model_validate(hold) for hold in rules.holds],
             ignored=sorted(state.ledger.desk.ignored),
             closed=str(closed.reason) if closed else None,
             problems=list(state.unreadable.values()),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from klaud.cli.options import Json, Repo
-from klaud.cli.output import print_json, print_line, show_progress
+from klaud.cli.output import print_line, show_progress
 from klaud.errors import InputError, KlaudError
 
 if TYPE_CHECKING:
@@ -53,7 +53,9 @@ def triage(
     else:
         failures, facts = _from_github(run, repo, comment=comment, rerun=rerun)
     if as_json:
-        print_json({"failures": [_as_json(failure) for failure in failures], **facts})
+        from klaud.cli.tool_models import TriageOutput
+
+        TriageOutput.model_validate({"failures": failures, **facts}).show()
         return
     _print_causes(failures)
     for name in ("comment", "rerun"):
@@ -122,12 +124,6 @@ def _from_github(
     if not (result := until_stopped(work())):
         raise KlaudError("Stopped before the run was triaged.")
     return result
-
-
-def _as_json(failure: "Failure") -> dict[str, Any]:
-    fields = {name: getattr(failure, name) for name in type(failure).model_fields}
-    evidence = [vars(line) for line in failure.evidence]
-    return fields | {"evidence": evidence, "notes": [str(note) for note in failure.notes]}
 
 
 def _print_causes(failures: list["Failure"]) -> None:
