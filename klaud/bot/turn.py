@@ -12,6 +12,7 @@ from klaud.bot.policy import errors, room
 from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.policy.spend import node_hours
 from klaud.bot.shared import Shared
+from klaud.bot.stages.situation import advisor
 from klaud.bot.state.store import Stale, Unwritable
 from klaud.bot.writes.journal import Journal
 from klaud.bot.writes.perform import perform
@@ -20,6 +21,7 @@ from klaud.errors import KlaudError, ServiceError
 from klaud.github.errors import Refused
 from klaud.messages import say
 from klaud.records.bump import Bump
+from klaud.remedies.head_start import needs_head_start, with_head_start
 from klaud.steering.orders import obeying
 
 # Far more than the longest turn. It ends one in which GitHub keeps showing an old state.
@@ -104,7 +106,12 @@ async def _decide(
     except ServiceError as error:
         if not (action := errors.after_outage(journal.record, seen, error)):
             raise
-    return pipeline.completed(action, journal.record, seen)
+    action = pipeline.completed(action, journal.record, seen)
+    if isinstance(action, Note) and needs_head_start(action.record):
+        return replace(
+            action, record=await with_head_start(action.record, advisor(context, action.record))
+        )
+    return action
 
 
 async def _held_back(context: Context, shared: Shared, bump: Bump, seen: Snapshot) -> Action | None:

@@ -33,6 +33,8 @@ class Repair(Value):
     """Of the failure that it answers."""
     costs_performance: bool = False
     source: Literal["rule", "config", "lesson", "model"] = "rule"
+    link: str | None = None
+    """The public source of a known workaround."""
     any_hardware: bool = False
     """The fault does not depend on the GPU, so siblings need not meet it first."""
     image: str = ""

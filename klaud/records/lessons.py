@@ -325,7 +325,7 @@ def _crashes(bump: Bump) -> Iterator[Crash]:
             if not failure.already_failing and not fails_in_patch(failure, bump)
         ]
         last = index == len(attempts) - 1
-        ended = last and bump.outcome in FAULT_OF_BUMP
+        ended = last and bump.outcome in FAULT_OF_BUMP and bump.ending and bump.ending.blamed
         replaced = not last and targets[index + 1] != targets[index]
         if attempt.launched_at and (replaced or (ended and broken)):
             failures = broken or attempt.triage.failures
@@ -337,7 +337,7 @@ def _crashes(bump: Bump) -> Iterator[Crash]:
                 family=bump.family.name,
                 pr=bump.pr,
                 quote=_quote(failures[0]) if failures else "",
-                spreads=bool(broken),
+                spreads=bool(broken and (ending or attempt.blamed)),
             )
 
 

@@ -12,6 +12,7 @@ from klaud.records.bump import Bump
 from klaud.records.lessons import BARE_TAG, PREVIOUS_TAG
 from klaud.remedies.holds import crash_hold
 from klaud.remedies.lessons import with_lessons
+from klaud.remedies.notes import with_notes
 from klaud.remedies.pins import without_digests
 from klaud.remedies.situation import Repaired, Situation, with_refusal
 
@@ -74,6 +75,7 @@ async def _plan(
         fresh = fresh.but(edits=(*fresh.edits, *without_digests(fresh.edits)))
     try:
         fresh = await with_lessons(replace(planned, bump=fresh))
+        fresh = await with_notes(replace(planned, bump=fresh))
         checked = check_edits(fresh.edits, family, planned.files, planned.layout, settings)
     except EditRefused as refusal:
         return say("end.edit", why=str(refusal))

@@ -1,13 +1,13 @@
 """What klaud leaves for the person who takes over a bump that it has given up."""
 
 import re
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 
+from klaud.engines.advisor import Advisor
 from klaud.messages import say
 from klaud.records.bump import Bump
 from klaud.records.notes import Note
 from klaud.records.stages import FAULT_OF_BUMP, Outcome
-from klaud.remedies.situation import Situation
 from klaud.remedies.upstream import Versions
 from klaud.triage.failure import Failure
 
@@ -21,20 +21,23 @@ def needs_head_start(bump: Bump) -> bool:
     return bool(given_up and bump.ending and not (bump.ending.head_start or bump.ending.announced))
 
 
-async def with_head_start(situation: Situation) -> Bump:
-    """Add a head start to the ending of a bump that failed or regressed.
-
-    The closing comment gives the cause and each repair already, so these notes add the rest.
-    """
-    bump, ending = situation.bump, situation.bump.ending
+async def with_head_start(bump: Bump, advisor: Advisor) -> Bump:
+    """Add a head start to the ending of a bump that failed or regressed."""
+    ending = bump.ending
     if not (ending and needs_head_start(bump)):
         return bump
-    notes = [Note(text=reason) for reason in bump.attempt.refused[-MOST_REFUSALS:]]
-    if versions := await Versions.of(situation.engine):
+    repairs = [attempt.repair for attempt in bump.attempts if attempt.repair]
+    notes = [
+        Note(text=say("notes.tried", number=number, reason=repair.reason), link=repair.link)
+        for number, repair in enumerate(repairs, 1)
+    ]
+    notes += [Note(text=reason) for reason in bump.attempt.refused[-MOST_REFUSALS:]]
+    if versions := await Versions.of(advisor):
         notes += [note async for note in _on_trace(bump, ending.failures, versions)]
     if bump.preflight and bump.preflight.range_url:
         notes.append(Note(text=say("notes.range"), link=bump.preflight.range_url))
-    notes += _on_branch(bump)
+    if bump.pr and not bump.steering.adopted:
+        notes.append(Note(text=say("notes.branch", branch=bump.branch, pr=bump.pr)))
     return bump.with_ending(head_start=tuple(notes))
 
 
@@ -57,10 +60,3 @@ async def _on_trace(
             text=say(key, file=path, change=change.sentence, place=place),
             link=None if change.state == "same" else versions.history_url(path),
         )
-
-
-def _on_branch(bump: Bump) -> Iterator[Note]:
-    if bump.pr and not bump.steering.adopted:
-        # The pull request's ref outlives the branch.
-        command = f"git fetch origin pull/{bump.pr}/head && git switch -c pr-{bump.pr} FETCH_HEAD"
-        yield Note(text=say("notes.branch", branch=bump.branch, command=command))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import AsyncIterator, Iterator, Sequence
 
+from klaud.errors import EditRefused
 from klaud.messages import Message, say
 from klaud.recipes.family import Setting
 from klaud.records.bump import Bump
@@ -27,7 +28,11 @@ async def with_notes(situation: Situation) -> Bump:
 
     The situation's files must include the family's `helper_paths`.
     """
-    bump, recipes = situation.bump, situation.recipes
+    try:
+        bump, recipes = situation.bump, situation.recipes
+    except EditRefused:
+        # The caller checks the edits next, and reports this.
+        return situation.bump
     notes: list[Note] = []
     changes: list[Change] = []
     if versions := await Versions.of(situation.engine):

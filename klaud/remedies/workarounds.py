@@ -67,6 +67,10 @@ class Workaround(Section):
         needy = [s for own in workers.values() if self._is_needed_by(own) for s in own]
         return edits_for(self.edits, recipes, needy) if self.fits(recipes.family) else ()
 
+    def repair(self, remedy: str, edits: tuple[Edit, ...], signature: str) -> Repair:
+        why = say(f"repair.{remedy}", changes=describe(edits))
+        return Repair(remedy=remedy, reason=why, edits=edits, signature=signature, link=self.link)
+
     def made_in(self, settings: Sequence[Setting]) -> list[Setting]:
         """Return the settings that have the value which this workaround gives them."""
         return [
@@ -96,13 +100,7 @@ def for_failure(diagnosis: Diagnosis, target: str) -> Iterator[Repair]:
         matches = any(re.search(one.signature, t) for t in (*diagnosis.lines, *failure.frames))
         fits = matches and one.may_be_new(*_releases(recipes, target))
         if fits and (edits := one.edits_in(recipes, diagnosis.unproven)):
-            yield Repair(
-                remedy=WORKAROUND,
-                reason=say("repair.workaround", changes=describe(edits), source=one.source),
-                edits=edits,
-                signature=failure.signature,
-                costs_performance=True,
-            )
+            yield one.repair(WORKAROUND, edits, failure.signature).but(costs_performance=True)
 
 
 def retired(recipes: Recipes, target: str) -> Iterator[Repair]:
@@ -110,8 +108,7 @@ def retired(recipes: Recipes, target: str) -> Iterator[Repair]:
     for one in _of_kind("retired"):
         fits = one.is_new(*_releases(recipes, target))
         if fits and (edits := one.edits_in(recipes, recipes.given)):
-            reason = say("repair.retired-variable", changes=describe(edits), source=one.source)
-            yield Repair(remedy="retired-variable", reason=reason, edits=edits, signature="")
+            yield one.repair("retired-variable", edits, "")
 
 
 def suggestions(recipes: Recipes, target: str) -> list[Note]:
@@ -129,8 +126,7 @@ def for_slowdown(recipes: Recipes, target: str) -> Iterator[Repair]:
     for one in _of_kind("slowdown"):
         fits = one.may_be_new(*_releases(recipes, target))
         if fits and (edits := one.edits_in(recipes, recipes.given)):
-            reason = say("repair.restore-speed", changes=describe(edits), source=one.source)
-            yield Repair(remedy=RESTORE_SPEED, reason=reason, edits=edits, signature=one.source)
+            yield one.repair(RESTORE_SPEED, edits, one.source)
 
 
 def outgrown(recipes: Recipes, target: str) -> Iterator[tuple[Workaround, Setting]]:

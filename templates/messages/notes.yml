@@ -72,6 +72,9 @@ slowdown:
   en: Others found this version slower on such a setup, and restored its speed with {changes}. klaud makes this change only if the sweep confirms a regression.
   zh: 有人发现此版本在类似配置下变慢，并通过 {changes} 恢复了性能。只有 sweep 确认出现性能回退时，klaud 才会做这项改动。
 
+tried:
+  en: 'Repair {number}: {reason}'
+  zh: 第 {number} 次修复：{reason}
 trace:
   en: The traceback passes through {file}. {change}
   zh: 调用栈经过 {file}。{change}
@@ -82,5 +85,5 @@ range:
   en: GitHub lists every upstream commit between the two images.
   zh: 可在 GitHub 上查看两个镜像之间的全部上游提交。
 branch:
-  en: The branch {branch} has the new image and klaud's edits. To continue from it, run {command}
-  zh: 分支 {branch} 包含新镜像和 klaud 所做的改动。如需在此基础上继续，请运行 {command}
+  en: The branch {branch} has the new image and klaud's edits. To continue from it, run `git fetch origin pull/{pr}/head && git switch -c pr-{pr} FETCH_HEAD`.
+  zh: 分支 {branch} 包含新镜像和 klaud 所做的改动。如需在此基础上继续，请运行 `git fetch origin pull/{pr}/head && git switch -c pr-{pr} FETCH_HEAD`。

@@ -17,14 +17,14 @@ taken-back:
   en: '{reason} The last repair did not help, so it is taken back ({changes}).'
   zh: '{reason}上一次修复没有效果，已撤销（{changes}）。'
 workaround:
-  en: 'This failure has a known workaround ({changes}). Source: {source}'
-  zh: 该故障有已知的规避方法（{changes}）。来源：{source}
+  en: 'This failure has a known workaround ({changes}).'
+  zh: 该故障有已知的规避方法（{changes}）。
 restore-speed:
-  en: 'The sweep was slower, and others restored the speed of such a setup with this change ({changes}). Source: {source}'
-  zh: sweep 出现性能回退，而有人在类似配置下通过这项改动恢复了性能（{changes}）。来源：{source}
+  en: 'The sweep was slower, and others restored the speed of such a setup with this change ({changes}).'
+  zh: sweep 出现性能回退，而有人在类似配置下通过这项改动恢复了性能（{changes}）。
 retired-variable:
-  en: 'The new engine silently ignores a variable, so its replacement is set ({changes}). Source: {source}'
-  zh: 新引擎会静默忽略一个环境变量，因此改为设置其替代项（{changes}）。来源：{source}
+  en: 'The new engine silently ignores a variable, so its replacement is set ({changes}).'
+  zh: 新引擎会静默忽略一个环境变量，因此改为设置其替代项（{changes}）。
 rename-flag:
   en: The engine no longer takes this flag by its old name ({changes}).
   zh: 引擎不再接受该参数的旧名称（{changes}）。
@@ -86,8 +86,8 @@ costs-performance:
   zh: 该改动可能降低性能。
 
 patch-failed:
-  en: The family's own run-time patch does not work with this image. Update or remove the patch. {failure}
-  zh: 该配置族自带的运行时补丁不适用于此镜像，请更新或删除该补丁。{failure}
+  en: The failure is in the family's own run-time patch, or in a file that it patches. Check whether the patch still fits this image. {failure}
+  zh: 故障发生在该配置族自带的运行时补丁或被它修改的文件中，请检查该补丁是否仍适用于此镜像。{failure}
 budget-spent:
   en: The repair budget ({repairs}) is spent.
   zh: '{repairs} 次修复机会已全部用完。'

@@ -156,7 +156,7 @@ async def given_up(failed, outcome=Outcome.INCOMPATIBLE):
     files = {OLD: {WORKER: b"a\n", "vllm/core.py": b""}, NEW: {WORKER: b"b\n", "vllm/core.py": b""}}
     moved = moving(scripted(SED), Upstream(files), attempt("failed", failed))
     record = (await with_notes(moved)).ended(outcome, say("step.no-remedy"), START, (failed,))
-    return await with_head_start(replace(moved, bump=record))
+    return await with_head_start(record.with_ending(blamed=True), moved.engine)
 
 
 def bug(*files):

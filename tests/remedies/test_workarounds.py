@@ -89,7 +89,7 @@ async def test_a_workaround_answers_its_own_failure_in_its_own_versions(
     assert hasattr(result, "repair") == offered
     if offered:
         assert "--stream-interval" in str(result.repair.reason)
-        assert "https://github.com/o/r/issues/1" in str(result.repair.reason)
+        assert result.repair.link == "https://redirect.github.com/o/r/issues/1"
 
 
 async def test_config_turns_the_list_off(entry):

@@ -18,9 +18,9 @@ from klaud.recipes.family import Point
 from klaud.recipes.jobnames import points_in
 from klaud.records.attempt import Purpose
 from klaud.records.bump import Bump
-from klaud.records.lessons import since_restart
+from klaud.records.lessons import fails_in_patch, since_restart
 from klaud.records.stages import Awaits, Outcome
-from klaud.remedies.choose import choose_repair
+from klaud.remedies.choose import choose_repair, repair_slowdown
 from klaud.remedies.situation import FailedRun, NoRepair, Repaired, Situation, Why
 from klaud.report.causes import describe
 
@@ -46,6 +46,19 @@ async def step(journal: Journal, seen: Snapshot) -> Action:
     return decide(result, run, now, deadline)
 
 
+async def after_regression(context: Context, bump: Bump, seen: Snapshot) -> Action | None:
+    """Try a known workaround for a confirmed regression, before a maintainer is asked."""
+    comparison, steering = bump.attempt.comparison, bump.steering
+    if not (comparison and comparison.regressions and comparison.confirmed):
+        return None
+    if steering.accepted_by or steering.adopted:
+        return None
+    if not (fix := await repair_slowdown(await situation_of(context, bump))):
+        return None
+    retest = Retest(fix.repair.reason, fix.bump, fix.repair, bump.failed_points)
+    return stop_work(bump, seen) or return_to_draft(bump, seen) or retest
+
+
 def decide(result: Repaired | NoRepair, run: FailedRun, now: datetime, deadline: datetime) -> Note:
     bump = result.bump
     if isinstance(result, Repaired):
@@ -66,6 +79,8 @@ def decide(result: Repaired | NoRepair, run: FailedRun, now: datetime, deadline:
 
 def _verdict(result: NoRepair) -> tuple[Outcome, str]:
     attempt = result.bump.attempt
+    if attempt.blamed and fails_in_patch(attempt.to_repair[0], result.bump):
+        return Outcome.INCOMPATIBLE, "repair.patch-failed"
     if attempt.blamed and result.why is Why.BUDGET_SPENT:
         return Outcome.REPAIRS_EXHAUSTED, "end.repairs-exhausted"
     if attempt.blamed:

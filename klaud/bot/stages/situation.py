@@ -6,6 +6,7 @@ from klaud.bot.context import Context
 from klaud.engines.advisor import Advisor
 from klaud.engines.library import Library
 from klaud.records.bump import Bump
+from klaud.remedies.patches import helper_paths
 from klaud.remedies.situation import Situation
 
 
@@ -13,6 +14,10 @@ def library(context: Context) -> Library:
     """What it learns is kept on the state branch, since each Actions job has an empty disk."""
     services = context.services
     return Library(context.settings.preflight, services.registry, services.store)
+
+
+def advisor(context: Context, bump: Bump) -> Advisor:
+    return Advisor(library(context), bump.family, bump.image)
 
 
 async def under_edits(context: Context, bump: Bump) -> Context:
@@ -25,6 +30,7 @@ async def under_edits(context: Context, bump: Bump) -> Context:
 async def situation_of(context: Context, bump: Bump) -> Situation:
     context, state = await under_edits(context, bump), context.state
     files = await context.files(bump.family)
-    engine = Advisor(library(context), bump.family, bump.image)
+    files = await context.files(bump.family, *helper_paths(bump.family, files))
+    engine = advisor(context, bump)
     lessons, layout = state.ledger.lessons.learning(*state.candidates), context.base.layout
     return Situation(bump, context.settings, lessons, layout, files, engine, context.now)

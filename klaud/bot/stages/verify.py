@@ -5,6 +5,7 @@ from klaud.bot.context import Context
 from klaud.bot.policy import experiments
 from klaud.bot.policy.cleanup import return_to_draft
 from klaud.bot.policy.snapshot import Snapshot
+from klaud.bot.stages.repair import after_regression
 from klaud.bot.state.store import BRANCH
 from klaud.config.settings import Settings
 from klaud.github.git import blob_id
@@ -23,7 +24,7 @@ MOST = {Purpose.CONFIRM: 3, Purpose.CONTROL: 6}
 
 
 async def step(context: Context, bump: Bump, seen: Snapshot) -> Action:
-    if action := settle_doubt(bump, seen):
+    if action := settle_doubt(bump, seen) or await after_regression(context, bump, seen):
         return action
     if comparison := bump.attempt.comparison:
         axes = format_for(seen.settings, bump.family.name, bump.family.points).axes
