@@ -1,10 +1,11 @@
 """Where any repository keeps its families. A path is YAML keys joined by dots."""
 
-from typing import Annotated
+import re
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from klaud.config.section import Section
+from klaud.config.section import Pattern, Section
 
 RelativeGlob = Annotated[str, Field(pattern=r"^[^/]")]
 
@@ -16,7 +17,13 @@ class Groups(Section):
 
 class Benchmarks(Section):
     files: Annotated[list[RelativeGlob], Field(min_length=1)]
-    """The YAML files that hold families. `*` matches within a name, and `**` across folders."""
+    """The files that hold families. `*` matches within a name, and `**` across folders."""
+    exclude: list[RelativeGlob] = []
+    """Files to leave out."""
+    images: list[str] = []
+    """Images, without tags, whose pins klaud finds by itself. They may use `*`."""
+    patterns: dict[str, Pattern] = {}
+    """For pins that klaud cannot find: by image, a pattern whose first group is the tag."""
     families: str = ""
     """Path of each family in a file, with `*` for any key or list item. Empty if each
     document is one family. The paths below start from the family."""
@@ -49,3 +56,16 @@ class Benchmarks(Section):
     """Path of the engine's variables: a mapping, or a list as in Compose or Kubernetes."""
     script: str = ""
     """Path of the name of a shell script that starts the engine, from the repository's root."""
+
+    @model_validator(mode="after")
+    def _one_way_to_find_images(self) -> Self:
+        by_path = {"families", "name", "image", "tag", "copies", "flags", "variables", "script"}
+        if (self.images or self.patterns) and (given := by_path & self.model_fields_set):
+            raise ValueError(f"with `images` or `patterns`, klaud finds `{min(given)}`. Remove it")
+        for name in (*self.images, *self.patterns):
+            if re.search(r":[^/#]*$", name):
+                raise ValueError(f"write {name} without its tag")
+        for name, pattern in self.patterns.items():
+            if not re.compile(pattern).groups:
+                raise ValueError(f"the pattern for {name} needs parentheses around the tag")
+        return self

@@ -53,6 +53,8 @@ class Planner:
         rules, current = self._settings.rules_for(family.name), Image.find(family.image)
         if rules.ignore:
             return Choice(family, None, say("plan.ignored"))
+        if family.ignored:
+            return Choice(family, None, say("plan.ignored-by-comment", file=family.file))
         if family.problem:
             cause = say("plan.unreadable", file=family.file, problem=family.problem)
             return Choice(family, None, cause, stranded=True)

@@ -1,14 +1,16 @@
 """Typed edits. A bump is a list of them, and its tree is the default branch plus that list."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, Protocol
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from klaud.errors import EditRefused
-from klaud.recipes.family import Setting, is_script
+from klaud.images.reference import Image
+from klaud.recipes.family import Setting
 from klaud.recipes.files import Files, text_or_empty
-from klaud.recipes.formats import scripttext, yamlcommand, yamltext
+from klaud.recipes.formats import editor_of, patterns, pins_in, yamltext
+from klaud.recipes.formats.pin import moved
 from klaud.recipes.yamlread import KeyPath
 from klaud.values import Value
 
@@ -24,6 +26,10 @@ class SetPin(Value):
     """The key's new name, when the pin changes its form."""
     scope: KeyPath = ()
     """The family's own part of the file, if other families have the rest."""
+    replaces: str | None = None
+    """The old image, if `path` names a pin of `pins_in` and `value` is the whole new image."""
+    pattern: str | None = None
+    """The regular expression that finds the value. `path` then ends in the match's index."""
 
 
 class SettingEdit(Value):
@@ -35,7 +41,7 @@ class SettingEdit(Value):
 
     @property
     def path(self) -> KeyPath:
-        return (*self.setting.section, self.setting.dashes + self.setting.name)
+        return self.setting.path
 
 
 class SetSetting(SettingEdit):
@@ -69,16 +75,6 @@ Edit = Annotated[
 ]
 
 
-class Editor(Protocol):
-    """A module that edits the words of a command."""
-
-    def set_setting(self, text: str, setting: Setting, value: str) -> str: ...
-
-    def rename_setting(self, text: str, setting: Setting, name: str) -> str: ...
-
-    def drop_setting(self, text: str, setting: Setting) -> str: ...
-
-
 def apply_edits(files: Files, edits: Iterable[Edit]) -> dict[str, str]:
     """The new text of each file that the edits change."""
     texts: dict[str, str] = {}
@@ -94,43 +90,34 @@ def apply_edits(files: Files, edits: Iterable[Edit]) -> dict[str, str]:
 
 
 def _applied(text: str, edit: Edit) -> str:
-    if isinstance(edit, AppendEntry):
-        return _appended(text, edit.text)
-    if isinstance(edit, SetPin):
-        path = edit.path
-        if edit.renamed:
-            text = yamltext.rename_key(text, path, edit.renamed, scope=edit.scope)
-            path = (*path[:-1], edit.renamed)
-        return yamltext.set_value(text, path, edit.value, scope=edit.scope)
-    if is_script(edit.file):
-        return _in_command(text, edit, scripttext)
-    if yamlcommand.is_listed(text, edit.setting):
-        return _in_command(text, edit, yamlcommand)
-    return _in_yaml(text, edit)
-
-
-def _in_command(text: str, edit: SetSetting | RenameSetting | DropSetting, editor: Editor) -> str:
     match edit:
+        case AppendEntry():
+            return _appended(text, edit.text)
+        case SetPin():
+            return _with_pin(text, edit)
         case SetSetting():
-            return editor.set_setting(text, edit.setting, edit.value)
+            return editor_of(text, edit.setting).set_setting(text, edit.setting, edit.value)
         case RenameSetting():
-            return editor.rename_setting(text, edit.setting, edit.to)
+            return editor_of(text, edit.setting).rename_setting(text, edit.setting, edit.to)
         case DropSetting():
-            return editor.drop_setting(text, edit.setting)
+            return editor_of(text, edit.setting).drop_setting(text, edit.setting)
 
 
-def _in_yaml(text: str, edit: SetSetting | RenameSetting | DropSetting) -> str:
-    setting = edit.setting
-    match edit:
-        case SetSetting():
-            path = edit.path if setting.item is None else (*edit.path, setting.item)
-            typed = setting.kind == "flag"
-            return yamltext.set_value(text, path, edit.value, typed=typed, scope=setting.scope)
-        case RenameSetting():
-            name = setting.dashes + edit.to
-            return yamltext.rename_key(text, edit.path, name, scope=setting.scope)
-        case DropSetting():
-            return yamltext.drop_key(text, edit.path, scope=setting.scope)
+def _with_pin(text: str, edit: SetPin) -> str:
+    path = edit.path
+    if edit.pattern:
+        return patterns.set_version(text, edit.pattern, int(path[-1]), edit.value)
+    if edit.replaces:
+        old, new = Image.parse(edit.replaces), Image.parse(edit.value)
+        # An edit is applied again to each newer default branch, where the place may hold another.
+        for pin in pins_in(edit.file, text):
+            if pin.path == path and (pin.image.same_name(old) or pin.image.same_name(new)):
+                return moved(text, pin, new)
+        raise EditRefused(f"{old.name} is no longer at {'.'.join(map(str, path))}")
+    if edit.renamed:
+        text = yamltext.rename_key(text, path, edit.renamed, scope=edit.scope)
+        path = (*path[:-1], edit.renamed)
+    return yamltext.set_value(text, path, edit.value, scope=edit.scope)
 
 
 def _appended(text: str, entry: str) -> str:

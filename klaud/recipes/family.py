@@ -60,6 +60,10 @@ class Family(Value):
     """Files that the config names and the repository lacks."""
     shared_values: tuple[str, ...] = ()
     """The anchors and variables from which other families take their image too."""
+    deployment: str = ""
+    """Names the deployment that it is one image of, where that has several."""
+    ignored: bool = False
+    """A `# klaud: ignore` comment holds its pin back."""
     repeated: bool = False
     """Its key is written twice, and only the last entry counts."""
     problem: str = ""
@@ -85,6 +89,12 @@ def require_plain_name(name: str, *, spaces: bool) -> None:
     if not PLAIN_NAME.fullmatch(name.replace(" ", "-") if spaces else name):
         allowed = "letters, digits" + ", spaces" * spaces
         raise ValueError(f"its name may have only {allowed} and . _ - + / : @ = , so rename it")
+
+
+def name_from(path: str) -> str:
+    """Return a family's name for a file or folder: its path without the suffix."""
+    bare = re.sub(r"(?<=[^/.])\.(ya?ml|json|sh|bash|slurm|sbatch)$|/$", "", path)
+    return re.sub(r"[^\w.+/-]", "-", bare.removeprefix(".github/"))[-150:].lstrip("./+-")
 
 
 def by_ownership(families: Sequence[Family], exists: Callable[[str], bool]) -> dict[str, Family]:
@@ -154,6 +164,10 @@ class Setting(Value):
     """What its key has before the name, where a YAML file spells flags as `--name`."""
     scope: KeyPath = ()
     """The family's own part of the file, if other families have the rest."""
+
+    @property
+    def path(self) -> KeyPath:
+        return (*self.section, self.dashes + self.name)
 
     @property
     def is_verbatim(self) -> bool:

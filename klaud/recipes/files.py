@@ -3,8 +3,8 @@
 import os
 import re
 import shutil
-from collections.abc import Collection, Iterable, Mapping
-from contextlib import ExitStack
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -77,12 +77,21 @@ class Checkout:
                 new.replace(file)
 
     def glob(self, pattern: str) -> list[str]:
-        fixed = re.split(r"[*?]", pattern)[0].rpartition("/")[0]
-        paths = []
-        for folder, subfolders, names in os.walk(self.root / fixed):
-            subfolders[:] = [name for name in subfolders if name not in (".git", ".venv")]
-            paths += [Path(folder, name).relative_to(self.root).as_posix() for name in names]
-        return [path for path in matching(paths, pattern) if self.exists(path)]
+        if not re.search(r"[*?]", pattern):
+            return list(filter(self.exists, [pattern.removeprefix("./")]))
+        fixed = re.split(r"[*?]", pattern.removeprefix("./"))[0].rpartition("/")[0]
+        start = self.root / fixed
+        is_inside = start.is_dir() and start.resolve().is_relative_to(self.root.resolve())
+        return matching(self._under(fixed + "/" * bool(fixed)), pattern) if is_inside else []
+
+    def _under(self, folder: str) -> Iterator[str]:
+        """Yield every file below a folder, without following links."""
+        with suppress(PermissionError), os.scandir(self.root / folder) as entries:
+            for entry in entries:
+                if entry.is_file(follow_symlinks=False):
+                    yield folder + entry.name
+                elif entry.is_dir(follow_symlinks=False) and entry.name not in (".git", ".venv"):
+                    yield from self._under(f"{folder}{entry.name}/")
 
 
 @dataclass(frozen=True)

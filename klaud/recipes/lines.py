@@ -19,3 +19,7 @@ def code_lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), 1):
         if code := without_comment(line).rstrip():
             yield number, code
+
+
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1

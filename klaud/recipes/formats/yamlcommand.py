@@ -10,7 +10,7 @@ from klaud.errors import EditRefused
 from klaud.recipes.family import Setting
 from klaud.recipes.formats import scripttext, yamltext
 from klaud.recipes.formats.script import OPTION, read_script, script_settings
-from klaud.recipes.formats.yamlsettings import Kind
+from klaud.recipes.formats.yamlsettings import Kind, settings_at
 from klaud.recipes.yamlread import KeyPath, at, load_all
 
 # What an image's entry point puts before a command that is all arguments.
@@ -41,6 +41,13 @@ def is_listed(text: str, setting: Setting) -> bool:
         # Kubernetes and Compose each refuse the other's form.
         raise EditRefused(f"the family has no variable to show how {setting.name} is written")
     return isinstance(given, list | str)
+
+
+def settings_under(file: str, text: str, section: KeyPath, kind: Kind) -> Iterator[Setting]:
+    """Yield the flags or variables at a path, which may hold a mapping, a list or a command."""
+    if isinstance(at(load_all(text, file), section), dict):
+        return settings_at(file, text, section, "agg", kind)
+    return listed_settings(file, text, section, kind)
 
 
 def listed_settings(file: str, text: str, section: KeyPath, kind: Kind) -> Iterator[Setting]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from klaud.recipes.family import Setting
-from klaud.recipes.formats.yamltext import line_of
+from klaud.recipes.formats.yamltext import drop_key, line_of, rename_key, set_value
 from klaud.recipes.yamlread import KeyPath, at, load_all
 
 Kind = Literal["flag", "variable"]
@@ -31,6 +31,19 @@ def settings_at(
                 item=item,
                 omitted=kind == "flag" and (value is None or value is False),
             )
+
+
+def set_setting(text: str, setting: Setting, value: str) -> str:
+    path = setting.path if setting.item is None else (*setting.path, setting.item)
+    return set_value(text, path, value, typed=setting.kind == "flag", scope=setting.scope)
+
+
+def rename_setting(text: str, setting: Setting, name: str) -> str:
+    return rename_key(text, setting.path, setting.dashes + name, scope=setting.scope)
+
+
+def drop_setting(text: str, setting: Setting) -> str:
+    return drop_key(text, setting.path, scope=setting.scope)
 
 
 def _spelled(value: Any) -> str | None:

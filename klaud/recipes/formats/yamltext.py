@@ -11,9 +11,11 @@ import yaml
 
 from klaud.config import safeyaml
 from klaud.errors import EditRefused, InputError
+from klaud.recipes.formats.pin import IGNORE, is_ignored_at
 from klaud.recipes.yamlread import BOM, KeyPath, blocks, load_all
 
 MERGE, NULL = "tag:yaml.org,2002:merge", "tag:yaml.org,2002:null"
+ANCHOR = re.compile(r"[\s\[,]&[\w-]")
 PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s*)*")
 ALIAS = re.compile(r"\s*:\s*(?:#.*\s*)*\*[^\s,\]}]+")
 TYPED = re.compile(r"true|false|True|False|-?(0|[1-9]\d*)(\.\d+)?")
@@ -123,6 +125,25 @@ def line_of(text: str, path: KeyPath) -> int:
     found = document.written()
     node = found[1][0] if found else document.nodes[-1]
     return document.before.count("\n") + int(node.start_mark.line) + 1
+
+
+def written_text(text: str, path: KeyPath) -> str:
+    """Return a scalar's text before YAML makes a number or a date of it."""
+    return str(_Document(text, path, ()).nodes[-1].value)
+
+
+def is_ignored(text: str, path: KeyPath) -> bool:
+    """Whether a `# klaud: ignore` comment holds back the value at this path."""
+    if not _has_ignore(text):
+        return False
+    document = _Document(text, path, ())
+    nodes = found[1] if (found := document.written()) else document.nodes[-1:]
+    return any(is_ignored_at(text, len(document.before) + n.start_mark.index) for n in nodes)
+
+
+@lru_cache(maxsize=8)
+def _has_ignore(text: str) -> bool:
+    return bool(IGNORE.search(text))
 
 
 def spelled(value: str) -> str:

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, Protocol
 
+from klaud.config.load import CONFIG_PATH
 from klaud.config.settings import Settings
 from klaud.errors import InputError
 from klaud.images.reference import Image
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import Companion, Family, Point, Setting
 from klaud.recipes.files import Files
+from klaud.recipes.formats.yamltext import line_of
+from klaud.recipes.layouts.discovered import Discovered
 from klaud.recipes.layouts.generic import Generic
 from klaud.recipes.layouts.inferencex import InferenceX
 from klaud.recipes.selection import Selection
@@ -20,12 +23,18 @@ class Layout(Protocol):
     """The folder that the repository's own tools run in: empty, or ending in a slash."""
     changelog_folder: str | None
     """Where each pull request adds a changelog file of its own, if the repository works so."""
+    skipped: dict[str, str]
+    """The files that `families` could not parse and left out, each with the cause."""
 
     def config_paths(self) -> list[str]:
         """The files that `families` reads."""
         ...
 
     def families(self, files: Files) -> dict[str, Family]: ...
+
+    def unmatched(self, files: Files) -> Iterator[tuple[str, str]]:
+        """Yield each key of `benchmarks` that matches nothing, with its value."""
+        ...
 
     def selection(
         self, family: Family, points: Sequence[Point], *, evals: bool = True
@@ -83,9 +92,23 @@ class Layout(Protocol):
 
 
 def layout_for(settings: Settings, files: Files) -> Layout:
-    """It only asks which files exist."""
+    """Pick the layout that the config asks for. This lists files and reads none."""
     if settings.benchmarks:
-        return Generic.detect(settings.benchmarks, files)
+        finds_pins = settings.benchmarks.images or settings.benchmarks.patterns
+        return (Discovered if finds_pins else Generic).detect(settings.benchmarks, files)
     if settings.layout == "inferencex":
         return InferenceX.detect(files)
     raise InputError(".github/klaud.yml: set `preset`, or say under `benchmarks` where images are")
+
+
+def require_matches(layout: Layout, files: Files) -> None:
+    """Raise InputError for a path in the config that matches nothing, which is usually a typo.
+
+    The bot does not call this, since a deleted file must not keep it from finishing its bumps.
+    """
+    for key, value in layout.unmatched(files):
+        line = line_of(files.read(CONFIG_PATH), ("benchmarks", key))
+        raise InputError(
+            f"{CONFIG_PATH}:{line}: `benchmarks.{key}`: nothing matches `{value}`. "
+            "Correct it or remove it."
+        )

@@ -1,22 +1,20 @@
 """The layouts of SemiAnalysisAI/InferenceX: master configs that point at recipes and scripts."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
 from klaud.errors import InputError
 from klaud.images.reference import Image
-from klaud.images.tags import Tag
-from klaud.known.engines import ENGINES
 from klaud.recipes.edits import Edit, SetPin, apply_edits
 from klaud.recipes.family import Companion, Family, Point, Setting, by_ownership, is_script
 from klaud.recipes.files import Edited, Files
 from klaud.recipes.formats.script import script_settings
 from klaud.recipes.formats.yamlsettings import Kind
-from klaud.recipes.formats.yamltext import entry_text
+from klaud.recipes.formats.yamltext import entry_text, is_ignored
 from klaud.recipes.harness import harness_files, settings_in
-from klaud.recipes.layouts import modeltable, srtslurm
+from klaud.recipes.layouts import companions, modeltable, srtslurm
 from klaud.recipes.layouts.masters import family_of, plain_script
 from klaud.recipes.layouts.points import generator_filters
 from klaud.recipes.layouts.runners import Runners, read_runners
@@ -28,7 +26,6 @@ LATER_ROOT = "inferencex-e2e/"
 MASTERS = ("configs/nvidia-master.yaml", "configs/amd-master.yaml")
 RUNNERS = "configs/runners.yaml"
 CHANGELOG_FOLDER = "perf-changelog"
-FIRST_YEAR = 20
 ROUTERS = (("router",), ("scenarios", "*", "*", "search-space", "*", "router"))
 
 
@@ -37,6 +34,7 @@ class InferenceX:
     root: str
     masters: list[str]
     changelog_folder: str | None = None
+    skipped: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def detect(cls, files: Files) -> "InferenceX":
@@ -55,10 +53,11 @@ class InferenceX:
         runners = self._runners(files)
         found = []
         for file in self.masters:
-            entries = load(files.read(file), file) or {}
+            text = files.read(file)
+            entries = load(text, file) or {}
             if not isinstance(entries, dict):
                 raise InputError(f"{file}: expected a mapping of family names to entries")
-            twice = repeated(files.read(file), file, top_only=True)
+            twice = repeated(text, file, top_only=True)
             for name, entry in entries.items():
                 source = (str(name), file, self.root, Parsed(entry), runners)
                 family = family_of(*source, frozenset())
@@ -68,8 +67,15 @@ class InferenceX:
                     if not files.exists(script) and files.exists(plain_script(script))
                 )
                 family = family_of(*source, plain) if plain else family
-                found.append(family.but(repeated=True) if (name,) in twice else family)
+                if (name,) in twice:
+                    family = family.but(repeated=True)
+                found.append(
+                    family.but(ignored=True) if is_ignored(text, (name, "image")) else family
+                )
         return by_ownership(found, files.exists)
+
+    def unmatched(self, files: Files) -> Iterator[tuple[str, str]]:
+        return iter(())
 
     def selection(
         self, family: Family, points: Sequence[Point], *, evals: bool = True
@@ -96,17 +102,13 @@ class InferenceX:
         old = Image.find(family.image)
         image = image.spelled_like(old) if old else image
         edits = [self._in_master(family, ("image",), str(image))]
-        version = _engine_version(image)
         for file, text in self._yaml_recipes(family, files):
             for path, written in _image_pins(family, file, text):
                 # Launchers look up the literal string, so a copy of the master's stays a copy.
                 own = Image.find(written) if written != family.image else None
                 value = image.spelled_like(own) if own else image
                 edits.append(SetPin(file=file, path=path, value=str(value)))
-            if version and family.engine in ENGINES:
-                keys = (*srtslurm.FRAMEWORKS, ENGINES[family.engine].module)
-                for path, _ in srtslurm.values_at(file, text, keys):
-                    edits.append(SetPin(file=file, path=path, value=version))
+            edits += srtslurm.version_edits(file, text, family.engine, image)
         return edits
 
     def shared_pins(self, family: Family, files: Files) -> list[str]:
@@ -168,16 +170,8 @@ class InferenceX:
         ]
 
     def companion_edits(self, family: Family, files: Files, version: str) -> list[Edit]:
-        pins = self.companions(family, files)
-        if not pins or not all(pin.movable for pin in pins):
+        if not (edits := companions.edits_for(self.companions(family, files), files, version)):
             return []
-        edits: list[Edit] = []
-        for pin in pins:
-            renamed = "wheel" if pin.form == "hash" else None
-            edits.append(SetPin(file=pin.file, path=pin.path, value=version, renamed=renamed))
-        for file in dict.fromkeys(pin.file for pin in pins):
-            found = srtslurm.values_at(file, files.read(file), (*srtslurm.FRAMEWORKS, "dynamo"))
-            edits += [SetPin(file=file, path=path, value=version) for path, _ in found]
         entry = self._entry(family, files)
         for pattern in ROUTERS:
             for path, router in matches(entry, pattern):
@@ -217,14 +211,6 @@ class InferenceX:
         for file in (*family.recipes, *(family.shared_recipes if shared else ())):
             if not is_script(file):
                 yield file, files.read(file)
-
-
-def _engine_version(image: Image) -> str | None:
-    """None if the tag counts something else: Dynamo's releases, or months, as NGC's `25.10`."""
-    release = Tag.parse(image.tag).release
-    if "ai-dynamo/" in image.repository or (release and release.major >= FIRST_YEAR):
-        return None
-    return str(release or image.tag)
 
 
 def _image_pins(family: Family, file: str, text: str) -> Iterator[tuple[KeyPath, Any]]:

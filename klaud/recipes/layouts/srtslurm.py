@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from klaud.errors import InputError
+from klaud.images.reference import Image
+from klaud.images.tags import Tag
 from klaud.known.engines import ENGINES
+from klaud.recipes.edits import SetPin
 from klaud.recipes.family import Companion, Setting
 from klaud.recipes.formats.yamlsettings import Kind, settings_at
 from klaud.recipes.formats.yamltext import line_of
-from klaud.recipes.yamlread import KeyPath, at, children, load
+from klaud.recipes.yamlread import KeyPath, at, children, is_yaml, load
 
 IMAGE_KEYS = (("model", "container"), ("identity", "container", "image"))
 FRAMEWORKS = ("identity", "frameworks")
@@ -16,6 +20,16 @@ ROLES = {"prefill": "prefill", "decode": "decode", "agg": "aggregated"}
 """Each role, and the word for it in the first schema."""
 DYNAMO_FORMS = ("wheel", "version", "hash")
 ZIPPED = "zip_override_"
+FIRST_YEAR = 20
+
+
+def is_recipe(file: str, text: str) -> bool:
+    if not is_yaml(file) or "container" not in text:
+        return False
+    try:
+        return any(values_at(file, text, IMAGE_KEYS[0]))
+    except InputError:
+        return False
 
 
 def variants(file: str, text: str) -> list[tuple[KeyPath, Any]]:
@@ -33,6 +47,30 @@ def values_at(file: str, text: str, keys: KeyPath) -> Iterator[tuple[KeyPath, An
             yield from (((*prefix, *keys, index), one) for index, one in enumerate(value))
         elif value is not None:
             yield (*prefix, *keys), value
+
+
+def hardware_of(file: str, text: str) -> str:
+    return next((str(value) for _, value in values_at(file, text, ("resources", "gpu_type"))), "")
+
+
+def concurrencies_of(file: str, text: str) -> list[Any]:
+    """Return the concurrencies of every variant, without those that a sweep's template fills in."""
+    found = (value for _, value in values_at(file, text, ("benchmark", "concurrencies")))
+    each = (one for value in found for one in (value if isinstance(value, list) else [value]))
+    return [one for one in each if str(one)[:1].isdecimal()]
+
+
+def version_edits(file: str, text: str, engine: str, image: Image) -> list[SetPin]:
+    """Return the edits that set the engine's version where the recipe states it.
+
+    There are none if the tag counts something else: Dynamo's releases, or months as NGC's `25.10`.
+    """
+    release = Tag.parse(image.tag).release
+    counts_other = "ai-dynamo/" in image.repository or (release and release.major >= FIRST_YEAR)
+    if counts_other or engine not in ENGINES:
+        return []
+    found = values_at(file, text, (*FRAMEWORKS, ENGINES[engine].module))
+    return [SetPin(file=file, path=path, value=str(release or image.tag)) for path, _ in found]
 
 
 def section_of(role: str, kind: Kind, engine: str, *, schema: int) -> KeyPath:
