@@ -14,10 +14,12 @@ if TYPE_CHECKING:
 def open_checkout(repo: Path) -> tuple["Settings", "Checkout", "Layout"]:
     from klaud.config.load import load_settings
     from klaud.recipes.files import Checkout
-    from klaud.recipes.layouts import layout_for
+    from klaud.recipes.layouts import layout_for, require_matches
 
     settings, files = load_settings(repo), Checkout(repo)
-    return settings, files, layout_for(settings, files)
+    layout = layout_for(settings, files)
+    require_matches(layout, files)
+    return settings, files, layout
 
 
 def no_family(name: str, known: list[str]) -> InputError:

@@ -35,13 +35,15 @@ def init(
         InitOutput.model_validate(made).show()
         return
     print_line(f"Layout: {made.layout}. Families: {made.families}.")
+    for note in made.notes:
+        print_line(f"  {note}")
     for path in made.written:
         print_line(f"Wrote {path}")
     for path in made.kept:
         print_line(f"Kept  {path} (it exists)")
     print_line()
     if made.guessed:
-        print_line("The config is a guess. Check it, and complete the parts marked TO FILL IN.")
+        print_line("The config is a guess. Read it, and try it with `klaud plan`.")
     if made.unpublished:
         print_line(f"Say where klaud is published in this line, at {', '.join(made.unpublished)}:")
         print_line(f"      - uses: {action or UNPUBLISHED}")

@@ -8,8 +8,9 @@ from klaud.config.load import CONFIG_PATH, load_settings, parse_settings
 from klaud.errors import InputError
 from klaud.install import workflows
 from klaud.install.starter import starter_config
+from klaud.messages import Message
 from klaud.recipes.files import Checkout
-from klaud.recipes.layouts import layout_for
+from klaud.recipes.layouts import layout_for, require_matches
 
 
 @dataclass(frozen=True)
@@ -22,18 +23,21 @@ class Scaffold:
     kept: list[str]
     unpublished: list[str]
     """Each `path:line` that must still say where the action is published."""
+    notes: list[str]
+    """What was found and what was guessed."""
 
 
 def scaffold(repo: Path, action: str | None) -> Scaffold:
-    """Bad input is refused before anything is written."""
+    """Write the files that are missing. Bad input is refused before anything is written."""
     if not repo.is_dir():
         raise InputError(f"{repo}: no such folder")
     published = workflows.checked_action(action) if action is not None else None
-    files, texts = Checkout(repo), {}
+    files, texts, notes = Checkout(repo), {}, list[Message]()
     if os.path.lexists(repo / CONFIG_PATH):
         settings = load_settings(repo)
+        require_matches(layout_for(settings, files), files)
     else:
-        texts[CONFIG_PATH] = starter_config(files, published)
+        texts[CONFIG_PATH], notes = starter_config(files, published)
         settings = parse_settings(texts[CONFIG_PATH])
     families = layout_for(settings, files).families(files)
     uses, sweeps = published or workflows.UNPUBLISHED, workflows.sweep_names(settings, files)
@@ -54,6 +58,7 @@ def scaffold(repo: Path, action: str | None) -> Scaffold:
             for number, line in enumerate((repo / path).read_bytes().splitlines(), 1)
             if f"uses: {workflows.UNPUBLISHED}".encode() in line
         ],
+        notes=list(map(str, notes)),
     )
 
 

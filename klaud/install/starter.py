@@ -6,37 +6,32 @@ from typing import Any
 import jinja2
 import yaml
 
-from klaud.config.load import CONFIG_PATH
 from klaud.errors import InputError
-from klaud.install.survey import survey
-from klaud.install.wiring import wiring
+from klaud.install.guesses import Guesses, guess
 from klaud.install.workflows import PUBLISHED
+from klaud.messages import Message
 from klaud.recipes.files import Files
 from klaud.recipes.layouts.inferencex import InferenceX
 
 SCHEMA = "klaud.schema.json"
 
 
-def starter_config(repository: Files, action: str | None) -> str:
-    guesses = {name: _yaml({name: keys}) for name, keys in _guesses(repository).items()}
+def starter_config(repository: Files, action: str | None) -> tuple[str, list[Message]]:
+    """Return the config's text, and notes on what was found and what was guessed."""
+    guesses = Guesses({}, []) if _is_inferencex(repository) else guess(repository)
+    texts = {name: _yaml({name: keys}) for name, keys in guesses.sections.items()}
     source = (files("klaud.templates") / "config.yml.j2").read_text("utf-8")
     template = jinja2.Template(source, trim_blocks=True, keep_trailing_newline=True)
-    return str(template.render(guesses, schema=_schema_url(action)))
+    text = template.render(texts, guessed=guesses.sections, schema=_schema_url(action))
+    return str(text), guesses.notes
 
 
-def _guesses(repository: Files) -> dict[str, Any]:
-    """Sections by name. InferenceX needs none."""
+def _is_inferencex(repository: Files) -> bool:
     try:
         InferenceX.detect(repository)
     except InputError:
-        if benchmarks := survey(repository):
-            return {"benchmarks": benchmarks, **wiring(repository)}
-        raise InputError(
-            "No YAML file here has an `image` key with a tagged container image. Run `klaud init` "
-            f"at the root of your benchmark repository, or first write {CONFIG_PATH} as "
-            "docs/layouts.md shows."
-        ) from None
-    return {}
+        return False
+    return True
 
 
 def _yaml(section: dict[str, Any]) -> str:

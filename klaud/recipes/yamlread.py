@@ -67,6 +67,14 @@ def load_all(text: str, name: str) -> Any:
     return _long(text, name) if len(text) > LONG else _short(text, name)
 
 
+def load_if_yaml(text: str, name: str) -> Any:
+    """As `load_all`, but None for another kind of file, a template, or YAML with unknown tags."""
+    try:
+        return load_all(text, name) if is_yaml(name) else None
+    except InputError:
+        return None
+
+
 def _load(text: str, name: str) -> Any:
     if found := blocks(text):
         return {key: block.value for key, block in found.items()}

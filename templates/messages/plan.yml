@@ -76,6 +76,9 @@ upstream:
 unreadable:
   en: 'Its entry in {file} cannot be read: {problem}'
   zh: 无法读取它在 {file} 中的条目：{problem}
+ignored-by-comment:
+  en: 'A `# klaud: ignore` comment in {file} holds it back.'
+  zh: '{file} 中的 `# klaud: ignore` 注释使其保持不变。'
 refused:
   en: 'The image cannot be changed: {why}'
   zh: 无法修改镜像：{why}

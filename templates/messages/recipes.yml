@@ -7,3 +7,36 @@ unmoved-external:
 repeated:
   en: '{family} is written twice in {file}. Only the last entry counts, so remove one.'
   zh: '{family} 在 {file} 中写了两次。只有最后一条生效，请删除其中一条。'
+skipped:
+  en: 'Skipped {count} {count:file|files} that klaud cannot parse, such as a template. The first: {cause}'
+  zh: 已跳过 {count} 个 klaud 无法解析的文件（例如模板）。第一个：{cause}
+init-image:
+  en: 'Found {image} in {count} {count:place|places}.'
+  zh: 在 {count} 处找到 {image}。
+init-outside:
+  en: 'These files pin such an image outside your table of benchmarks, and stay as they are: {files}.'
+  zh: 这些文件在基准测试表之外固定了此类镜像，将保持不变：{files}。
+init-side-images:
+  en: 'Left out as side images: {images}.'
+  zh: 作为辅助镜像而未纳入：{images}。
+init-floating:
+  en: 'Left out {count} {count:place|places} with a tag such as `latest`. klaud moves only versions.'
+  zh: 有 {count} 处使用 `latest` 之类的标签，未纳入。klaud 只更新带版本号的标签。
+init-groups:
+  en: 'Guessed: many files pin the same image, so they move in one pull request.'
+  zh: 推测：许多文件固定了同一镜像，因此在同一个 PR 中更新。
+init-build:
+  en: 'Guessed: {file} builds your image.'
+  zh: 推测：{file} 用于构建镜像。
+init-smoke:
+  en: 'Guessed: {file} runs one family briefly, as the smoke run.'
+  zh: 推测：{file} 用于对单个配置族做 smoke 运行。
+init-sweep:
+  en: 'Guessed: {file} runs the full sweep.'
+  zh: 推测：{file} 用于运行完整 sweep。
+init-no-smoke:
+  en: 'Guessed: no smoke run, since no workflow takes a family and shows an input in its run-name.'
+  zh: 推测：不做 smoke 运行，因为没有工作流既接收配置族，又在 run-name 中显示输入。
+init-checks:
+  en: 'Guessed: the pull request''s ordinary checks decide. If none runs on it, it is never validated.'
+  zh: 推测：由 PR 的常规检查决定结果。如果没有任何检查运行，则不会通过验证。

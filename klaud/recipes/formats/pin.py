@@ -37,6 +37,13 @@ class Pin:
     """The digest, where it has a key of its own."""
     context: str = ""
     """The key, variable or command that it belongs to."""
+    name_key: str = ""
+    """If `path` leads to a tag alone, the key beside it that holds the image's name."""
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it names one version, as `latest` or `dev` does not."""
+        return bool(self.image.digest or re.match(r"(?!latest).*\d", self.image.tag))
 
     @property
     def version_span(self) -> tuple[int, int] | None:

@@ -79,12 +79,12 @@ class _Document:
             name_key = next((one for one in NAME_KEYS if one in beside and beside[one].value), None)
             if name_key is None:
                 continue
-            context = f"{path[-1] if path else ''} {found[1]}{name_key} {plain}"
+            around = f"{path[-1] if path else ''} {name_key} {plain}".lower()
             # A `name` with a `version` is as likely a chart or a package.
-            if found[2] == "version" and not re.search("image|container", context, re.IGNORECASE):
+            if found[2] == "version" and not re.search("image|container", around):
                 continue
             if pin := self._joined((*path, key), beside, beside[name_key], tag):
-                yield replace(pin, context=context + " image" * (found[2] != "version"))
+                yield replace(pin, context="image", name_key=keys[found[1] + name_key][0])
 
     def _joined(self, path: KeyPath, beside: dict[str, Any], name: Any, tag: Any) -> Pin | None:
         parts = [self._piece(name), Piece(":"), self._piece(tag)]

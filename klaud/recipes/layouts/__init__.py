@@ -1,12 +1,13 @@
 """What klaud asks of a repository's way of arranging its benchmarks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, Protocol
 
 from klaud.config.load import CONFIG_PATH
 from klaud.config.settings import Settings
 from klaud.errors import InputError
 from klaud.images.reference import Image
+from klaud.messages import Message, say
 from klaud.recipes.edits import Edit, SetPin
 from klaud.recipes.family import Companion, Family, Point, Setting
 from klaud.recipes.files import Files
@@ -112,3 +113,7 @@ def require_matches(layout: Layout, files: Files) -> None:
             f"{CONFIG_PATH}:{line}: `benchmarks.{key}`: nothing matches `{value}`. "
             "Correct it or remove it."
         )
+
+
+def skipped_note(skipped: Mapping[str, str]) -> Message:
+    return say("recipes.skipped", count=len(skipped), cause=next(iter(skipped.values())))

@@ -8,16 +8,17 @@ from klaud.recipes.family import Setting
 from klaud.recipes.formats.pin import Pin
 from klaud.recipes.formats.script import read_script
 from klaud.recipes.formats.yamlcommand import settings_under
-from klaud.recipes.yamlread import KeyPath, at, children, load_all
+from klaud.recipes.yamlread import KeyPath, at, children, load_if_yaml
 
 PROGRAM_KEYS = ("entrypoint", "command")
 FLAG_KEY = re.compile(r"command|(extra|engine|server|serve)?[-_]?(args|flags)", re.IGNORECASE)
 VARIABLE_KEY = re.compile(r"(extra)?[-_]?env(s|ironment|[-_]?vars)?", re.IGNORECASE)
+GPU_REQUEST = re.compile(r"\.com/gpu|'gpu'")
 
 
 def settings_beside(file: str, text: str, pins: Iterable[Pin]) -> Iterator[Setting]:
     """Yield the settings of each container that runs the engine in one of these images."""
-    document = load_all(text, file)
+    document = load_if_yaml(text, file)
     for path in dict.fromkeys(_container_of(pin.path) for pin in pins):
         container = at(document, path)
         if not isinstance(container, dict) or not _runs_engine(container):
@@ -29,6 +30,14 @@ def settings_beside(file: str, text: str, pins: Iterable[Pin]) -> Iterator[Setti
                     file, text, (*path, *keys), "flag" if is_flags else "variable"
                 )
                 yield from (one.but(scope=path or keys[:1]) for one in found)
+
+
+def asks_for_gpus(file: str, text: str, pin: Pin) -> bool:
+    """Whether the pin's container asks for a GPU, in the words of Kubernetes or Compose."""
+    container = at(load_if_yaml(text, file), _container_of(pin.path))
+    resources = str([at(container, [key]) for key in ("resources", "deploy")])
+    by_runtime = at(container, ["gpus"]) or at(container, ["runtime"]) == "nvidia"
+    return bool(by_runtime or GPU_REQUEST.search(resources))
 
 
 def _container_of(path: KeyPath) -> KeyPath:

@@ -25,15 +25,11 @@ from klaud.recipes.formats.yamlsettings import Kind
 from klaud.recipes.layouts import companions, containers, srtslurm
 from klaud.recipes.layouts.configured import Configured, pin_edit, shared_places
 from klaud.recipes.layouts.paths import ARM, axes_of, concurrencies, described
-from klaud.recipes.yamlread import Documents, is_yaml, load_all
+from klaud.recipes.yamlread import Documents, at, is_yaml, load_if_yaml
 
 FOLDER_MARKS = (
-    "Chart.yaml",
-    *(
-        f"{name}.{suffix}"
-        for name in ("kustomization", "compose", "docker-compose")
-        for suffix in ("yaml", "yml")
-    ),
+    *("Chart.yaml", "kustomization.yaml", "kustomization.yml"),
+    *("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"),
 )
 Key = tuple[str, str, str]
 """A family's deployment, and its image's repository and tag."""
@@ -140,7 +136,7 @@ class Discovered(Configured):
         wanted = [
             pin
             for pin in found
-            if is_fixed(pin.image) and any(_is_named(pin.image, g) for g in self.config.images)
+            if pin.is_fixed and any(_is_named(pin.image, g) for g in self.config.images)
         ]
         return [*wanted, *self._matched(text)]
 
@@ -186,7 +182,7 @@ class Discovered(Configured):
                 stated = concurrencies(srtslurm.concurrencies_of(file, text))
                 axes = {"conc": stated} | axes if stated else axes
             family = described(family, config, document, axes, file)
-        except (TypeError, ValueError, InputError) as error:
+        except (TypeError, ValueError) as error:
             return unreadable(name, file, family.image, error)
         return family.but(ignored=not any(self._own_pins(family, one, files) for one in pins))
 
@@ -204,11 +200,6 @@ class Discovered(Configured):
         return shared
 
 
-def is_fixed(image: Image) -> bool:
-    """Whether the reference names one version, as `latest` or `dev` does not."""
-    return bool(image.digest or re.search(r"\d", image.tag))
-
-
 def _is_named(image: Image, glob: str) -> bool:
     return fnmatchcase(image.repository, Image(glob, "").repository)
 
@@ -222,22 +213,17 @@ def _deployment(file: str, files: Files) -> str:
 
 def _names(keys: list[Key]) -> dict[Key, str]:
     """Name each family by its path, and add only what tells it from the others."""
-    names = {key: name_from(key[0]) for key in keys}
-    additions = (
-        lambda key: ":" + basename(key[1]),
-        lambda key: (
-            ":" + str(sum(other < key and names[other] == names[key] for other in keys) + 1)
-        ),
-    )
-    for addition in additions:
-        uses = Counter(names.values())
-        names = {
-            key: name + addition(key) if uses[name] > 1 else name for key, name in names.items()
-        }
+    uses = Counter(name_from(deployment) for deployment, _, _ in keys)
+    names, taken = {}, Counter[str]()
+    for key in keys:
+        name = name_from(key[0])
+        name += f":{basename(key[1])}" if uses[name] > 1 else ""
+        taken[name] += 1
+        names[key] = f"{name}:{taken[name]}" if taken[name] > 1 else name
     return names
 
 
 def _document(file: str, files: Files, pin: Pin) -> Any:
     """Return the YAML document that holds the pin, or None if the file is of another kind."""
-    parsed = load_all(files.read(file), file) if is_yaml(file) else None
-    return parsed[int(pin.path[0])] if isinstance(parsed, Documents) else parsed
+    parsed = load_if_yaml(files.read(file), file)
+    return at(parsed, pin.path[:1]) if isinstance(parsed, Documents) else parsed

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from os.path import commonprefix
+from operator import eq
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -194,9 +194,7 @@ class _Entry:
     def _places(self) -> list[Place]:
         tags = [path for path, _ in found_at(self.value, self.config.tag)]
         return [
-            self._place(
-                path, max(tags, key=lambda tag: len(commonprefix([tag, path])), default=None)
-            )
+            self._place(path, max(tags, key=lambda tag: sum(map(eq, tag, path)), default=None))
             for path, _ in found_at(self.value, self.config.image)
         ]
 
