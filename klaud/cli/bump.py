@@ -44,6 +44,8 @@ def bump(
         raise no_family(family, list(known))
     if chosen.problem:
         raise InputError(f"{chosen.file}: {family}: {chosen.problem}")
+    if chosen.ignored:
+        raise InputError(f"{family}: {say('plan.ignored-by-comment', file=chosen.file)}")
     edits = layout.image_edits(chosen, files, image)
     # An edit that will be refused should not wait for downloads first.
     changes = check_edits(edits, chosen, files, layout, settings).changes

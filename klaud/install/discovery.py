@@ -16,7 +16,7 @@ from klaud.recipes.layouts.containers import asks_for_gpus
 
 NOT_OURS = re.compile(
     r"(?:^|/)(\.(?!github/)[^/]+|node_modules|site-packages|third[-_]party|vendor"
-    r"|testdata|fixtures|golden|_*snapshots_*)/"
+    r"|testdata|fixtures|golden|_*snapshots_*|results|reports|archived?|deprecated)/"
 )
 GPU_WORDS = (
     *(word for engine in ENGINES.values() for word in engine.words),

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from klaud.errors import InputError
+from klaud.images.reference import same_image
 from klaud.recipes.files import Files
 from klaud.recipes.formats.pin import Pin
 from klaud.recipes.layouts import srtslurm
@@ -98,7 +99,7 @@ def _section(
         pin.path[len(row.path) :]
         for row in rows
         for pin in pins[row.file]
-        if pin != row.pin and pin.image == row.pin.image and not pin.name_key
+        if pin != row.pin and same_image(str(pin.image), str(row.pin.image)) and not pin.name_key
         if pin.path[: len(row.path)] == row.path and at(row.entry, pin.path[len(row.path) :])
     )
     section = {

@@ -1,6 +1,5 @@
 """Each family's next image, or why it has none."""
 
-import re
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from typing import Self
@@ -19,9 +18,8 @@ from klaud.planning.listing import ListedOnly
 from klaud.recipes.edits import apply_edits
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
+from klaud.recipes.formats.yamltext import ANCHOR
 from klaud.recipes.layouts import Layout
-
-ANCHOR = re.compile(r"[\s\[,]&[\w-]")
 
 
 class Planner:

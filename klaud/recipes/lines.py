@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 # Quoted text and escapes are matched first, so that a `#` in them starts no comment.
 COMMENT = re.compile(r"""\\.|"(?:[^"\\]|\\.)*"|'[^']*'|(?<!\S)(#(?!SBATCH\b))""")
+IGNORE = re.compile(r"#\s*klaud:\s*ignore\b")
 
 
 def without_comment(line: str) -> str:
@@ -23,3 +25,13 @@ def code_lines(text: str) -> Iterator[tuple[int, str]]:
 
 def line_at(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
+
+
+@lru_cache(maxsize=64)
+def ignored_lines(text: str) -> frozenset[int]:
+    """Return the lines that `# klaud: ignore` ends, or that follow it where it stands alone."""
+    return frozenset(
+        line_at(text, found.start()) + is_alone
+        for found in IGNORE.finditer(text)
+        for is_alone in [not text[: found.start()].rpartition("\n")[2].strip("\ufeff \t")]
+    )

@@ -6,7 +6,7 @@ from typing import Literal
 
 from klaud.images.reference import Image
 from klaud.messages import Message, say
-from klaud.recipes.lines import code_lines
+from klaud.recipes.lines import code_lines, ignored_lines
 from klaud.values import Value
 
 Where = Literal["own", "shared", "launcher", "external"]
@@ -38,7 +38,8 @@ def mentions(
     pattern = re.compile(rf"(?<![A-Za-z0-9-]){name}[:_+](\w[\w.-]*)(?:@(sha256:\w+))?")
     if not pattern.search(text):
         return
-    for number, line in code_lines(text):
+    held = ignored_lines(text)
+    for number, line in (one for one in code_lines(text) if one[0] not in held):
         for found in pattern.finditer(line):
             tag = re.sub(r"\.(sqsh|squashfs|sif|tar)$", "", found[1])
             is_new = old.same_name(new) and tag == new.tag

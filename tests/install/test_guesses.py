@@ -1,16 +1,18 @@
+"""What `init` makes of a repository that has no preset."""
+
 import pytest
 import yaml
 
-from klaud.install.survey import survey
+from klaud.errors import InputError
+from klaud.install.guesses import guess
 from klaud.install.wiring import wiring
 from tests.recipes.repository import holding, repository
 
 VLLM = "vllm/vllm-openai:v0.11.0"
-SERVED = f"\n  serve:\n    image: {VLLM}"
-APART = "image: {repository: lmsysorg/sglang, tag: v0.5.1}"
-COMPOSE = (
-    "services: {a: {image: 'grafana/grafana:11'}, b: {image: 'redis:7'}, c: {image: 'nginx:1'}}"
-)
+SERVED = f"\n  gpu: h100\n  serve:\n    image: {VLLM}\n  warm: {VLLM}"
+APART = "image: {repository: lmsysorg/sglang, tag: v0.5.1}\nconcurrencies: 4x8"
+COMPOSE = "services: {a: {image: 'grafana/grafana:11'}, b: {image: 'redis:7'}}"
+ON_GPU = "containers: [{image: 'r.example/a/b:1', resources: {limits: {nvidia.com/gpu: 1}}}]"
 
 
 @pytest.mark.parametrize(
@@ -20,71 +22,64 @@ COMPOSE = (
             {
                 "bench.yaml": f"suites:\n- {{name: a, image: '{VLLM}', gpu: h100, conc: [1, 8]}}",
                 "compose.yml": COMPOSE,
-                ".github/workflows/ci.yml": f"jobs: {{a: {{container: '{VLLM}'}}}}",
                 "chart/broken.yaml": "{{ template }}: [",
             },
-            {
-                "files": ["bench.yaml"],
-                "families": "suites.*",
-                "name": "name",
-                "image": "image",
-                "hardware": "gpu",
-                "concurrency": "conc",
-            },
-            id="a list, among other YAML",
+            {"files": ["bench.yaml"], "families": "suites.*", "name": "name", "image": "image"}
+            | {"hardware": "gpu", "concurrency": "conc"},
+            id="a list of benchmarks",
         ),
         pytest.param(
             {"c/all.yml": f"qwen3.5:{SERVED}\nb:{SERVED}"},
-            {"files": ["c/all.yml"], "families": "*", "image": "serve.image"},
-            id="a mapping",
-        ),
-        pytest.param(
-            {
-                f"models/{name}.yaml": f"\ufeffserver:\r\n  image: {VLLM}\r\n  args: {{tp: 2}}\r\n"
-                for name in "ab"
-            },
-            {"files": ["models/*.yaml"], "image": "server.image", "flags": "server.args"},
-            id="a file each",
+            {"files": ["c/all.yml"], "families": "*", "image": "serve.image"}
+            | {"copies": ["warm"], "hardware": "gpu"},
+            id="a mapping of benchmarks",
         ),
         pytest.param(
             {f"deploy/{name}/values.yaml": f"name: {name}\n{APART}" for name in "ab"}
             | {"deploy/notes.yaml": "a: 1"},
-            {
-                "files": ["deploy/**/values.yaml"],
-                "name": "name",
-                "image": "image.repository",
-                "tag": "image.tag",
-            },
-            id="a tag apart",
+            {"files": ["deploy/**/values.yaml"], "name": "name", "concurrency": "concurrencies"}
+            | {"image": "image.repository", "tag": "image.tag"},
+            id="a file for each benchmark",
         ),
-        pytest.param({"a.yml": "image: logo.png\nloop: &a [*a, *a]"}, None, id="no image"),
+        pytest.param(
+            {f"k/{name}.yaml": f"init: {{image: 'busybox:1'}}\nimage: {VLLM}" for name in "ab"}
+            | {"k/testdata/a.yaml": f"image: {VLLM}", "k/r.yaml": "image: a/vllm-router:1"},
+            {"files": ["k/**"], "exclude": ["**/testdata/**"], "images": ["vllm/vllm-openai"]},
+            id="the server and not its side images",
+        ),
+        pytest.param(
+            {"a.yaml": ON_GPU, "b.yaml": "image: r.example/a/web:1", "c.sh": "I=r.example/a/b:1"},
+            {"files": ["a.yaml", "c.sh"], "images": ["r.example/a/b"]},
+            id="an unknown image that asks for a GPU",
+        ),
+        pytest.param(
+            {"Dockerfile": "FROM r.example/a/b:1", "compose.yml": COMPOSE},
+            {"files": ["Dockerfile"], "images": ["r.example/a/b"]},
+            id="no sign of a GPU",
+        ),
     ],
 )
 def test_where_the_families_are(texts, expected):
-    assert survey(holding(texts)) == expected
-
-
-def manifests(*names):
-    pod = f"{{containers: [{{name: server, image: '{VLLM}'}}, {{name: db, image: 'redis:7'}}]}}"
-    kinds = [f"kind: Deployment\nspec: {{template: {{spec: {pod}}}}}", "kind: Service"]
-    return "".join(f"---\nmetadata: {{name: {n}}}\n{kind}\n" for n in names for kind in kinds)
+    assert guess(holding(texts)).sections["benchmarks"] == expected
+    families = repository(texts, yaml.safe_dump({"benchmarks": expected}))[2]
+    assert families
+    assert not any(family.problem for family in families.values())
 
 
 @pytest.mark.parametrize(
-    "texts",
-    [
-        {"all.yaml": manifests("a", "b")},
-        {"deploy/1.yaml": manifests("a"), "deploy/2.yaml": manifests("b").rpartition("---")[0]},
-        {"all.yaml": f"name: a\nimage: {VLLM}\n---\nname: b\nimage: {VLLM}\n---\n"},
-        {"all.yaml": f"a:{SERVED}\n---\nb:{SERVED}"},
-    ],
-    ids=["manifests", "beside a lone manifest", "a document each", "mappings"],
+    ("text", "cause"),
+    [("host: vllm:8000\nloop: &a [*a]", "No file here"), ("image: a/vllm:latest", "`latest`")],
 )
-def test_the_families_in_a_file_of_several_documents_are_found(texts):
-    *_, families = repository(texts, yaml.safe_dump({"benchmarks": survey(holding(texts))}))
+def test_with_no_pin_it_says_why(text, cause):
+    with pytest.raises(InputError, match=cause):
+        guess(holding({"a.yml": text}))
 
-    found = {name: one.image for name, one in families.items() if not one.problem}
-    assert found == {"a": VLLM, "b": VLLM}
+
+def test_many_files_with_one_image_move_together_and_it_says_what_it_guessed():
+    made = guess(holding({f"r/{n}.yml": f"image: {VLLM}" for n in range(9)} | {"c.yml": COMPOSE}))
+    assert made.sections["groups"] == {"same-move": True}
+    assert str(made.notes[0]) == "Found vllm/vllm-openai in 9 places."
+    assert "ordinary checks" in str(made.notes[-1])
 
 
 BENCH = """
@@ -116,5 +111,26 @@ def test_a_labelled_sweep_gives_its_label():
     assert found["sweep"] == {"workflow": "full.yaml", "trigger": "label", "label": "run-all"}
 
 
-def test_an_unrelated_workflow_is_never_picked():
-    assert wiring(holding({".github/workflows/release.yml": "on: workflow_dispatch"})) == {}
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name: Release\non: workflow_dispatch",
+        BENCH.replace("run-name", "# run-name"),
+        BENCH.replace("verbose: {}", "region: {required: true}"),
+        "name: Benchmark\non: pull_request",
+    ],
+    ids=["unrelated", "its run cannot be found", "an input has no value", "ordinary checks"],
+)
+def test_without_a_workflow_that_klaud_can_start_the_checks_decide(text):
+    found = wiring(holding({".github/workflows/a.yml": text}))
+    assert found == {"smoke": {"enabled": False}, "sweep": {"trigger": "checks"}}
+
+
+@pytest.mark.parametrize(("name", "is_used"), [("Build", True), ("Build and publish", False)])
+def test_a_dockerfiles_build_comes_first_unless_it_publishes(name, is_used):
+    texts = {"a": BENCH.replace("verbose", "image"), "b": BENCH.replace("Benchmark", name)}
+    found = wiring(
+        holding({f".github/workflows/{n}.yml": t for n, t in texts.items()}), ["Dockerfile"]
+    )
+    assert ("build" in found) == is_used
+    assert found["smoke"]["inputs"]["image"] == ("{built}" if is_used else "{image}")

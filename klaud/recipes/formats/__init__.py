@@ -37,7 +37,8 @@ def _yaml_editor(text: str, setting: Setting) -> Editor:
     return yamlcommand if yamlcommand.is_listed(text, setting) else yamlsettings
 
 
-YAML = Format(r".*\.(ya?ml|json)", yamlpins.pins, _yaml_editor)
+# JSON is left out: as a rule it holds results, which must go on naming the image that made them.
+YAML = Format(r".*\.ya?ml", yamlpins.pins, _yaml_editor)
 FORMATS = (
     YAML,
     Format(r".*\.(sh|bash|slurm|sbatch)", textpins.pins, lambda text, setting: scripttext),

@@ -7,9 +7,8 @@ from itertools import accumulate
 
 from klaud.errors import EditRefused
 from klaud.images.reference import Image
+from klaud.recipes.lines import ignored_lines, line_at
 from klaud.recipes.yamlread import KeyPath
-
-IGNORE = re.compile(r"#\s*klaud:\s*ignore\b")
 
 
 @dataclass(frozen=True)
@@ -55,17 +54,9 @@ class Pin:
         return next(filter(None, versions), None)
 
     def is_ignored(self, text: str) -> bool:
-        positions = [self.position, *(self.version_span or ())[:1]]
-        return any(is_ignored_at(text, position) for position in positions)
-
-
-def is_ignored_at(text: str, position: int) -> bool:
-    """Whether `# klaud: ignore` ends this line, or stands alone on the line above."""
-    start = text.rfind("\n", 0, position) + 1
-    end = text.find("\n", position)
-    above = text[text.rfind("\n", 0, max(start - 1, 0)) + 1 : start]
-    line = text[start : end if end >= 0 else None]
-    return bool(IGNORE.search(line) or IGNORE.match(above.lstrip("\ufeff \t")))
+        positions = [self.position, *(piece.span[0] for piece in self.pieces if piece.span)]
+        held = ignored_lines(text)
+        return bool(held) and any(line_at(text, position) in held for position in positions)
 
 
 def moved(text: str, pin: Pin, new: Image) -> str:

@@ -84,6 +84,11 @@ class _Document:
             if found[2] == "version" and not re.search("image|container", around):
                 continue
             if pin := self._joined((*path, key), beside, beside[name_key], tag):
+                # A comment on `image:` is meant for the keys under it.
+                above = self.text.rfind("image:", 0, node.start_mark.index + self.shift)
+                pin = (
+                    replace(pin, position=above) if path[-1:] == ("image",) and above >= 0 else pin
+                )
                 yield replace(pin, context="image", name_key=keys[found[1] + name_key][0])
 
     def _joined(self, path: KeyPath, beside: dict[str, Any], name: Any, tag: Any) -> Pin | None:

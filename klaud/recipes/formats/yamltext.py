@@ -11,7 +11,7 @@ import yaml
 
 from klaud.config import safeyaml
 from klaud.errors import EditRefused, InputError
-from klaud.recipes.formats.pin import IGNORE, is_ignored_at
+from klaud.recipes.lines import ignored_lines
 from klaud.recipes.yamlread import BOM, KeyPath, blocks, load_all
 
 MERGE, NULL = "tag:yaml.org,2002:merge", "tag:yaml.org,2002:null"
@@ -134,16 +134,7 @@ def written_text(text: str, path: KeyPath) -> str:
 
 def is_ignored(text: str, path: KeyPath) -> bool:
     """Whether a `# klaud: ignore` comment holds back the value at this path."""
-    if not _has_ignore(text):
-        return False
-    document = _Document(text, path, ())
-    nodes = found[1] if (found := document.written()) else document.nodes[-1:]
-    return any(is_ignored_at(text, len(document.before) + n.start_mark.index) for n in nodes)
-
-
-@lru_cache(maxsize=8)
-def _has_ignore(text: str) -> bool:
-    return bool(IGNORE.search(text))
+    return bool(held := ignored_lines(text)) and line_of(text, path) in held
 
 
 def spelled(value: str) -> str:

@@ -16,7 +16,7 @@ from klaud.recipes.edits import SetPin
 from klaud.recipes.family import Family, Setting, by_ownership, is_script, name_from, unreadable
 from klaud.recipes.files import Files
 from klaud.recipes.formats import pins_in
-from klaud.recipes.formats.pin import IGNORE, Pin
+from klaud.recipes.formats.pin import Pin
 from klaud.recipes.formats.script import script_settings
 from klaud.recipes.formats.yamlcommand import settings_under
 from klaud.recipes.formats.yamlsettings import Kind
@@ -24,6 +24,7 @@ from klaud.recipes.formats.yamltext import ANCHOR, is_ignored, written_text
 from klaud.recipes.layouts import companions, srtslurm
 from klaud.recipes.layouts.configured import Configured, pin_edit, shared_places
 from klaud.recipes.layouts.paths import axes_of, described, found_at, keys_of, value_at
+from klaud.recipes.lines import ignored_lines
 from klaud.recipes.yamlread import Documents, KeyPath, Parsed, at, load_all, matches, repeated
 
 
@@ -112,7 +113,7 @@ class Generic(Configured):
             pins = {str(path): entry.pins(images[path]) for path, entry in found.items()}
             shared = shared_places(file, text, pins)
         twice = repeated(text, file, top_only=self.config.families == "*") if any(found) else ()
-        has_ignore = bool(IGNORE.search(text))
+        has_ignore = bool(ignored_lines(text))
         for path, entry in found.items():
             family = _family(Parsed(self.config), file, path, Parsed(entry.value), images[path])
             marks = {
