@@ -96,7 +96,7 @@ class Inquiry:
     async def rerun(self, pull: PullRequest | None) -> Message:
         """Starts the one rerun if the run qualifies, and says why if not."""
         run, actions = self.run, self.github.actions
-        why = objection(run, await self.triage(), self.settings.branch_prefix)
+        why = objection(run, await self.triage(), self.settings)
         if pull and pull.from_fork:
             why = say("triage.why-fork")
         if not why:

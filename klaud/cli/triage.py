@@ -22,7 +22,8 @@ def triage(
         list[Path] | None,
         typer.Argument(
             metavar="PATH",
-            help="One job each: a log (plain or .gz), or a folder with job.log and artifacts/.",
+            help="A log, a folder with job.log and artifacts/, a run's log archive (zipped or not), "
+            "the output of `gh run view --log`, or - for standard input.",
             readable=False,
         ),
     ] = None,
@@ -80,7 +81,7 @@ def _from_disk(paths: list[Path], repo: Path) -> list["Failure"]:
     failures = []
     for number, path in enumerate(paths, 1):
         show_progress(f"Reading job {number} of {len(paths)}: {path}")
-        failures.append(triage_path(path, rules))
+        failures += triage_path(path, rules)
     return failures
 
 
@@ -137,7 +138,8 @@ def _print_causes(failures: list["Failure"]) -> None:
         if number:
             print_line()
         outlook = "a rerun can help" if first.retry else "a rerun will not help"
-        print_line(f"{first.verdict} ({first.category}), {outlook}")
+        unsure = first.confidence == "tentative" and first.verdict != "unknown"
+        print_line(f"{first.verdict} ({first.category}), {outlook}{' (tentative)' * unsure}")
         _print_some("job", [failure.job for failure in cause])
         if first.failed_step:
             print_line(f"  step: {first.failed_step}")

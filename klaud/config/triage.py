@@ -114,5 +114,7 @@ class Triage(Section):
     """Logins whose cancel of a run is a pre-emption, as any App's is."""
     max_jobs: Annotated[int, Field(ge=1, strict=True)] = 250
     """How many failed jobs to read at a time. Each costs about three requests."""
+    rerun_tentative: bool = False
+    """Let `triage --rerun` also try tentative failures once."""
     rules: list[Rule] = []
     """Your own rules. On a line that both match, yours wins over a built-in one."""

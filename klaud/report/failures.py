@@ -131,6 +131,7 @@ def _groups(jobs: Sequence[Job]) -> list[tuple[str, Counter[str]]]:
 def _entry(failure: Failure, most_tests: int, command: str) -> dict[str, Any]:
     fields = ("job", "job_id", "failed_step", "verdict", "retry", "category", "signature")
     return {name: getattr(failure, name) for name in fields} | {
+        "confidence": failure.confidence,
         "tests": failure.tests[:most_tests],
         "failed_tests": len(failure.tests),
         "log_cmd": command,

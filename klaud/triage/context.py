@@ -1,10 +1,12 @@
 """What other jobs and runs say about a failure."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from klaud.config.settings import Settings
 from klaud.github.actions import Job, Run, latest
 from klaud.github.client import GitHub
+from klaud.github.errors import FewRequestsLeft
 from klaud.triage.failure import UNREAD, Failure
 from klaud.triage.flakes import Flakes
 from klaud.triage.jobs import point_of
@@ -26,17 +28,19 @@ async def with_context(
     settings: Settings,
     flakes: Flakes,
 ) -> tuple[Failure, ...]:
-    """`jobs` are those of every attempt."""
+    """Adds where each point passed, already fails or was cured. `jobs` are of every attempt."""
     if not failures:
         return ()
     rules = settings.triage
     same_commit = [*await _jobs_on_commit(github, run), *jobs]
     passed = {point_of(j.name, rules): j.url for j in same_commit if j.conclusion == "success"}
-    broken = await _on_default_branch(github, run, failures, settings)
+    broken: dict[str, str] = {}
+    with suppress(FewRequestsLeft):
+        broken = await _on_default_branch(github, run, failures, settings)
     return tuple(
         failure.but(
             passed_at=passed.get(point_of(failure.job, rules)),
-            already_failing=broken.get(failure.signature),
+            already_failing=broken.get(failure.signature, failure.already_failing),
             cured_on=flakes.runners_of(failure.signature),
         )
         for failure in failures
@@ -66,7 +70,7 @@ async def _jobs_on_commit(github: GitHub, run: Run) -> list[Job]:
 async def _on_default_branch(
     github: GitHub, run: Run, failures: Sequence[Failure], settings: Settings
 ) -> dict[str, str]:
-    """Links by signature. Of each point only the latest result counts: it may have been fixed."""
+    """Links to the default branch's failures by signature, from each point's latest result."""
     found = {one.signature: one.already_failing for one in failures if one.already_failing}
     wanted = {point_of(one.job, settings.triage) for one in failures if one.signature not in found}
     left = JOBS_COMPARED
@@ -78,7 +82,7 @@ async def _on_default_branch(
         for job in [job for job in same if job.failed][:left]:
             left -= 1
             # Two jobs that show only an exit code may have nothing in common.
-            if (theirs := await reader.failure(job)).rule != "exit-code":
+            if not (theirs := await reader.failure(job)).bare:
                 found.setdefault(theirs.signature, job.url)
         wanted -= {point_of(job.name, settings.triage) for job in same}
         if not (wanted and left):

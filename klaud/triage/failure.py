@@ -33,7 +33,7 @@ class Failure(Value):
     bare: bool = False
     """The job left only an exit code, so an equal signature does not show an equal cause."""
     evidence: tuple[Evidence, ...] = ()
-    """Redacted. The first line is the cause."""
+    """Redacted lines of the logs. The first is the cause."""
     frames: tuple[str, ...] = ()
     """The files of the Python traceback that ends in the cause, innermost first."""
     tests: tuple[str, ...] = ()

@@ -35,7 +35,7 @@ class Flakes(Value):
     """Oldest first."""
 
     def with_cured(self, failures: Iterable[Failure], now: datetime) -> Self:
-        """Entering a job twice changes nothing."""
+        """Adds failures that a rerun cured. A job that is already here is skipped."""
         entered = {flake.job_id for flake in self.seen}
         new = [
             Flake(

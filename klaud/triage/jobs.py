@@ -27,7 +27,7 @@ def is_gate(job: Job, settings: Triage) -> bool:
 
 
 def without_gates(failed: Sequence[Job], settings: Triage) -> list[Job]:
-    """A gate that began after another job had failed only repeats that failure."""
+    """Drops each summary job that began after another job had failed, since it repeats that."""
     ends = (job.completed_at for job in failed if job.completed_at and not is_gate(job, settings))
     first = min(ends, default=None)
     return [
@@ -38,7 +38,7 @@ def without_gates(failed: Sequence[Job], settings: Triage) -> list[Job]:
 
 
 def spread(jobs: Iterable[Job]) -> list[Job]:
-    """One from each group in turn, so that a huge matrix does not crowd out the others."""
+    """Orders jobs one from each group in turn, so that a huge matrix crowds out no other."""
     groups = defaultdict(list)
     for job in jobs:
         groups[group_of(job.name)].append(job)
@@ -46,7 +46,7 @@ def spread(jobs: Iterable[Job]) -> list[Job]:
 
 
 def uploads(jobs: Sequence[Job], artifacts: Sequence[Artifact]) -> dict[int, list[Artifact]]:
-    """By job: the artifacts named after its runner that were made while it ran there."""
+    """Each job's artifacts: those named after its runner and made while it ran there."""
     by_runner = defaultdict(list)
     for job in jobs:
         if job.runner and job.started_at and job.completed_at:

@@ -1,55 +1,144 @@
-"""Triage of a job that is saved on disk."""
+"""Triages what is saved on disk: a job's log or folder, or the logs of a whole run."""
 
 import os
-from collections.abc import Callable
+import shutil
+import sys
+import zipfile
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO
 
 from klaud.errors import InputError
 from klaud.messages import say
 from klaud.triage.failure import Failure
 from klaud.triage.job import Examination
-from klaud.triage.read.archives import NO_LOG
+from klaud.triage.read.archives import BROKEN, NO_LOG, Unpacker, indexed_zip, within_limits
 from klaud.triage.read.lines import printable
+from klaud.triage.read.runs import Dump, Entry, jobs_in_archive
 from klaud.triage.rules.book import Rulebook
 
 LOG_NAMES = ("job.log", "job.log.gz")
+STANDARD_INPUT = Path("-")
 
 
 def require_job(path: Path) -> None:
+    if path == STANDARD_INPUT:
+        return
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
-    if path.is_dir() and not any((path / name).exists() for name in (*LOG_NAMES, "artifacts")):
-        raise InputError(f"{path}: a job's folder holds job.log, artifacts/ or both")
+    if path.is_dir() and not _is_one_job(path) and not jobs_in_archive(path):
+        raise InputError(
+            f"{path}: a job's folder holds job.log, artifacts/ or both, "
+            "and a run's folder holds GitHub's log archive, unzipped"
+        )
 
 
-def triage_path(path: Path, rules: Rulebook) -> Failure:
-    """`path` is a log, or a folder with `job.log` and `artifacts/`."""
+def triage_path(path: Path, rules: Rulebook) -> list[Failure]:
+    """One failure for a job's log or folder, and one for each failed job in a run's logs."""
+    name = printable(str(path))
+    if path == STANDARD_INPUT:
+        # A zip's index is at its end, which a pipe cannot reach.
+        with TemporaryFile() as copy:
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+            copy.seek(0)
+            return _triage_file(name, "stdin", copy, rules)
+    if path.is_dir():
+        if _is_one_job(path):
+            return [examine_folder(path, rules).failure(name)]
+        return _triage_archive(name, path, rules)
+    try:
+        with path.open("rb") as file:
+            return _triage_file(name, path.name, file, rules)
+    except OSError as error:
+        job = Examination(rules)
+        _note_unreadable(job, path.name, error)
+        return [job.failure(name)]
+
+
+def examine_folder(path: Path, rules: Rulebook) -> Examination:
+    """Reads a folder with `job.log` and `artifacts/`."""
     job = Examination(rules)
-
-    def unreadable(name: str, error: OSError) -> None:
-        job.note(say("triage.unreadable", file=printable(name), why=str(error.strerror)))
-
-    def read(file: Path, name: str, reader: Callable[[str, IO[bytes]], None]) -> None:
-        try:
-            with file.open("rb") as opened:
-                reader(name, opened)
-        except OSError as error:
-            unreadable(name, error)
-
-    if not path.is_dir():
-        read(path, path.name, job.read_log)
-        return job.failure(printable(str(path)))
     if name := next((name for name in LOG_NAMES if (path / name).is_file()), None):
-        read(path / name, name, job.read_log)
+        _read(job, path / name, name, job.read_log)
     else:
         job.note(say("triage.no-log"))
     found: list[Path] = []
     if (artifacts := path / "artifacts").exists():
-        for folder, _, names in os.walk(artifacts, onerror=lambda e: unreadable(e.filename, e)):
-            found += [Path(folder, one) for one in names]
+        walk = os.walk(artifacts, onerror=lambda e: _note_unreadable(job, e.filename, e))
+        found = [Path(folder, one) for folder, _, names in walk for one in names]
     for file in sorted(found):
         # A link in an unpacked artifact could lead anywhere on this machine.
         if file.is_file() and not file.is_symlink() and not NO_LOG.search(file.name):
-            read(file, file.relative_to(path).as_posix(), job.read_artifact)
-    return job.failure(printable(str(path)))
+            _read(job, file, file.relative_to(path).as_posix(), job.read_artifact)
+    return job
+
+
+def _is_one_job(folder: Path) -> bool:
+    return any((folder / name).exists() for name in (*LOG_NAMES, "artifacts"))
+
+
+def _triage_file(name: str, file_name: str, file: IO[bytes], rules: Rulebook) -> list[Failure]:
+    if file.seekable():
+        archive = indexed_zip(file)
+        if archive and within_limits(archive) and jobs_in_archive(zipfile.Path(archive)):
+            return _triage_archive(name, zipfile.Path(archive), rules)
+        file.seek(0)
+        if failures := _triage_dump(name, file_name, file, rules):
+            return failures
+        file.seek(0)
+    job = Examination(rules)
+    job.read_log(file_name, file)
+    return [job.failure(name)]
+
+
+def _triage_dump(name: str, file_name: str, file: IO[bytes], rules: Rulebook) -> list[Failure]:
+    """The failures in the output of `gh run view --log`. Any other file gives none."""
+    files = Unpacker()
+    logs = files.logs(file_name, file)
+    if not (first := next(logs, None)) or first[0] != printable(file_name):
+        return []
+    found = []
+    for job_name, first_line, log in Dump(first[1]).jobs():
+        job = Examination(rules, files)
+        job.read_steps(first[0], log, first_line)
+        found.append((job.has_failed_step, job.failure(printable(job_name))))
+        files.notes.clear()
+    if len(found) == 1:
+        return [found[0][1].but(job=name)]
+    return _failed(name, found, rules) if found else []
+
+
+def _triage_archive(name: str, folder: Entry, rules: Rulebook) -> list[Failure]:
+    found = []
+    for job_name, logs in jobs_in_archive(folder).items():
+        for log in logs:
+            job = Examination(rules)
+            _read(job, log, log.name if len(logs) == 1 else f"{job_name}/{log.name}", job.read_log)
+            # A log that could not be read may be a failed job's.
+            if job.has_failed_step or job.is_incomplete:
+                found.append((True, job.failure(printable(job_name))))
+                break
+    return _failed(name, found, rules)
+
+
+def _failed(name: str, jobs: Iterable[tuple[bool, Failure]], rules: Rulebook) -> list[Failure]:
+    """The jobs that failed, or one `unknown` that says that none shows a failed step."""
+    if failures := [failure for failed, failure in jobs if failed]:
+        return failures
+    nothing = Examination(rules)
+    nothing.note(say("triage.no-error", file=name))
+    return [nothing.failure(name)]
+
+
+def _read(job: Examination, file: Entry, name: str, read: Callable[[str, IO[bytes]], None]) -> None:
+    try:
+        with file.open("rb") as opened:
+            read(name, opened)
+    except BROKEN as error:
+        _note_unreadable(job, name, error)
+
+
+def _note_unreadable(job: Examination, name: str, error: Exception) -> None:
+    why = error.strerror if isinstance(error, OSError) else error
+    job.note(say("triage.unreadable", file=printable(name), why=printable(str(why))))

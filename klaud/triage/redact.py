@@ -12,6 +12,9 @@ SECRET_NAME = rf"token|credentials?|{PASSWORD}"
 # What may come between a name and its value: in shell, YAML, JSON inside JSON, or a Python list.
 QUOTE = r"""(?:\\*["'])"""
 GIVEN = rf"{QUOTE}?(?:\s*[:=,]\s*|\s+)(?:b?{QUOTE})?"
+# What separates two arguments, and an option's value.
+GAP = rf"(?:{QUOTE},\s*{QUOTE}|\s+)"
+OPTION_VALUE = r"""(?:'[^']+'|"[^"]+"|[^\s"'-][^\s"']*)"""
 # Of a match, the groups `keep` and `after` stay. So does all of it, if `value` looks like words,
 # or `digest` or `unset` shows that it is no secret.
 SECRETS = (
@@ -28,6 +31,16 @@ SECRETS = (
     rf"(?i)(?P<keep>cookie{QUOTE}?\s*[:=]\s*{QUOTE}?)[\w.-]+=[^\"'\n]+",
     r"(?i)(?P<keep>\bbearer )[\w.~+/=-]{16,}",
     r"(?P<keep>\bcurl\b.* (?:-u ?|--user[ =])[\"']?[^\s:]+:|\blogin\b.* -p |::add-mask::)\S+",
+    # Options whose value is a password or `user:password`, in a command or a Python list.
+    rf"(?P<keep>(?:\b(?:login|sshpass)\b.*?{GAP}-p|--(?:[a-z]+-)?(?:creds|password|passwd|pass)"
+    rf"|\bredis-cli\b.*?{GAP}-a)(?:=|{GAP})){OPTION_VALUE}",
+    rf"(?P<keep>\b(?:sshpass|mysql\w*|mariadb[\w-]*)\b.*?{GAP}-p){OPTION_VALUE}",
+    rf"(?P<keep>\bcurl\b.*?{GAP}(?:-[uU]|--(?:proxy-)?user){GAP}[^\s:]+:){OPTION_VALUE}",
+    rf"(?i)(?P<keep>\b(?:x-(?:[a-z]+-)*(?:art-api|api|key|token|auth|secret)|(?:private|job)-token)"
+    rf"{QUOTE}?\s*:\s*{QUOTE}?)[^\s\"',]{{4,}}",
+    # A variable named for a password holds one, however short.
+    rf"(?P<keep>\b(?:[A-Z0-9]+_)+(?:PASS|PWD|PW|PASSWORD|PASSWD|SECRET)(?:=|{QUOTE}: ){QUOTE}?)"
+    r"(?:(?P<unset>None|null|false|true)\b|[^\s\"',;)]+)",
     # `max_tokens=8192` and `eos_token: <|end|>` are no secrets, so a token must look like one.
     rf"(?P<keep>(?i:token(?:{QUOTE}\s*[:=]|\s*=)|--[\w-]*token )\s*{QUOTE}?|TOKEN: )"
     r"[\w.~+/-]{16,}=*",

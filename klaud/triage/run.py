@@ -11,7 +11,7 @@ from klaud.config.settings import Settings
 from klaud.config.triage import Triage
 from klaud.github.actions import Artifact, Job, Run
 from klaud.github.client import GitHub
-from klaud.github.errors import Refused
+from klaud.github.errors import FewRequestsLeft, Refused
 from klaud.messages import Message, say
 from klaud.triage.failure import UNREAD, Failure, RunTriage
 from klaud.triage.job import Examination
@@ -30,14 +30,23 @@ CANCELLED_BY = re.compile(r"cancell?ed (?:forcefully )?by @([\w-]+(?:\[bot\])?)"
 async def triage_run(
     github: GitHub, run: Run, jobs: Sequence[Job], settings: Settings, known: Sequence[Failure] = ()
 ) -> RunTriage:
-    """`jobs` are the latest of each name. The jobs of `known` failures are not read again."""
+    """Triages the failed among `jobs`, the latest of each name, except those already `known`."""
     reader = Reader(github, run, jobs, settings.triage)
     read = {failure.job_id: failure for failure in known if failure.rule != UNREAD}
     stopped = await reader.failed_among([job for job in jobs if job.conclusion == "cancelled"])
     failed = without_gates([j for j in jobs if j.failed or j.id in stopped], settings.triage)
-    for job in spread(job for job in failed if job.id not in read)[: settings.triage.max_jobs]:
-        read[job.id] = await reader.failure(job)
-    failures = [read.get(job.id) or _unread(job, settings.triage) for job in failed]
+    why = say("triage.unread", limit=settings.triage.max_jobs)
+    waiting = spread(job for job in failed if job.id not in read)[: settings.triage.max_jobs]
+    for job in waiting:
+        try:
+            read[job.id] = await reader.failure(job)
+        except FewRequestsLeft as stop:
+            # With nothing read there is nothing to report, and the caller can wait.
+            if job is waiting[0]:
+                raise
+            why = say("triage.few-requests", left=stop.left)
+            break
+    failures = [read.get(job.id) or _unread(job, why) for job in failed]
     # GitHub sometimes marks a sibling that fail-fast stopped as failed.
     siblings = {job for job, notes in reader.notes.items() if any(map(FAIL_FAST.search, notes))}
     own = [one for one in failures if one.job_id not in siblings or one.verdict == "code"]
@@ -66,7 +75,7 @@ class Reader:
         self._by_runner: dict[int, list[Artifact]] = {}
 
     async def failed_among(self, cancelled: Sequence[Job]) -> set[int]:
-        """A job that ran out of time counts as cancelled, and is among the longest."""
+        """The cancelled jobs that really failed. One that ran out of time is among the longest."""
         failed, innocent = set(), 0
         for job in sorted(cancelled, key=_duration, reverse=True):
             innocent += 1
@@ -100,7 +109,7 @@ class Reader:
         return self.notes[job.id]
 
     async def _artifacts(self, job: Job, announced: set[int]) -> list[Artifact]:
-        """GitHub does not say which job made an artifact. The job's log does, or else the name."""
+        """The job's log artifacts, by its log or else by their names. GitHub does not say."""
         if self._logs is None:
             found = await self._actions.artifacts(self._run.id)
             logs = [one for one in found if re.search(self._settings.log_artifacts, one.name)]
@@ -118,7 +127,7 @@ async def _read(
     read: Callable[[str, IO[bytes]], None],
     gone: Message,
 ) -> None:
-    """An outage is not caught: a verdict from half the evidence would outlast it."""
+    """Downloads and reads one file. An outage is raised, so that no verdict rests on half."""
     with TemporaryFile() as file:
         try:
             whole = await download(file, MOST_BYTES)
@@ -146,8 +155,8 @@ def _placed(failure: Failure, job: Job) -> Failure:
     )
 
 
-def _unread(job: Job, settings: Triage) -> Failure:
-    """Its signature is its own: two jobs that nobody read are not known to have failed alike."""
+def _unread(job: Job, why: Message) -> Failure:
+    """A job that was not read. Its signature is unique, since nothing shows a shared cause."""
     failure = Failure(
         job=job.name,
         verdict="unknown",
@@ -155,6 +164,6 @@ def _unread(job: Job, settings: Triage) -> Failure:
         category="undetermined",
         signature=f"undetermined: job {job.id} was not read",
         rule=UNREAD,
-        notes=(say("triage.unread", limit=settings.max_jobs),),
+        notes=(why,),
     )
     return _placed(failure, job)

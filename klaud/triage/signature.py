@@ -57,6 +57,6 @@ def normalised(message: str) -> str:
 
 
 def digest(names: Iterable[str]) -> str:
-    """Of a set of tests, whatever their order and their parameters."""
+    """A short hash of a set of tests, whatever their order and their parameters."""
     stems = sorted({name.partition("[")[0] for name in names})
     return hashlib.sha256("\n".join(stems).encode(errors="replace")).hexdigest()[:8]

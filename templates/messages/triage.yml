@@ -47,6 +47,9 @@ flood:
 unread:
   en: Not read, since more than {limit} jobs failed. Raise triage.max-jobs to read them all.
   zh: 失败的任务超过 {limit} 个，此任务未读取。调高 triage.max-jobs 可全部读取。
+few-requests:
+  en: "Not read, since only {left} of the token's hourly GitHub requests were left. Run `klaud triage` again in an hour."
+  zh: 令牌本小时的 GitHub 请求额度仅剩 {left} 次，此任务未读取。请一小时后再次运行 `klaud triage`。
 
 # Verdicts and context.
 language: # picks a rule's wording
@@ -58,6 +61,12 @@ infra:
 code:
   en: Code
   zh: 代码问题
+infra-likely:
+  en: Probably infrastructure
+  zh: 可能是基础设施问题
+code-likely:
+  en: Probably code
+  zh: 可能是代码问题
 unknown:
   en: Unknown
   zh: 原因不明
@@ -68,7 +77,7 @@ already-failing:
   en: Already failing on the default branch
   zh: 默认分支上已存在同样的失败
 cured:
-  en: "Times that a rerun cured this before: {count}, on {runners}."
+  en: "A rerun has cured this {count:time|times} before, on {runners}."
   zh: 此问题曾有 {count} 次在重跑后消失，发生于 {runners}。
 same:
   en: Same as above.
@@ -91,7 +100,7 @@ attempt:
   en: attempt {number}
   zh: 第 {number} 次尝试
 counts:
-  en: "Failed jobs: {jobs}. Causes: {causes} ({code} code, {infra} infrastructure, {unknown} unknown)."
+  en: "{jobs:job|jobs} failed, from {causes:cause|causes} ({code} code, {infra} infrastructure, {unknown} unknown)."
   zh: 共 {jobs} 个任务失败，归为 {causes} 个原因（代码问题 {code} 个，基础设施问题 {infra} 个，原因不明 {unknown} 个）。
 needs-change:
   en: A rerun alone will not turn this run green.
@@ -103,8 +112,8 @@ no-jobs:
   en: No job failed, so the workflow itself probably did not start. The run's page says why.
   zh: 没有失败的任务，很可能是工作流本身未能启动。原因见运行页面。
 gates:
-  en: "Gate checks:"
-  zh: 门禁检查：
+  en: "Summary jobs:"
+  zh: 汇总任务：
 columns:
   en: Jobs | Passed | Failed | Cancelled or skipped
   zh: 任务 | 通过 | 失败 | 已取消或跳过
@@ -115,7 +124,7 @@ tests:
   en: "Failed tests ({count}):"
   zh: 失败的测试（{count} 个）：
 more-causes:
-  en: "Causes left out for length: {count}. For all of them, run:"
+  en: "{count:cause|causes} did not fit here. To see all of them, run:"
   zh: 因篇幅所限省略了 {count} 个原因。如需查看全部，请运行：
 
 # What became of the comment and the rerun.
@@ -159,8 +168,8 @@ why-cancelled:
   en: a person cancelled the run
   zh: 该运行被人手动取消
 why-verdict:
-  en: it takes failures that are all infrastructure and can pass on a rerun
-  zh: 仅当所有失败都是可通过重跑解决的基础设施问题时才会重跑
+  en: not every failure is an infrastructure fault that a rerun can cure
+  zh: 并非所有失败都是重新运行即可解决的基础设施问题
 why-many:
   en: more than {limit} jobs failed
   zh: 失败的任务超过 {limit} 个

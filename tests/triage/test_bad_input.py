@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from klaud.triage import job
 from klaud.triage.paths import triage_path
-from klaud.triage.read import archives, lines
+from klaud.triage.read import archives, lines, scanner
 from klaud.triage.rules.book import rulebook
 from tests.triage.jobs import OOM, notes, quoted, step, tarred, triage, zipped
 
@@ -26,7 +26,6 @@ PACKED = {
         {"a.zip": zipped(LOGS, zipfile.ZIP_STORED)}, zipfile.ZIP_STORED
     ),
     "streamed zip in zip": zipped({"a.zip": zipped(LOGS, streamed=True)}),
-    "stored, streamed zip": tarred({"a.zip": zipped(LOGS, zipfile.ZIP_STORED, streamed=True)}),
     "gz": gzip.compress(LOGS["w0.out"].encode()),
     "xz": lzma.compress(LOGS["w0.out"].encode()),
 }
@@ -44,6 +43,14 @@ def test_an_archive_gives_its_cause_whole_or_cut_short(kind):
     assert (notes(whole), set(notes(cut))) == ([], {"damaged"})
 
 
+def test_a_stored_zip_that_was_streamed_needs_its_index():
+    packed = zipped(LOGS, zipfile.ZIP_STORED, streamed=True)
+
+    whole, cut = (triage(step(""), {"logs": tarred({"a.zip": z})}) for z in (packed, packed[:-99]))
+
+    assert (quoted(whole), notes(cut)) == (OOM, ["damaged"])
+
+
 @pytest.mark.parametrize(
     "save",
     [
@@ -56,6 +63,7 @@ def test_an_archive_gives_its_cause_whole_or_cut_short(kind):
         lambda log: bz2.compress(log.encode()),
         lambda log: "".join(f"\x1b[32m{line}\x1b[0m\n" for line in log.splitlines()),
         str.rstrip,
+        lambda log: log.replace(" ", "\u00a0"),
     ],
 )
 def test_a_log_as_people_save_it_reads_the_same(save):
@@ -101,7 +109,7 @@ def test_a_folder_that_cannot_be_listed_is_noted(tmp_path, monkeypatch):
         return listing(path)
 
     monkeypatch.setattr(os, "scandir", scandir)
-    failure = triage_path(tmp_path, rulebook())
+    [failure] = triage_path(tmp_path, rulebook())
 
     assert (failure.verdict, notes(failure)) == ("code", ["no-log", "unreadable"])
 
@@ -109,9 +117,9 @@ def test_a_folder_that_cannot_be_listed_is_noted(tmp_path, monkeypatch):
 def test_each_limit_keeps_what_was_read_and_says_so(monkeypatch):
     monkeypatch.setattr(archives, "MOST_BYTES", 600_000)
     monkeypatch.setattr(archives, "MOST_FILES", 20)
-    monkeypatch.setattr(lines, "LONGEST_LINE", 100_000)
+    monkeypatch.setattr(scanner, "LONGEST_LINE", 100_000)
     monkeypatch.setattr(job, "MOST_LINES", 50)
-    monkeypatch.setattr(lines, "MOST_KEYWORDS", 500)
+    monkeypatch.setattr(scanner, "MOST_KEYWORDS", 500)
     deep = OOM.encode()
     for _ in range(9):
         deep = gzip.compress(deep)

@@ -21,10 +21,10 @@ tests/test_api.py::test_reads_only_expected_files PASSED [ 12%]
 
 @pytest.mark.parametrize("line", HEALTHY.splitlines())
 def test_no_rule_makes_klaud_read_a_line_that_healthy_logs_repeat(line):
-    """Each costs a hundred times more than a line passed over. Reword the rule with that cue."""
+    """Each costs a hundred times more than a skipped line. Reword the rule with that keyword."""
     assert rulebook().keywords.find(line.encode()) == []
 
 
-def test_an_everyday_word_is_a_cue_only_for_want_of_another():
+def test_an_everyday_word_is_a_keyword_only_for_want_of_another():
     assert words_of("cannot.* download") == {"cannot"}
     assert words_of(r"download \d+") == {"download "}

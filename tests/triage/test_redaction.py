@@ -40,6 +40,30 @@ token=b'%s'
 Incorrect API key provided: %s
 ::add-mask::%s
 """
+SHORT_FORMS = """
+Command '['docker', 'login', '-u', 'bot', '-p', '%s', 'ghcr.io']' returned 1
+["docker", "login", "--password", "%s"]
+['curl', '-u', 'bot:%s', 'https://example.org']
+sshpass -p %s ssh node1
+sshpass -p 'a %s' ssh node1
+sshpass -p%s ssh node1
+mysql -u root -p%s db
+['mysqldump', '-p%s']
+redis-cli -h cache -a %s ping
+skopeo copy --src-creds bot:%s --dest-creds=bot:%s a b
+curl -H "X-JFrog-Art-Api: %s"
+{'PRIVATE-TOKEN': '%s'}
+DB_PASS=%s
+{'MYSQL_PWD': '%s'}
+"""
+
+
+@pytest.mark.parametrize("form", SHORT_FORMS.strip().splitlines())
+def test_a_password_is_known_by_its_place_however_short(form):
+    failure = triage(step("ValueError: " + form.replace("%s", "zqzq")))
+
+    assert "***" in quoted(failure)
+    assert "zqzq" not in failure.model_dump_json()
 
 
 @pytest.mark.parametrize("form", FORMS.strip().splitlines())
@@ -82,6 +106,8 @@ def test_a_token_that_is_plainly_one_may_look_like_words():
         "max_tokens=8192 eos_token='<|end|>' https://a.example.org/b?page=2",
         "docker://ubuntu:24.04@sha256:00ff",
         "api_key=None",
+        "mkdir -p build && docker run -p 8000:8000 a && mysql -P3306 --host db",
+        "PWD=/work OLDPWD=/ docker login --password-stdin ghcr.io",
         "Unexpected token: some_long_identifier_name",
         "no token /run/secrets/hf_token for Qwen/Qwen3-235B-A22B",
         "cache_key: deepseek-ai/DeepSeek-R1-0528",

@@ -8,7 +8,10 @@ from klaud.config.load import parse_settings
 from klaud.config.triage import Rule
 from klaud.errors import InputError
 from klaud.triage.read.keywords import Keywords, words_of
+from klaud.triage.read.lines import message_of, shown
 from klaud.triage.rules.book import ON_REQUEST, built_in, matches_example, rulebook
+from klaud.triage.rules.patterns import compiled
+from klaud.triage.rules.terms import Phrase, Trait, definitions
 from tests.triage.jobs import DNS, OOM, step, triage
 
 GIVE_NO_VERDICT = ("harmless", "recovery", "link", "service", "test-output")
@@ -23,6 +26,8 @@ def test_a_rule_matches_its_examples_and_speaks_both_languages(rule):
     assert rule.matches
     assert rule.ignores
     assert [line for line in rule.matches if not matches_example(rule, line)] == []
+    lines = [message_of(shown(example.rpartition("\n")[2])) for example in rule.matches]
+    assert [one for one in rule.patterns if not any(map(compiled(one).search, lines))] == []
     assert [line for line in rule.ignores if matches_example(rule, line)] == []
     if rule.role not in ("harmless", *ON_REQUEST):
         assert all(rulebook().keywords.find(line.encode()) for line in rule.matches)
@@ -40,6 +45,24 @@ def test_the_rule_files_are_valid_and_name_only_each_other():
     assert len({rule.id for rule in rules}) == len(rules)
     names = {name for rule in rules for name in (rule.id, rule.category)}
     assert {name for rule in rules for name in rule.affects} <= names
+
+
+def test_traits_name_only_rules_and_categories_that_exist():
+    traits = definitions("traits")
+
+    assert traits.keys() == set(Trait)
+    for entry in traits.values():
+        assert set(entry.get("rules", ())) <= {rule.id for rule in built_in()}
+        assert set(entry.get("categories", ())) <= {rule.category for rule in built_in()}
+
+
+@pytest.mark.parametrize("phrase", Phrase)
+def test_a_phrase_has_an_example_for_each_pattern(phrase):
+    entry = definitions("phrases")[phrase]
+
+    assert all(map(phrase.is_in, entry["matches"]))
+    assert not any(map(phrase.is_in, entry["ignores"]))
+    assert all(any(map(compiled(one).search, entry["matches"])) for one in entry["patterns"])
 
 
 @pytest.mark.parametrize(
@@ -64,11 +87,11 @@ def test_every_match_holds_one_of_a_patterns_words(pattern, text):
     assert Keywords(words_of(pattern)).find(text.encode())
 
 
-def test_a_number_is_no_cue_inside_a_longer_one():
-    cues = Keywords(words_of(r"( |:)(429|500|503)\b"))
+def test_a_number_is_no_keyword_inside_a_longer_one():
+    keywords = Keywords(words_of(r"( |:)(429|500|503)\b"))
 
-    assert cues.find(b"10.0.0.1:50021, 4290 tokens") == []
-    assert [end for end, _ in cues.find(b" 503, then:429")] == [4, 14]
+    assert keywords.find(b"10.0.0.1:50021, 4290 tokens") == []
+    assert [end for end, _ in keywords.find(b" 503, then:429")] == [4, 14]
 
 
 @pytest.mark.parametrize(

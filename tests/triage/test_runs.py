@@ -94,7 +94,7 @@ async def test_seven_red_jobs_are_four_causes_in_one_comment(world, pull, tmp_pa
         "基础设施",
     ):
         assert shown in body
-    assert "Gate checks: ❌ [status-check]" in body
+    assert "Summary jobs: ❌ [status-check]" in body
 
 
 async def test_the_comment_is_edited_turns_green_and_ignores_an_older_run(world, pull):
@@ -157,7 +157,7 @@ async def test_it_notes_a_pass_on_the_same_commit_and_a_cure(world, pull):
 
     [body] = thread(world, pull)
     assert "The same point passed on this commit" in body
-    assert "cured this before: 1, on hosted" in body
+    assert "cured this 1 time before, on hosted" in body
 
 
 async def test_one_rerun_and_only_for_a_few_passing_faults_of_our_own(world, pull):

@@ -169,7 +169,7 @@ def test_words_that_no_rule_knows_still_sign_a_failure():
 def test_a_labelled_gpu_job(folder):
     case = json.loads((folder / "case.json").read_bytes())
 
-    failure = triage_path(folder, rulebook())
+    [failure] = triage_path(folder, rulebook())
 
     assert (failure.verdict, failure.retry) == (case["verdict"], case["retry"])
     assert any(mark in quoted(failure) for mark in case["evidence"])

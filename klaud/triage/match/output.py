@@ -1,108 +1,25 @@
-"""What one step or one server log says: its errors in order, less those that it got over."""
+"""Collects the errors of one step or one server log, less those that it recovered from."""
 
-import re
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, deque
 from itertools import takewhile
 
 from klaud.config.triage import Rule
+from klaud.triage.match.hits import BURST_GAP, Burst, Hit, Report
 from klaud.triage.read.lines import Line, message_of
-from klaud.triage.rules.book import Rulebook, any_matches, fits, search
+from klaud.triage.rules.book import Rulebook, fits, search
+from klaud.triage.rules.terms import Phrase, Trait
 
-# Errors this many lines apart are separate events; this close, they are one message.
-BURST_GAP = 80
+# Errors this close together are one message.
 CHAIN_GAP = 4
 LONGEST_REPORT = 400
 LEAD_UP = 10
-CMAKE_MESSAGE = 40
+LONGEST_REASON = 40
 # What is kept, so that memory does not grow with the log.
 HITS_PER_RULE = 6
 FIRST_BURSTS, LAST_BURSTS = 4, 12
 MOST_TESTS = 1000
 FLOOD = 30
-
-QUIET = (
-    r"(?-i:^(?:[^a-z]|\([^)]*\)|\[[^]]*\]|\S+:\d+ )*\b(?:WARN(?:ING)?|INFO|DEBUG|NOTICE)\b"
-    r"|(?i:^\W*(?:warn(?:ing)?|notice|debug)\b|^npm warn|level=(?:warn|info|debug))"
-    r"|\w+Warning: |^W: |\bW\d{3,4} \d\d:|\[W\])",
-)
-# NCCL and Kubernetes call their errors warnings.
-MISNAMED = re.compile(r"NCCL WARN|^\s*Warning\s+(?:Failed|Evicted)")
-# What a program says of an error that it has caught, and commands that only poll or tidy.
-HANDLED = re.compile(
-    r"(?i)\b(?:skipping|falling back|retrying|will retry|continuing|trying (?:port|another|next)"
-    r"|(?:failed to|could not|unable to) import|waiting \d)\b|, waiting"
-    r"|^(?:slurm_load_jobs|scancel:|squeue:|sacct:|rm: cannot)"
-)
-RAISED = re.compile(r"[\w.]*(?:Error|Exception): ")
-RETRYING = re.compile(
-    r"(?i)retrying|will retry|(?:before|then) retry|try(?:ing)? again in|trying again"
-    r"|back(?:ing)? off|retry in|(?:tries|retries|attempts) (?:left|remaining)|falling back"
-)
-TOLERATED = re.compile(
-    r"WARN|(?i:\bwarning\b|ignor(?:ed?|ing)|fall(?:ing|s)? ?back|optional|non-?fatal"
-    r"|skipping|retrying|report_usage)"
-)
-LOCAL = re.compile(
-    # Port 53 is the machine's resolver, which is asked about other hosts.
-    r"(?i)localhost|(?:\b127\.0\.\d|\[::1?\]|::1:)(?!\S{0,40}:53\b)"
-    r"|\b0\.0\.0\.0|testserver|\.(?:invalid|test)[:/'\"]"
-    r"|gloo|c10d|TCPStore|\bnccl|dynamo_runtime|\bzmq|\betcd|\bnats\b"
-    r"|/v1/(?:chat/)?completions|/health"
-)
-ASSERTION = re.compile(r"(?i)assert|\bexpect(?:ed)?\b|mock|simulat|\bwant\b")
-
-
-@dataclass(slots=True, eq=False)
-class Hit:
-    rule: Rule
-    file: str
-    line: Line
-    category: str
-    chain: int = 0
-    """Shared by an error, what it wraps and what wraps it."""
-    tentative: bool = False
-    """Only a warning, or about to be tried again."""
-
-    @property
-    def is_infra(self) -> bool:
-        return self.rule.verdict == "infra"
-
-    @property
-    def is_remote(self) -> bool:
-        """Programs often outlive a failed request, and seldom a failed machine."""
-        return self.rule.category == "network"
-
-    @property
-    def is_fatal(self) -> bool:
-        """No server goes on after it."""
-        return self.rule.category in ("memory-budget", "kernel-crash", "gpu-fault")
-
-    def named_in(self, names: list[str]) -> bool:
-        return self.rule.id in names or self.rule.category in names
-
-
-@dataclass
-class Burst:
-    """Errors that came close together."""
-
-    end: int
-    hits: list[Hit] = field(default_factory=list)
-    counts: Counter[str] = field(default_factory=Counter)
-    """Of its hits, by rule."""
-    seen: Counter[str] = field(default_factory=Counter)
-    """Of the lines that matched, some of which turned out to be symptoms."""
-    shutting_down: bool = False
-
-
-@dataclass
-class Report:
-    """A test runner's account of one failed test."""
-
-    name: str
-    title: Hit
-    error: Hit | None = None
-    infra: Hit | None = None
+RECENT_LINES = 80
 
 
 class Output:
@@ -112,6 +29,8 @@ class Output:
         self.hints: dict[str, Hit] = {}
         self.reports: list[Report] = []
         self.tests: dict[str, Hit] = {}
+        self.recent: deque[tuple[int, str]] = deque(maxlen=RECENT_LINES)
+        """The last numbered lines that held a keyword, whether or not a rule matched them."""
         self.recovered_at = 0
         self.launched = False
         """Whether it has started a server."""
@@ -131,8 +50,9 @@ class Output:
         rules = [rule for rule in self._rules.matching(line.message) if fits(rule, line)]
         if rules and rules[0].role == "harmless":
             # A traced command is no error, but it does show that a server was started.
-            self.launched |= any(rule.id == "server-launched" for rule in rules)
+            self.launched |= any(map(Trait.STARTS_SERVER.of, rules))
             return
+        self.recent.append((line.number, line.text))
         for rule in rules:
             if rule.role in ("test", "report", "test-output"):
                 rules = self._test(rule, line)
@@ -148,13 +68,13 @@ class Output:
                 self._error(rule, line)
                 return
         if not rules and line.text.startswith("##[error]"):
-            self._error(self._rules.by_id["error-message"], line)
+            self._error(self._rules.rule_for(Trait.FOR_UNKNOWN_ERROR), line)
 
     def _hit(self, rule: Rule, line: Line) -> Hit:
         return Hit(rule, self.file, line.detached(), rule.category, self._chain)
 
     def _test(self, rule: Rule, line: Line) -> list[Rule]:
-        """The rules for the rest of the line: a test's name is no evidence."""
+        """Records a test, and returns the rules that match the line without the test's name."""
         name = (search(rule, line.message).groupdict().get("name") or "").strip()
         self._report = None
         if rule.role == "test-output":
@@ -181,36 +101,36 @@ class Output:
 
     def _recover(self, rule: Rule, line: Line) -> None:
         self.recovered_at = line.number
-        self.launched |= rule.id in ("server-launched", "server-ready")
+        self.launched |= Trait.STARTS_SERVER.of(rule)
         for name in self.hints.keys() & rule.affects:
             # A later look at the GPUs says nothing of how the server found them.
-            if not (self.launched and self.hints[name].category == "gpu-occupied"):
+            if not (self.launched and self.hints[name].has(Trait.GPU_TAKEN)):
                 del self.hints[name]
         if self._kinds.isdisjoint(rule.affects):
             return
         self._kinds.difference_update(rule.affects)
         for burst in self.bursts:
             burst.hits = [hit for hit in burst.hits if not hit.named_in(rule.affects)]
-            burst.counts = Counter(hit.rule.id for hit in burst.hits)
-            burst.seen = burst.counts.copy()
+            burst.kept = Counter(hit.rule.id for hit in burst.hits)
+            burst.seen = burst.kept.copy()
         self.bursts = [burst for burst in self.bursts if burst.hits]
 
     def _hint(self, rule: Rule, line: Line) -> None:
         # Once the job's own server is up, a busy GPU is no sign of a stranger.
-        own = self.launched and rule.category == "gpu-occupied"
+        own = self.launched and Trait.GPU_TAKEN.of(rule)
         if not own and rule.id not in self.hints:
             self.hints[rule.id] = self._hit(rule, line)
 
     def _error(self, rule: Rule, line: Line) -> None:
-        built_in = rule.id not in self._rules.own
-        quiet = built_in and any_matches(QUIET, line.text[:160]) and not MISNAMED.search(line.text)
-        if quiet and rule.verdict != "infra" and rule.role != "shutdown":
-            return
-        if built_in and rule.role in ("cause", "consequence") and _handled(rule, line):
-            quiet = rule.verdict == "infra"
-            rule = rule if quiet else self._rules.by_id["error-message"]
-        if built_in and line.message.startswith("CMake Error"):
-            rule = self._cmake_error(rule, line)
+        warned = False
+        if rule.id not in self._rules.own:
+            warned = Phrase.LOG_LEVEL_BELOW_ERROR.is_in(line.text[:160])
+            if warned and rule.verdict != "infra" and rule.role != "shutdown":
+                return
+            if _was_caught(rule, line):
+                warned = rule.verdict == "infra"
+                rule = rule if warned else self._rules.rule_for(Trait.FOR_UNKNOWN_ERROR)
+            rule = self._download_below(line) or rule
         # An indented error goes on from the one above, as in a list of causes.
         if self.bursts and line.number - self.bursts[-1].end <= LEAD_UP:
             self._linked |= line.text.startswith(("  ", "\t"))
@@ -220,41 +140,43 @@ class Output:
         if not self._report and self._has_enough(burst, rule, line):
             return
         burst.seen[rule.id] += 1
-        if not self._report and _tolerated(line):
-            if rule.verdict != "infra":
-                return
-            quiet = True
-        hit = self._hit(rule, line)
-        if hit.is_remote:
-            hit = self._placed(hit, quiet)
-        else:
-            # No program gets over a dead link or device, whatever it calls it.
-            hit.tentative = quiet and rule.id not in ("fabric", "gpu-fault")
-        if burst.shutting_down and (hit.is_remote or rule.role in ("exception", "complaint")):
-            hit = self._hit(self._rules.by_id["teardown"], line)
+        tolerated = not self._report and _tolerated(line)
+        if not tolerated or rule.verdict == "infra":
+            self._add(burst, self._hit(rule, line), warned or tolerated)
+
+    def _add(self, burst: Burst, hit: Hit, warned: bool) -> None:
+        rule = hit.rule
+        hit.is_warning = warned and not hit.has(Trait.NEVER_A_WARNING)
+        if hit.has(Trait.REQUEST):
+            hit = self._placed(hit)
+        follows = hit.has(Trait.REQUEST) or rule.role in ("exception", "complaint")
+        if burst.shutting_down and follows:
+            hit = self._hit(self._rules.rule_for(Trait.FOR_TEARDOWN), hit.line)
         burst.shutting_down |= rule.role == "shutdown"
         if self._report:
             _add_to(self._report, hit)
-        if burst.counts[hit.rule.id] < HITS_PER_RULE:
-            burst.counts[hit.rule.id] += 1
+        if burst.kept[hit.rule.id] < HITS_PER_RULE:
+            burst.kept[hit.rule.id] += 1
             burst.hits.append(hit)
             self._kinds |= {hit.rule.id, hit.rule.category}
 
-    def _cmake_error(self, rule: Rule, line: Line) -> Rule:
-        """CMake heads a failed download as it does a mistake, and says which below."""
-        below = (text for _, text in line.after(CMAKE_MESSAGE))
+    def _download_below(self, line: Line) -> Rule | None:
+        """The rule for a failed download, if the line is a heading and one is reported below."""
+        if not Phrase.REASON_BELOW.is_in(line.message):
+            return None
+        below = (text for _, text in line.after(LONGEST_REASON))
         said = " ".join(takewhile(lambda text: not text[:1].strip(), below))
-        download = self._rules.by_id["download-failed"]
-        return download if search(download, " ".join(said.split())) else rule
+        download = self._rules.rule_for(Trait.FOR_FAILED_DOWNLOAD)
+        return download if search(download, " ".join(said.split())) else None
 
     def _has_enough(self, burst: Burst, rule: Rule, line: Line) -> bool:
-        """In a flood of failed requests, only one that names a service is worth a look."""
-        if burst.counts[rule.id] >= HITS_PER_RULE:
+        """Whether to drop the line. In a flood, only a request to a remote URL is still read."""
+        if burst.kept[rule.id] >= HITS_PER_RULE:
             return True
         if burst.seen[rule.id] < FLOOD:
             return False
         return not (
-            rule.category == "network" and "://" in line.message and not LOCAL.search(line.message)
+            Trait.REQUEST.of(rule) and "://" in line.message and not _is_local(line.message)
         )
 
     def _burst(self, number: int, *, raised: bool) -> Burst:
@@ -269,8 +191,8 @@ class Output:
         self.bursts[-1].end, self._linked = number, False
         return self.bursts[-1]
 
-    def _placed(self, hit: Hit, quiet: bool) -> Hit:
-        """A failed request is infrastructure only if it left the job. Names who was asked."""
+    def _placed(self, hit: Hit) -> Hit:
+        """Gives a failed request its service's category, or makes it a symptom if it was local."""
         line = hit.line
         near = [*self._lead_up(line), *(text for _, text in line.after(3))]
         named = self._service([line.message])
@@ -280,13 +202,13 @@ class Output:
             or (line.text.startswith("##[error]") and not self._report)
             or not hit.rule.needs_remote
         )
-        if LOCAL.search(line.message) or not (remote or self._left_the_job(near)):
-            return self._hit(self._rules.by_id["peer-lost"], line)
+        if _is_local(line.message) or not (remote or self._left_the_job(near)):
+            return self._hit(self._rules.rule_for(Trait.FOR_LOCAL_REQUEST), line)
         if not named or named.category == hit.category:
             named = self._service(near) or named
         hit.category = named.category if named else hit.category
         following = [line.message, *(text for _, text in line.after(2))]
-        hit.tentative = quiet or any(map(RETRYING.search, following))
+        hit.is_warning |= any(map(Phrase.WILL_RETRY.is_in, following))
         return hit
 
     def _lead_up(self, line: Line) -> list[str]:
@@ -300,28 +222,29 @@ class Output:
         return lines
 
     def _left_the_job(self, near: list[str]) -> bool:
-        if any(map(LOCAL.search, near[:LEAD_UP])):
+        if any(map(_is_local, near[:LEAD_UP])):
             return False
         # Around a test, the name of its build tool says nothing about where a request went.
         if self._report:
-            return bool(search(self._rules.by_id["remote-host"], "\n".join(near)))
+            return bool(search(self._rules.rule_for(Trait.FOR_ANY_HOST), "\n".join(near)))
         return bool(self._service(near))
 
     def _service(self, lines: list[str]) -> Rule | None:
-        text = "\n".join(line for line in lines if not LOCAL.search(line))
+        text = "\n".join(line for line in lines if not _is_local(line))
         return next((rule for rule in self._rules.services if search(rule, text)), None)
 
 
 def _worth(burst: Burst) -> tuple[bool, bool]:
-    causes = [hit for hit in burst.hits if hit.rule.role == "cause" and not hit.is_remote]
-    return any(hit.is_fatal for hit in causes), bool(causes)
+    causes = [hit for hit in burst.hits if hit.rule.role == "cause" and not hit.has(Trait.REQUEST)]
+    return any(hit.has(Trait.FATAL) for hit in causes), bool(causes)
 
 
 def _add_to(report: Report, hit: Hit) -> None:
     if hit.is_infra and hit.rule.role != "wrapper":
-        if not (report.infra or hit.tentative or ASSERTION.search(hit.line.message)):
+        expected = Phrase.EXPECTED_BY_TEST.is_in(hit.line.message)
+        if not (report.infra or hit.is_warning or expected):
             report.infra = hit
-    elif hit.rule.role in ("symptom", "shutdown"):
+    elif hit.is_symptom:
         return
     elif not report.error or (
         report.error.rule.role in ("wrapper", "complaint") and hit.rule.role != "complaint"
@@ -329,10 +252,15 @@ def _add_to(report: Report, hit: Hit) -> None:
         report.error = hit
 
 
-def _handled(rule: Rule, line: Line) -> bool:
-    """Compilers and linters quote code, which may say anything."""
-    quotes_code = rule.category in ("compile-error", "lint", "test-failure")
-    return not (quotes_code or RAISED.match(line.message)) and bool(HANDLED.search(line.message))
+def _is_local(text: str) -> bool:
+    return Phrase.LOCAL_ADDRESS.is_in(text)
+
+
+def _was_caught(rule: Rule, line: Line) -> bool:
+    """Whether the program says that it handled the error."""
+    if rule.role not in ("cause", "consequence") or Trait.QUOTES_CODE.of(rule):
+        return False
+    return Phrase.CAUGHT.is_in(line.message) and not Phrase.RAISED.is_in(line.message)
 
 
 def _tolerated(line: Line) -> bool:
@@ -345,8 +273,6 @@ def _tolerated(line: Line) -> bool:
         if "Traceback (most recent call last)" in text:
             intro = [text, *earlier[at + 1 : at + 2]]
             # A warning that merely came before a crash does not introduce it.
-            introduces = intro[-1].endswith(":") or re.search(
-                r"(?i)ignored in|fail|error", intro[-1]
-            )
-            return bool(TOLERATED.search(text) or (introduces and TOLERATED.search(intro[-1])))
+            introduced = Phrase.INTRODUCES_TRACEBACK.is_in(intro[-1])
+            return any(map(Phrase.TOLERATED.is_in, intro if introduced else [text]))
     return False

@@ -1,14 +1,17 @@
-"""Walks nested archives as streams. Nothing is extracted, and damage loses only what follows it."""
+"""Reads the logs in nested archives as streams. Damage loses only what follows it."""
 
 import bz2
 import gzip
 import lzma
 import re
+import shutil
 import struct
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
+from tempfile import TemporaryFile
 from typing import IO, cast
 
 from klaud.messages import Message, say
@@ -30,17 +33,18 @@ NO_LOG = re.compile(
 )
 DAMAGE = (EOFError, OSError, ValueError, RuntimeError, struct.error, zlib.error, lzma.LZMAError)
 BROKEN = (*DAMAGE, zipfile.BadZipFile, tarfile.TarError)
-ZIP_ENTRY = struct.Struct("<4s2xHH8xIIHH")
 ZIP_MAGIC = b"PK\x03\x04"
 
 
 class Stream:
     """Bytes that can be looked at before they are read, and that end where they are damaged."""
 
-    def __init__(self, read: Callable[[int], bytes], damaged: Callable[[], None]) -> None:
+    def __init__(
+        self, read: Callable[[int], bytes], damaged: Callable[[], None] = lambda: None
+    ) -> None:
         self._read, self._damaged = read, damaged
         self._ahead = b""
-        self._ended = False
+        self.ended_cleanly = True
 
     def read(self, size: int = BLOCK) -> bytes:
         data = self.peek(size)
@@ -52,14 +56,11 @@ class Stream:
             self._ahead += data
         return self._ahead[:size]
 
-    def unread(self, data: bytes) -> None:
-        self._ahead = data + self._ahead
-
     def _more(self, size: int) -> bytes:
         try:
-            return b"" if self._ended else self._read(size)
+            return self._read(size) if self.ended_cleanly else b""
         except BROKEN:
-            self._ended = True
+            self.ended_cleanly = False
             self._damaged()
             return b""
 
@@ -86,9 +87,9 @@ class Unpacker:
         name = printable(name)
         self._unpacked = 0
         self._packed = file.tell if file.seekable() else lambda: MOST_BYTES
-        if file.seekable() and (archive := _indexed_zip(file)):
+        if file.seekable() and (archive := indexed_zip(file)):
             with archive:
-                yield from self._indexed(name, archive)
+                yield from self._indexed(name, archive, 0)
         else:
             yield from self._open(name, self._stream(name, file.read), 0)
         self._spare, self._swollen = max(0, self._spare - max(0, self._excess)), False
@@ -132,7 +133,7 @@ class Unpacker:
         elif head.startswith(b"BZh") and head[4:10] == b"1AY&SY":
             inner = iter([(name, self._stream(name, bz2.BZ2File(file).read1))])
         elif head.startswith(ZIP_MAGIC):
-            inner = self._zip_entries(name, stream)
+            inner = iter(())
         elif head[257:262] == b"ustar":
             inner = self._tar_entries(name, file)
         else:
@@ -145,12 +146,16 @@ class Unpacker:
             self.note(say("triage.too-deep", file=name, limit=MOST_LAYERS))
             return
         try:
+            if head.startswith(ZIP_MAGIC):
+                yield from self._zip(name, stream, layers)
             for entry in inner:
                 yield from self._open(*entry, layers + 1)
         except BROKEN:
             self.note(say("triage.damaged", file=name))
 
-    def _indexed(self, name: str, archive: zipfile.ZipFile) -> Iterator[tuple[str, Stream]]:
+    def _indexed(
+        self, name: str, archive: zipfile.ZipFile, layers: int
+    ) -> Iterator[tuple[str, Stream]]:
         for entry in archive.infolist():
             path = _inside(name, entry.filename)
             if self._spent:
@@ -162,7 +167,7 @@ class Unpacker:
                 continue
             try:
                 with cast(zipfile.ZipExtFile, archive.open(entry)) as member:
-                    yield from self._open(path, self._stream(path, member.read1), 1)
+                    yield from self._open(path, self._stream(path, member.read1), layers + 1)
             except RuntimeError:
                 # How zipfile refuses a password or a method that it lacks.
                 self.note(say("triage.unsupported", file=path))
@@ -180,34 +185,40 @@ class Unpacker:
                 if self._spent:
                     return
 
-    def _zip_entries(self, name: str, stream: Stream) -> Iterator[tuple[str, Stream]]:
-        """From the front, for a zip whose index is cut off or out of reach in another archive."""
-        while stream.peek(4) == ZIP_MAGIC and not self._spent:
-            _, flags, method, size, _, name_size, extra_size = ZIP_ENTRY.unpack(stream.read(30))
-            path = _inside(name, stream.read(name_size).decode(errors="replace"))
-            stream.read(extra_size)
-            if flags & 1 or method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                self.note(say("triage.unsupported", file=path))
+    def _zip(self, name: str, stream: Stream, layers: int) -> Iterator[tuple[str, Stream]]:
+        """Reads a zip that is cut off or inside another archive, from a copy that can seek."""
+        with TemporaryFile() as copy:
+            shutil.copyfileobj(stream, copy)
+            copy.seek(0)
+            if archive := indexed_zip(copy):
+                yield from self._indexed(name, archive, layers)
                 return
-            sized_after = flags & 8
-            if method == zipfile.ZIP_DEFLATED:
-                read = _inflating(stream)
-            else:
-                read = _until_descriptor(stream) if sized_after else _at_most(stream.read, size)
-            member = self._stream(path, read)
+            for entry in self._unindexed(name, copy):
+                yield from self._open(*entry, layers + 1)
+
+    def _unindexed(self, name: str, file: IO[bytes]) -> Iterator[tuple[str, Stream]]:
+        """The entries of a zip whose index is lost, from the front."""
+        # Importing it takes longer than triaging most logs.
+        from stream_unzip import stream_unzip
+
+        self.note(say("triage.damaged", file=name))
+        for member, _, chunks in stream_unzip(iter(partial(file.read, BLOCK), b"")):
+            path = _inside(name, member.decode(errors="replace"))
+            stream = self._stream(path, partial(_next_chunk, filter(None, chunks)))
             if self._wanted(path):
-                yield path, member
-            while member.read():
+                yield path, stream
+            while stream.read():
                 pass
-            if sized_after and (
-                following := re.search(rb"PK(\x03\x04|\x01\x02)", stream.peek(28)[12:])
-            ):
-                stream.read(12 + following.start())
-        if stream.peek(4) != b"PK\x01\x02":
-            raise EOFError
+            if self._spent or not stream.ended_cleanly:
+                return
 
 
-def _indexed_zip(file: IO[bytes]) -> zipfile.ZipFile | None:
+def _next_chunk(chunks: Iterator[bytes], _size: int) -> bytes:
+    return next(chunks, b"")
+
+
+def indexed_zip(file: IO[bytes]) -> zipfile.ZipFile | None:
+    """The file as a zip, if it is one and its index is whole."""
     try:
         if file.read(2) == b"PK":
             archive = zipfile.ZipFile(file)
@@ -218,6 +229,15 @@ def _indexed_zip(file: IO[bytes]) -> zipfile.ZipFile | None:
         pass
     file.seek(0)
     return None
+
+
+def within_limits(archive: zipfile.ZipFile) -> bool:
+    """Whether the sizes in a zip's index keep to the limits. `zipfile` reads no more than those."""
+    entries = archive.infolist()
+    size, packed = sum(e.file_size for e in entries), sum(e.compress_size for e in entries)
+    return len(entries) <= MOST_FILES and size <= min(
+        MOST_BYTES, MOST_GROWTH * packed + SPARE_BYTES
+    )
 
 
 def _inside(archive: str, member: str) -> str:
@@ -234,28 +254,3 @@ def _at_most(read: Callable[[int], bytes], left: int) -> Callable[[int], bytes]:
         return data
 
     return limited
-
-
-def _inflating(stream: Stream) -> Callable[[int], bytes]:
-    inflater = zlib.decompressobj(-zlib.MAX_WBITS)
-
-    def read(size: int) -> bytes:
-        while not inflater.eof:
-            packed = inflater.unconsumed_tail or stream.read(1 << 16)
-            data = inflater.decompress(packed, size)
-            stream.unread(inflater.unused_data)
-            if data:
-                return data
-            if not packed:
-                raise EOFError
-        return b""
-
-    return read
-
-
-def _until_descriptor(stream: Stream) -> Callable[[int], bytes]:
-    def read(size: int) -> bytes:
-        end = stream.peek(size + 3).find(b"PK\x07\x08")
-        return stream.read(size if end < 0 else end)
-
-    return read

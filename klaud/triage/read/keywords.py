@@ -1,7 +1,8 @@
 """The words that a pattern cannot match without.
 
-All the rules together are too much for one automaton, which then runs a hundred times slower.
-Their words are not, so a log is searched for those, and a line meets only the rules that it cues.
+A log is searched for these words, and a line then meets only the rules whose words it holds.
+Leaving that to the libraries is too slow: RE2's prefilter does not give its words out and scans at
+an eighth of this speed, and Hyperscan needs most of a second to compile the patterns themselves.
 """
 
 import re
@@ -14,7 +15,7 @@ import hyperscan
 
 # Lines with these are read in any case, since colours often split the phrases that hold them.
 ERROR_WORDS = ("error", "fail", "fatal")
-# Healthy logs are full of these, so a pattern is cued by something else if it can be.
+# Healthy logs are full of these, so a pattern is sought by another word if it can be.
 EVERYDAY = re.compile(
     r"\W*(?:(?:up|down)?load|install|connect(?:ion)?|request|response|warn|backend|server|service"
     r"|process|worker|engine|model|token|memory|device|cache|package|file|status|time ?out|batch"
@@ -49,7 +50,7 @@ class Part(NamedTuple):
 
 @cache
 def words_of(pattern: str) -> Words:
-    """Every match holds one of them. The empty word means that there is no telling."""
+    """Words of which every match holds one. The empty word means that none could be found."""
     return frozenset(map(_keyword, _choices(TOKEN.finditer(pattern)).words))
 
 

@@ -20,6 +20,10 @@
     - '+ echo No space left on device'
     - '  255 | throw timeout_error("Read timed out");'
     - '#9 [build 2/4] RUN curl --fail example.org || echo "Could not resolve host"'
+    - 'print("No space left on device")'
+    - '[command]/usr/bin/git fetch origin'
+    - '# fails with Connection refused'
+    - 'frame #3: c10::Error::Error()'
   ignores: ['ConnectionError: Connection reset by peer', 'Import of torch failed']
 
 - id: diff
@@ -44,6 +48,8 @@
     - '  ✓ reports ENOSPC: no space left on device (3 ms)'
     - 'test net::could_not_resolve_host ... ok'
     - '--- PASS: TestDial/i/o_timeout (0.00s)'
+    - '0.52s call tests/test_net.py::test_timeout'
+    - '3/9 Test #3: read_error ....   Passed    0.1 sec'
   ignores: ['FAILED tests/test_net.py::test_retry - OSError']
 
 - id: harmless-error
@@ -62,10 +68,25 @@
     - '^(Get|Hit):\d+ |^go: downloading '
     - 'server_args=ServerArgs\(|non-default args: |(?-i:\bNamespace)\(\w+='
     - 'disconnected from the client side|requests\.ClientDisconnect'
+    - '^\[ERROR\] *($|-> \[Help|\[Help \d|To see the full stack|Re-run Maven|For more information about the errors|After correcting the problems|mvn <\w+> -rf)'
+    - '^(npm (ERR!|error) )?A complete log of this run|^For more information about (this|an) error|^Some errors have detailed explanations'
   matches:
     - "ERROR: pip's dependency resolver does not currently take into account all the packages"
     - "Ignore import error when loading sglang.srt.models.x: No module named 'y'"
     - 'make: [Makefile:3: clean] Error 1 (ignored)'
+    - 'This error can be ignored'
+    - 'Unable to register cuDNN factory'
+    - 'n1:7:9 [0] NCCL INFO NET/IB : No device found.'
+    - 'debconf: unable to initialize frontend: Dialog'
+    - 'Failed to save cache: the entry exists'
+    - '#5 ERROR: failed to configure registry cache importer: not found'
+    - 'Failed to export traces to the collector'
+    - 'Compiling quick-error v2.0.1'
+    - 'go: downloading example.org/errors v1.0.0'
+    - 'server_args=ServerArgs(watchdog_timeout=300)'
+    - 'Request is disconnected from the client side'
+    - '[ERROR] Re-run Maven using the -X switch to enable full debug logging.'
+    - 'npm error A complete log of this run can be found in: a.log'
   ignores:
     - 'ModuleNotFoundError: No module named ''y'''
     - 'ModuleNotFoundError: No module named ''opentelemetry'''
@@ -82,7 +103,14 @@
     - ' saved \[\d+|^Processing triggers for |Creating squashfs filesystem'
     - '^Fetching \d+ files: 100%|^Executing transaction: .*done'
     - '^Command completed after \d+ attempt|succeeded (on|after) (attempt|retry|\d+)'
-  matches: ['Successfully installed six-1.16.0', 'HEAD is now at 12778b1 Update', 'added 12 packages in 3s']
+  matches:
+    - 'Successfully installed six-1.16.0'
+    - 'HEAD is now at 12778b1 Update'
+    - 'added 12 packages in 3s'
+    - 'Status: Downloaded newer image for a/b:v1'
+    - '''a.tgz'' saved [1024/1024]'
+    - 'Fetching 12 files: 100%'
+    - 'Command completed after 2 attempt(s).'
   ignores: ['Installing collected packages: six']
 
 - id: server-launched
@@ -90,7 +118,9 @@
   patterns:
     - 'sglang\.launch_server|(sglang|vllm) serve |vllm\.entrypoints|trtllm-serve |-m dynamo\.|torchrun '
     - 'Load weight begin|Starting to load model'
-  matches: ['+ python3 -m sglang.launch_server --tp 4']
+  matches:
+    - '+ python3 -m sglang.launch_server --tp 4'
+    - 'Load weight begin. avail mem=78.1 GB'
   ignores: ['Collecting sglang']
 
 - id: weights-loading
@@ -139,7 +169,11 @@
     - '^(\[INFO\] )?BUILD SUCCESS|^test result: ok\.|^(?-i:ok)  \t\S+\t'
     - '^(\[\w+\] )?Tests run: \d+, Failures: 0, Errors: 0|^Tests: +(\d+ skipped, )?\d+ passed, \d+ total'
     - '^(?-i:OK) \(skipped=\d+\)|^-- Configuring done'
-  matches: ['===== 12 passed, 1 skipped in 3.1s =====', '[INFO] BUILD SUCCESS']
+  matches:
+    - '===== 12 passed, 1 skipped in 3.1s ====='
+    - '[INFO] BUILD SUCCESS'
+    - '[INFO] Tests run: 12, Failures: 0, Errors: 0, Skipped: 0'
+    - '-- Configuring done (1.2s)'
   ignores: ['===== 1 failed, 12 passed in 3.1s =====']
 
 - id: caused-by
@@ -147,7 +181,9 @@
   patterns:
     - 'During handling of the above exception|The above exception was the direct cause'
     - '^(Caused by|\[cause\]|cause):'
-  matches: ['Caused by: java.net.SocketException']
+  matches:
+    - 'Caused by: java.net.SocketException'
+    - 'During handling of the above exception, another exception occurred:'
   ignores: ['a failure caused by the network']
 
 # Who a failed request went to. The first that matches names the category.
@@ -173,8 +209,10 @@
   category: package-download
   patterns:
     - '\b(pip3?|uv|npm|pnpm|yarn|cargo|crates|maven|mvn|gradle|apt|apt-get|apk|dnf|yum|conda|mamba|gem|nuget|nupkg|choco|pod install|rustup|brew|composer)\b'
-    - '/simple/|\.(whl|deb|rpm|jar|pom|crate)\b|repodata|Failed to fetch|^go: |Collecting |transfer (artifact|metadata)|download distribution|UV_HTTP|as a dependency of|download of \S+ failed|service index'
-  matches: ['  File "pip/_vendor/urllib3/response.py", line 1']
+    - '/simple/|\.(whl|deb|rpm|jar|pom|crate)\b|repodata|Failed to fetch|^go: |Collecting |transfer (artifact|metadata)|download distribution|download of \S+ failed|service index'
+  matches:
+    - '  File "pip/_vendor/urllib3/response.py", line 1'
+    - 'GET https://pkgs.example.org/simple/a/'
   ignores: ['Starting the server']
 
 - id: ci-service

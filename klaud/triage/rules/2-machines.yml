@@ -16,6 +16,10 @@
     - 'The self-hosted runner: b200_3 lost communication with the server.'
     - '##[error]The runner has received a shutdown signal.'
     - 'Agent worker-1 was deleted; cancelling node body'
+    - 'The job was not acquired by Runner of type hosted even after multiple attempts'
+    - 'GitHub Actions has encountered an internal error when running your job.'
+    - 'hudson.remoting.ChannelClosedException: Channel is closing down'
+    - 'Received a spot instance interruption notice'
   ignores: ['Current runner version: 2.330.0']
 
 - id: no-runner
@@ -33,9 +37,13 @@
   patterns:
     - 'The node was low on resource|pod .*(was |been )(evicted|preempted)|Reason: +(Evicted|NodeLost|Preempting)|\bNodeNotReady\b'
     - 'terminated in response to imminent node shutdown|TaintManagerEviction|error dialing backend'
+    - '(?-i:\b(PreemptionByScheduler|DeletionByTaintManager|EvictionByEvictionAPI|DeletionByPodGC|TerminationByKubelet|ContainerStatusUnknown)\b)'
   explanation: {en: Kubernetes took the job's pod away., zh: Kubernetes 驱逐了该任务的 Pod。}
   next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的任务。}
-  matches: ['Warning Evicted: The node was low on resource: ephemeral-storage.']
+  matches:
+    - 'Warning Evicted: The node was low on resource: ephemeral-storage.'
+    - 'Pod was terminated in response to imminent node shutdown.'
+    - 'reason: PreemptionByScheduler'
   ignores: ['evicted 12 blocks from the cache']
 
 - id: container-gone
@@ -48,7 +56,9 @@
     - 'cannot exec (in|into) a (stopped|deleted|container in a completed)|container (is|was) gone'
   explanation: {en: "The job was killed from outside, and its container was gone afterwards.", zh: 任务被外部终止，随后其容器也已不存在。}
   next-step: {en: "Rerun. If it recurs, look for evictions or memory kills on the node.", zh: 重新运行；若再次出现，请检查节点上是否发生驱逐或内存不足。}
-  matches: ['error: unable to upgrade connection: container not found ("job")']
+  matches:
+    - 'error: unable to upgrade connection: container not found ("job")'
+    - 'cannot exec in a stopped container'
   ignores: ['Stop and remove container: 3f2a']
 
 - id: container-daemon
@@ -61,9 +71,17 @@
     - 'buildkit.*(connection refused|i/o timeout|deadline exceeded|no route to host|not reachable|is unreachable)'
     - 'failed to solve: .*(Unavailable|error reading from server: EOF|graceful_stop)|no active session for'
     - 'Unable to connect to the server: |etcdserver: (request timed out|leader changed)'
+    - 'server was unable to return a response in the time allotted|server is currently unable to handle the request'
   explanation: &no-builder {en: The container daemon or remote builder did not answer., zh: 容器守护进程或远程构建器无响应。}
   next-step: &builders {en: "Rerun. If it recurs, tell whoever runs the builders.", zh: 重新运行；若再次出现，请联系构建服务的维护者。}
-  matches: ['ERROR: failed to build: waiting for connection: context deadline exceeded', 'Cannot connect to the Docker daemon at unix:///var/run/docker.sock.']
+  matches:
+    - 'ERROR: failed to build: waiting for connection: context deadline exceeded'
+    - 'Cannot connect to the Docker daemon at unix:///var/run/docker.sock.'
+    - 'ERROR: no valid drivers found'
+    - 'buildkitd: connection refused'
+    - 'ERROR: failed to solve: Unavailable: error reading from server: EOF'
+    - 'Error from server: etcdserver: leader changed'
+    - 'Error from server (Timeout): the server was unable to return a response in the time allotted'
   ignores: ['#1 [internal] booting buildkit']
 
 - id: builder-unreachable
@@ -93,6 +111,9 @@
     - '##[error]Failed to CreateArtifact: Unable to make request: ETIMEDOUT'
     - 'Failed to resolve action download info. Error: Service Unavailable'
     - '##[error]Unable to download artifact(s): Unable to download and extract artifact: Artifact download failed after 5 retries.'
+    - 'Failed to download action ''https://ci.example.org/a/b/tarball/1''.'
+    - 'The template is not valid. a.yml (Line: 3, Col: 5): The operation was canceled.'
+    - 'Can''t use ''tar -xzf'' extract archive file: /work/_actions/_temp_1/a.tar.gz. return code: 2.'
   ignores: ['Failed to CreateArtifact: Received non-retryable error: Failed request: (409) Conflict']
 
 - id: upload-lost
@@ -120,7 +141,9 @@
     - 'will exceed the configured upper limit|denied: .*quota (exceeded|has been)'
   explanation: {en: The account has run out of a quota., zh: 账户的配额已用尽。}
   next-step: {en: "Ask an owner to free or raise it, then rerun.", zh: 请所有者释放或提高配额，然后重新运行。}
-  matches: ['Failed to CreateArtifact: Artifact storage quota has been hit.']
+  matches:
+    - 'Failed to CreateArtifact: Artifact storage quota has been hit.'
+    - 'denied: Storage quota exceeded'
   ignores: ['Uploaded bytes 1163']
 
 - id: scheduler-misconfigured
@@ -130,9 +153,13 @@
   patterns:
     - 'Invalid account or account/partition combination|Invalid qos specification|User.s group not permitted to use this partition'
     - 'Access denied to (requested )?reservation|Requested reservation is invalid|AssocGrp\w+Minutes'
+    - 'Incompatible versions of client and server code|Protocol authentication error|Invalid (or unknown association|wckey specification|authentication credential)|breached requested QOS usage threshold|(srun|sbatch|salloc): error: .*(Access/permission denied|Invalid user id)'
   explanation: {en: Slurm does not let this account run the job., zh: Slurm 不允许该账户运行此任务。}
   next-step: &operators {en: "Ask the cluster's operators, then rerun.", zh: 请联系集群运维人员处理，然后重新运行。}
-  matches: ['sbatch: error: Batch job submission failed: Invalid account or account/partition combination specified']
+  matches:
+    - 'sbatch: error: Batch job submission failed: Invalid account or account/partition combination specified'
+    - 'sbatch: error: Batch job submission failed: Requested reservation is invalid'
+    - 'srun: error: slurm_receive_msg: Incompatible versions of client and server code'
   ignores: ['Submitted batch job 4211']
 
 - id: preempted
@@ -140,10 +167,13 @@
   verdict: infra
   patterns:
     - 'DUE TO (PREEMPTION|NODE FAILURE|JOB REQUEUE)|Node failure on |(?-i:\b(NODE_FAIL|BOOT_FAIL|PREEMPTED)\b)'
+    - 'Job killed due node failure'
   unless: ['COMPLETED.*(FAILED|CANCELLED)']
   explanation: {en: Slurm pre-empted the job or lost one of its nodes., zh: 任务被 Slurm 抢占，或其节点发生故障。}
   next-step: *rerun
-  matches: ['slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-09-12T03:36:10 DUE TO NODE FAILURE ***']
+  matches:
+    - 'slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-09-12T03:36:10 DUE TO NODE FAILURE ***'
+    - 'srun: error: Job killed due node failure'
   ignores: ['slurmstepd: error: *** STEP 7.2 ON n1 CANCELLED AT 2026-09-12T03:36:10 ***']
 
 - id: scheduler-unavailable
@@ -156,11 +186,14 @@
     - 'Task launch for .* failed on node .*: (Communication|Socket|Invalid job cred|Unspecified|Job cred)'
     - 'Unable to allocate resources: (Connection timed out|Resource temporarily|Job/step already|Immediate)'
     - 'Unable to create step for job \d+: (Job/step already|Requested nodes are busy|Socket|Communication)|Batch job submission failed: (Resource temporarily|Unexpected message|I/O error)|slurm_(load_\w+|receive_msg\w*)( error)?: .*(timed out|Connection refused)'
-    - '0/\d+ nodes are available|InsufficientInstanceCapacity|ZONE_RESOURCE_POOL_EXHAUSTED'
+    - '0/\d+ nodes are available'
     - 'is forbidden: exceeded quota|Timed out waiting for .* for \[Pod\]|Pod \S+ is unhealthy with phase status Pending|pod failed to come online'
     - 'Slurm job \d+ has expired|Requested partition configuration not available now|Job credential replayed'
     - 'launch failed requeued held'
     - 'timeout waiting for task launch|aborted before step completely launched|srun: error: Nodes? \S+ not responding'
+    - '(srun|sbatch|salloc|slurmstepd): (error|fatal): .*(Communication (connection|shutdown) failure|Message (send|receive) failure|Unexpected (message received|missing socket)|Insane message length|Header lengths are longer|Rate limit exceeded|Can.t find an address|Error generating job credential|credential expired)'
+    - '(srun|sbatch|salloc|slurmstepd): (error|fatal): .*(MaxJobCount limit|Licenses currently unavailable|ports are in use|in DOWN state|maintenance reservation|reservation not usable now|submissions disabled|in standby mode|can not start immediately|Max powered up nodes|Reboot already|Slurm internal error|Too many job steps|Error configuring interconnect)'
+    - 'Job (prolog|epilog) failed'
   explanation: {en: The scheduler did not answer or had no nodes to give., zh: 调度器无响应，或没有可分配的节点。}
   next-step: &later {en: Rerun later., zh: 稍后重新运行。}
   matches:
@@ -173,6 +206,11 @@
     - 'srun: error: Slurm job 1905624 has expired'
     - '77 batch bench ci PD 0:00 1 (launch failed requeued held)'
     - 'srun: error: Node cn10 not responding'
+    - 'srun: error: Unable to allocate resources: Immediate execution impossible, insufficient priority'
+    - 'pods "job-1" is forbidden: exceeded quota: gpus'
+    - 'srun: error: io_init_msg_read: Message receive failure'
+    - 'sbatch: error: Batch job submission failed: Partition in DOWN state'
+    - 'slurmstepd: error: Job prolog failed'
   ignores: ['salloc: Nodes n1 are ready for job', 'salloc: Required node not available (down, drained or reserved)']
 
 - id: still-queued
@@ -194,7 +232,7 @@
   unless: ['invalid|violates|exceed|limit|specifi|requested|denied|must|required']
   explanation: {en: "Slurm refused the job, and names no fault in the request.", zh: Slurm 拒绝了该任务，但未指出请求本身有误。}
   next-step: *later
-  matches: ['sbatch: error: Batch job submission failed: System submissions disabled']
+  matches: ['sbatch: error: Batch job submission failed: Operation is presently disabled']
   ignores: ['sbatch: error: Batch job submission failed: Job violates accounting/QOS policy']
 
 - id: gpu-fault
@@ -208,6 +246,7 @@
     - 'Contained ECC error|Uncontained ECC error|uncorrectable .{0,20}\b(DRAM|SRAM|HBM) error|NVLink: fatal error detected'
     - 'row.?remap\w* fail(ed|ure)\b[^:]*($|: Yes)|amdgpu.*(uncorrectable hardware error|GPU reset\(\d+\) failed)'
     - 'amdgpu.*(device lost from bus|RAS.*(uncorrectable|poison))|\bSXid\b.*\bFatal|GSP (RPC )?timeout|RmInitAdapter failed|double.bit ECC error (detected|occurred)'
+    - 'NVML(Error_|_ERROR_)(GPU_?Is_?Lost|Corrupted_?Inforom|Insufficient_?Power|Irq_?Issue)|Corrupted infoROM|infoROM is corrupted|Insufficient External Power|GPU requires restart'
   unless: ['Non-?fatal']
   explanation: {en: A GPU or its NVLink reported a hardware fault., zh: GPU 或其 NVLink 报告了硬件故障。}
   next-step: &other-node {en: "Rerun on another node, and report this one to its operators.", zh: 换一个节点重新运行，并将该节点报告给运维人员。}
@@ -217,6 +256,8 @@
     - 'pynvml.NVMLError_GpuIsLost: GPU is lost'
     - 'amdgpu 0000:65:00.0: amdgpu: 1 uncorrectable hardware errors detected in umc block'
     - 'NVRM: GPU 0000:3b:00.0: RmInitAdapter failed! (0x62:0x40:1860)'
+    - 'NVRM: Uncontained ECC error on GPU 3'
+    - 'pynvml.NVMLError_InsufficientPower: Insufficient External Power'
   ignores: ['NVRM: Xid (PCI:0000:3b:00): 31, pid=1, MMU Fault', 'Volatile Uncorr. ECC']
 
 - id: gpu-unhealthy
@@ -241,11 +282,13 @@
     - 'GPUs may be occupied by other processes|CUDA-capable device.* busy or unavailable|cudaErrorDevicesUnavailable'
     - 'GPUs? .*(still (busy|dirty|in use|occupied)|did not (drain|become (idle|free)))'
     - '^(error: )?(orphaned|leaked|zombie) (CUDA|GPU) (contexts|processes)|other processes sharing the same container release GPU memory|(error|fatal).*GPUs? .*(in use|held|occupied) by (an)?other'
+    - 'exclusive-thread device already in use|resources required to (create MPS client|support device connections)'
   explanation: &occupied {en: Another process held the GPU's memory before this job started., zh: 任务启动前，GPU 显存已被其他进程占用。}
   next-step: &clear-gpu {en: "Rerun. If it recurs, have the leftover processes on that node ended.", zh: 重新运行；若再次出现，请清理该节点上的残留进程。}
   matches:
     - 'ValueError: The memory capacity is unbalanced. Some GPUs may be occupied by other processes.'
     - '[killall] GPUs still dirty [GPU 3 (54%)], retrying ... (100/100s)'
+    - 'CUDA error: exclusive-thread device already in use by a different thread'
   ignores: ['No running processes found']
 
 - id: gpu-not-free
@@ -280,7 +323,9 @@
   share: [0, 0.3]
   explanation: *occupied
   next-step: *clear-gpu
-  matches: ['GPU 0 has a total capacity of 80 GiB of which 1 MiB is free. Including non-PyTorch memory, this process has 9 GiB']
+  matches:
+    - 'GPU 0 has a total capacity of 80 GiB of which 1 MiB is free. Including non-PyTorch memory, this process has 9 GiB'
+    - 'GPU 0 has a total capacity of 80 GiB of which 2 MiB is free. Of the allocated memory 9 GiB is allocated by PyTorch, and 20 MiB is reserved'
   ignores: ['GPU 0 has a total capacity of 80 GiB of which 1 MiB is free. Including non-PyTorch memory, this process has 79 GiB']
 
 - id: gpu-busy-at-start
@@ -338,6 +383,8 @@
     - 'NVMLError_(Unknown|DriverNotLoaded|LibRmVersionMismatch|ResetRequired)'
     - '\b(cuInit|hipInit|hsa_init|(cu|cuda|hip)(DeviceGetCount|GetDeviceCount))\b.*(initialization error|unknown error|ERROR_(InvalidDevice|UNKNOWN|NOT_INITIALIZED))'
     - '/run/nvidia-(persistenced|fabricmanager)/socket: no such file'
+    - 'MPS client (failed to connect|has been terminated)|MPS server (is not ready|and the MPS client failed)|cudaErrorMps|device doesn.t have valid Grid license|startup failure in cuda runtime|(CUDA|HIP) error: integrity checks failed'
+    - 'NVML/RM version mismatch|NVML(Error_|_ERROR_)(Timeout|Operating_?System|Driver_Not_Loaded|Library_?Not_?Found)|AMDSMI_STATUS_(DRIVER_NOT_LOADED|INIT_ERROR)|HSA_STATUS_ERROR_FATAL'
   explanation: {en: The node's GPU driver or fabric manager is not working., zh: 节点上的 GPU 驱动或 Fabric Manager 工作异常。}
   next-step: *other-node
   matches:
@@ -348,6 +395,12 @@
     - 'docker: Error response from daemon: CDI device injection failed: unresolvable CDI devices nvidia.com/gpu=all'
     - 'gpu47:4962:5097 [1] transport/nvls.cc:223 NCCL WARN Cuda failure 999 ''unknown error'''
     - 'vllm.third_party.pynvml.NVMLError_Unknown: Unknown Error'
+    - 'MNNVL (cliqueSize 8) is available but not working on this system.'
+    - 'Unexpected error from cudaGetDeviceCount(). Error 304: OS call failed'
+    - 'cuInit failed: CUDA_ERROR_UNKNOWN'
+    - 'open /run/nvidia-persistenced/socket: no such file or directory'
+    - 'CUDA error: MPS client failed to connect to the MPS control daemon or the MPS server'
+    - 'pynvml.NVMLError_Timeout: Timeout'
   ignores: ['NVIDIA-SMI 580.126.09 Driver Version: 580.126.09']
 
 - id: gpu-absent
@@ -377,6 +430,11 @@
   matches:
     - 'n1:7:9 [0] transport/net_ib.cc:1 NCCL WARN NET/IB: Got completion from peer 192.0.2.1<5> with status=12 opcode=0'
     - 'ib_device.c:1332 UCX  ERROR   ibv_create_ah(dlid=49152) for UD mlx5 connect on mlx5_0 failed: No such device'
+    - 'Got async event IBV_EVENT_PORT_ERR'
+    - 'mlx5_0: local catastrophic error'
+    - 'socketStartConnect: Connect to 192.0.2.1<5> failed : No route to host'
+    - 'UCX  ERROR Endpoint timeout'
+    - 'NCCL WARN Call to ibv_open_device failed'
   ignores: ['NCCL WARN NET/IB: Got completion from peer 192.0.2.1<5> with status=4 opcode=0']
 
 - id: fabric-absent
@@ -473,7 +531,9 @@
   patterns: ['File was unable to be removed|EACCES: permission denied, (rmdir|unlink|scandir) .*/_work/|Unable to create .*\.git/\S*\.lock.: File exists|Access to the path .*/_work/.* is denied', 'Unable to create .*/_work/.*\.git/\S*\.lock.: Permission denied|insufficient permission for adding an object to repository']
   explanation: {en: An earlier job left files that the runner cannot remove., zh: 之前的任务留下了 runner 无法删除的文件。}
   next-step: {en: "Have the runner's workspace cleared, then rerun.", zh: 清理 runner 的工作目录后重新运行。}
-  matches: ["##[error]File was unable to be removed Error: EACCES: permission denied, rmdir '/a'"]
+  matches:
+    - '##[error]File was unable to be removed Error: EACCES: permission denied, rmdir ''/a'''
+    - 'error: insufficient permission for adding an object to repository database .git/objects'
   ignores: ["Deleting the contents of '/a'"]
 
 - id: shared-folder-denied
@@ -485,7 +545,9 @@
     - 'permission denied while trying to connect to the docker'
   explanation: {en: The job's account may not use a shared folder or service on this machine., zh: 任务所用账户无权访问该机器上的共享目录或服务。}
   next-step: *operators
-  matches: ["PermissionError: [Errno 13] Permission denied: '/mnt/cache/.locks/a.lock'"]
+  matches:
+    - 'PermissionError: [Errno 13] Permission denied: ''/mnt/cache/.locks/a.lock'''
+    - 'permission denied while trying to connect to the Docker daemon socket'
   ignores: ['./run.sh: Permission denied']
 
 - id: container-runtime
@@ -502,6 +564,8 @@
   matches:
     - 'enroot-nsenter: failed to create user namespace: Permission denied'
     - 'docker: Error response from daemon: Conflict. The container name "/bench-server" is already in use by container "1a2b".'
+    - 'bash: fork: retry: Resource temporarily unavailable'
+    - 'Error response from daemon: layer does not exist'
   ignores: ['pyxis: importing docker image']
 
 - id: launch-failed
@@ -524,6 +588,10 @@
     - 'slurmstepd: error: pyxis: seccomp filter failed: Function not implemented'
     - 'srun: error: task 0 launch failed: Plugin initialization failed'
     - '[ERROR] Command not found: squashfuse'
+    - 'slurmstepd: error: unable to create cgroup'
+    - 'OCI runtime create failed: unable to apply cgroup configuration'
+    - 'stat /__e/node20/bin/node: no such file or directory'
+    - 'enroot-mksquashovlfs: failed to mount overlay'
   ignores: ['slurmstepd: error: pyxis:     enroot-switchroot: failed to execute: /bin/bash: Permission denied']
 
 - id: mount-missing
@@ -597,6 +665,9 @@
     - 'FileNotFoundError: No such file or directory: /scratch/models/K/model-00031-of-00163.safetensors'
     - 'ls: cannot access ''/lustre/models/Kestrel'': No such file or directory'
     - 'OSError: It looks like the config file at ''/mnt/models/K/config.json'' is not a valid JSON file.'
+    - 'RuntimeError: Cannot find any model weights with `/models/a`'
+    - 'No such file or directory: ''/mnt/models/a/config.json'''
+    - 'Cannot find an appropriate cached snapshot folder for the specified revision'
   ignores: ['Loading safetensors checkpoint shards: 100%']
 
 - id: model-unstaged
@@ -611,3 +682,85 @@
   next-step: *stage
   matches: ['NOTE: the weights are not pre-staged on this cluster']
   ignores: ['Changes not staged for commit:']
+
+- id: executor-failed
+  role: consequence
+  category: ci-service
+  verdict: infra
+  patterns:
+    - 'Job failed \(system failure\)|^ERROR: Preparation failed: '  # GitLab
+    - 'An error occurred while generating the build script|error occurred while (booting|starting) (the|your) (VM|instance)'  # Travis
+    - 'Unable to create live FilePath|process apparently never started|wrapper script does not seem to be touching the log file'  # Jenkins
+    - 'Failed to (initialize|create) (the )?container|Docker (start|create) fail with exit code|Set up (job|runner) failed'
+  explanation: {en: The CI system could not prepare or keep the job's environment., zh: CI 系统未能准备或维持任务的运行环境。}
+  next-step: *rerun
+  matches:
+    - 'ERROR: Job failed (system failure): prepare environment: exit status 1'
+    - 'An error occurred while generating the build script.'
+    - 'process apparently never started in /work/a@tmp/durable-1'
+    - '##[error]Docker start fail with exit code 1'
+  ignores: ['ERROR: Job failed: exit code 1']
+
+- id: cloud-capacity
+  category: scheduler
+  verdict: infra
+  patterns:
+    - 'Insufficient(Instance|Host|ReservedInstance)Capacity|InsufficientFreeAddressesInSubnet|UnfulfillableCapacity|MaxSpotInstanceCountExceeded|SpotMaxPriceTooLow|VcpuLimitExceeded|InstanceLimitExceeded'  # AWS
+    - 'ZONE_RESOURCE_POOL_EXHAUSTED|does not have enough resources available to fulfill|\bQuota .\w+. exceeded|GCE_STOCKOUT'  # Google Cloud
+    - '(?-i:\b(Zonal|Overconstrained(Zonal)?)Allocation(Failed|Request)|\(AllocationFailed\)|\bSkuNotAvailable)|Out of host capacity'  # Azure, Oracle
+  explanation: {en: The cloud had no machine of this kind to give., zh: 云平台暂无此类机器可供分配。}
+  next-step: {en: "Rerun later, or use another zone.", zh: 稍后重新运行，或改用其他可用区。}
+  matches:
+    - 'An error occurred (InsufficientInstanceCapacity) when calling the RunInstances operation'
+    - 'code: ZONE_RESOURCE_POOL_EXHAUSTED'
+    - '(ZonalAllocationFailed) Allocation failed.'
+  ignores: ['memory allocation failed']
+
+- id: pod-not-started
+  category: node-setup
+  verdict: infra
+  confidence: tentative
+  # The kubelet's reasons. Those about the image or the probes are left to the message beside them.
+  patterns:
+    - '(?-i:\b(Failed(AttachVolume|Mount|MapVolume|CreatePodContainer|PodSandBoxStatus|PrepareDynamicResources|KillPod|Scheduling)|NetworkNotReady|KubeletSetupFailed|UnexpectedAdmissionError|FreeDiskSpaceFailed)\b)'
+    - 'timed out waiting for pod to start|node\(s\) had (untolerated )?taint .*(pressure|not-ready|unreachable)|node had condition: .\w+Pressure'
+  explanation: {en: Kubernetes could not start the job's pod., zh: Kubernetes 未能启动该任务的 Pod。}
+  next-step: {en: "Rerun. If it recurs, read the pod's events.", zh: 重新运行；若再次出现，请查看该 Pod 的事件。}
+  matches:
+    - 'Warning  FailedMount  2m  kubelet  Unable to attach or mount volumes'
+    - 'waiting for pod running: timed out waiting for pod to start'
+  ignores: ['Normal  SuccessfulMountVolume  kubelet']
+
+- id: machine-exhausted
+  category: node-setup
+  verdict: infra
+  confidence: tentative
+  # The errno values that say what the machine lacks, and not what the program did wrong.
+  patterns:
+    - 'Cannot allocate memory|\bENOMEM\b|No buffer space available|\bENOBUFS\b|Out of streams resources|\bENFILE\b'
+    - '(error|errno \d+\]|failed).*(Resource temporarily unavailable|Device or resource busy|Text file busy|No such device( or address)?$|No medium found)|\b(EBUSY|ETXTBSY)\b'
+    - 'can.t start new thread|unable to create (new )?native thread|pthread_create failed'
+  unless: ['ibv_|NCCL|UCX|/dev/shm|/dev/tty|could not read (Username|Password)|DefaultCPUAllocator|mmap']
+  explanation: {en: "The machine ran short of memory, threads or another resource.", zh: 机器的内存、线程或其他资源不足。}
+  next-step: {en: "Rerun. If other machines show the same, make the job use less.", zh: 重新运行；若其他机器也是如此，请减少任务的资源用量。}
+  matches:
+    - 'java.io.IOException: error=12, Cannot allocate memory'
+    - 'OSError: [Errno 16] Device or resource busy'
+    - "RuntimeError: can't start new thread"
+  ignores: ['Call to ibv_reg_mr failed with error Cannot allocate memory']
+
+- id: gpu-doubtful
+  role: hint
+  affects: [gpu-call-failed, hang, killed, peer-lost, teardown]
+  category: gpu-fault
+  verdict: infra
+  # Xids of the firmware, the bus and the links. Those that a kernel can cause, such as 13, 31, 43 and 45, are left out.
+  patterns:
+    - '\bXid( \([^)]*\):| error:?)? (32|38|46|5[489]|6[01]|78|8[01]|9[03]|110|12[1-5]|13[6-7])\b'
+    - 'amdgpu.*(ring \S+ timeout|GPU reset begin|MES failed to respond|SMU: I.m not done)'
+  explanation: {en: The GPU's driver logged a fault that a program seldom causes., zh: GPU 驱动记录了一个通常并非由程序引起的故障。}
+  next-step: *other-node
+  matches:
+    - 'NVRM: Xid (PCI:0000:3b:00): 121, C2C Link corrected error'
+    - 'amdgpu 0000:65:00.0: amdgpu: GPU reset begin!'
+  ignores: ['NVRM: Xid (PCI:0000:3b:00): 13, Graphics Exception']

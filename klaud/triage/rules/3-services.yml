@@ -34,6 +34,8 @@
     - 'npm error request to https://pkgs.example.org/a failed, reason: getaddrinfo EAI_AGAIN pkgs.example.org'
     - 'dial tcp: lookup proxy.example.org on 192.0.2.1:53: no such host'
     - 'java.net.UnknownHostException: repo.example.org'
+    - 'socket.gaierror: [Errno -2] Name or service not known'
+    - 'no such name (https://gems.example.org/specs.gz)'
   ignores: ['Resolving data.example.org... 192.0.2.1']
 
 - id: server-error
@@ -56,6 +58,7 @@
     - '##[error]Unexpected HTTP response: 503'
     - 'huggingface_hub.errors.HfHubHTTPError: 504 Server Error: Gateway Time-out for url: https://hub.example.org/api/models/a/b/tree/main'
     - '##[error]Server Error'
+    - 'remote: Internal Server Error'
   ignores: ['Downloaded 503 files', 'The requested URL returned error: 404']
 
 - id: transfer-broken
@@ -72,6 +75,7 @@
     - 'Tried to reconnect at offset|Bytes read \d+ but wanted \d+'
     - 'Failure when receiving data from the peer|Failed sending data to the peer|Transferred a partial file|transfer closed with \d+ bytes remaining'
     - 'Conda detected a mismatch between the expected content|Error: Corrupted download'
+    - 'network failure seems to have happened|failed to receive HTTP \d+ response|class=(Net|Ssl|Http) \(\d+\)'
   explanation: &broken {en: A connection to a remote service broke off., zh: 与远程服务的连接中断。}
   next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的任务。}
   matches:
@@ -82,6 +86,10 @@
     - 'RuntimeError: Data processing error: CAS service error : IO Error: Timer expired'
     - 'info: update not yet available, sorry! try again later'
     - 'gpg: keyserver receive failed: Server indicated a failure'
+    - 'Tried to reconnect at offset 1,024 but server didn''t support it'
+    - 'curl: transfer closed with 512 bytes remaining to read'
+    - 'Conda detected a mismatch between the expected content and downloaded content'
+    - 'failed to send request: the connection was closed; class=Net (12)'
   ignores: ['curl: (22) The requested URL returned error: 404']
 
 - id: request-timeout
@@ -103,6 +111,7 @@
     - 'Error: connect ETIMEDOUT 192.0.2.1:443'
     - 'Error: Request to https://cdn.example.org/chromium.zip timed out after 30000ms'
     - 'Gem::RemoteFetcher::UnknownHostError: timed out (https://gems.example.org/gems/rake-13.0.gem)'
+    - 'A connection attempt failed because the connected party did not properly respond'
   ignores: ['--watchdog-timeout 300']
 
 - id: connection-lost
@@ -118,6 +127,7 @@
     - 'SSL_read: |unexpected eof while reading'
     - '^(Error: )?aborted$'
     - 'SocketException: Broken pipe'
+    - 'connect: cannot assign requested address|Connection to \S+ refused|Network is down|Host is down|Network dropped connection|Software caused connection abort|Machine is not on the network|Link has been severed|\bE(NETDOWN|HOSTDOWN|NETRESET|ADDRNOTAVAIL)\b'
   explanation: *broken
   next-step: *rerun
   matches:
@@ -126,6 +136,10 @@
     - 'javax.net.ssl.SSLHandshakeException: Remote host terminated the handshake'
     - 'error sending request for url (https://pkgs.example.org/a)'
     - 'Exception: Failed to connect to NATS: NATS server URL is invalid: invalid port number.'
+    - 'OpenSSL SSL_read: Connection was reset'
+    - 'Error: aborted'
+    - 'java.net.SocketException: Broken pipe'
+    - 'dial tcp 192.0.2.1:443: connect: network is down'
   ignores: ['bash: unexpected EOF while looking for matching quote']
 
 - id: registry-transfer
@@ -140,6 +154,7 @@
   matches:
     - 'failed to compute cache key: short read: expected 12 bytes but got 3: unexpected EOF'
     - '##[error]buildx failed with: error: failed to solve: failed to copy: cannot reuse body, request must be retried'
+    - 'reading blob sha256:00: an error happened during read: unexpected EOF'
   ignores: ['Pulling fs layer']
 
 - id: try-later
@@ -194,12 +209,14 @@
   patterns:
     - '(failed to|unable to|could not|couldn.t|cannot|error( while)?) (download|fetch (http|some arch))|download(ing)? (of )?(\S+ )?failed|could not be downloaded'
     - 'Unexpected EOF in archive|gzip: stdin: unexpected end of file'
-  unless: ['[ (]4[01]\d\b|not found|no such|not exist|invalid|denied|forbidden|and build|checksum|hash|artifact']
+    - '(failed|unable) to (fetch|clone|update|pull) .{0,30}https?://'
+  unless: ['[ (]4[01]\d\b|not found|no such|not exist|invalid|denied|forbidden|and build|checksum|hash|artifact|some objects']
   explanation: {en: "A download failed, and nothing says that the file is missing.", zh: 下载失败，且没有迹象表明文件不存在。}
   next-step: {en: "Rerun. If it fails the same way, check the address.", zh: 重新运行；若以同样方式失败，请检查下载地址。}
   matches:
     - 'ERROR: could not download the data set'
     - 'tar: Unexpected EOF in archive'
+    - 'failed to fetch `https://git.example.org/a`'
   ignores: ['Failed to download a.tgz: 404']
 
 - id: certificate-expired
@@ -221,7 +238,7 @@
     - '(token|credentials?|password|api.key) .{0,40}(has |is |have |was )expired|Expired(Token|Signature)|expired (access )?(token|credentials)'
     - 'Bad credentials|Invalid (user token|username or (password|token)|credentials in)|Authentication failed for|incorrect username or password|could not read (Username|Password) for .https'
     - 'GatedRepoError|Cannot access gated repo|(token|oauth|/v2/).*(401 Unauthorized|error code: 401)|unauthorized: (authentication required|incorrect)'
-    - 'HfHubHTTPError: 403 |Permission denied \(publickey'
+    - 'HfHubHTTPError: 403 '
   unless: ['localhost|127\.0\.0\.1|testserver|assert|expect|Repository Not Found']
   explanation: &rejected {en: A service rejected the job's credentials., zh: 服务拒绝了任务使用的凭据。}
   next-step: &renew {en: "Renew the secret or its access, then rerun.", zh: 更新密钥或其访问权限后重新运行。}
@@ -229,7 +246,7 @@
     - 'User Access Token "ci" is expired'
     - 'HttpError: Bad credentials'
     - 'huggingface_hub.errors.GatedRepoError: 403 Client Error. (Request ID: Root=1-6)'
-    - 'git@git.example.org: Permission denied (publickey).'
+    - 'HfHubHTTPError: 403 Forbidden'
   ignores: ['Authentication succeeded']
 
 - id: unauthorized
@@ -243,3 +260,48 @@
   next-step: *renew
   matches: ['401 Client Error: Unauthorized for url: https://hub.example.org/a']
   ignores: ['401 Client Error: Unauthorized for url: http://localhost:8000/a']
+
+- id: certificate-rejected
+  category: network
+  verdict: infra
+  confidence: tentative
+  # A proxy or a mirror can cause these, and so can an image without root certificates.
+  patterns:
+    - 'SSL certificate problem|certificate verify failed|certificate signed by unknown authority|unable to (get local issuer|verify the first) certificate|self.signed certificate|server certificate verification failed'
+    - 'hostname in certificate didn.t match|certificate is (valid for \S+ not|not valid for)|no alternative certificate subject name|PKIX path (building|validation) failed|peer not authenticated'
+    - 'Received fatal alert: |tlsv1 alert|sslv3 alert|SSL: WRONG_VERSION_NUMBER|\bSSL error: '
+  explanation: {en: A secure connection to a remote service could not be set up., zh: 无法与远程服务建立安全连接。}
+  next-step: {en: "Rerun. If it recurs, check the service's certificate and the job's root certificates.", zh: 重新运行；若再次出现，请检查该服务的证书及任务的根证书。}
+  matches:
+    - 'SSL certificate problem: unable to get local issuer certificate'
+    - 'PKIX path building failed: unable to find valid certification path'
+    - 'javax.net.ssl.SSLException: Received fatal alert: protocol_version'
+  ignores: ['Updating certificates in /etc/ssl/certs']
+
+- id: index-unverified
+  role: consequence
+  category: package-download
+  verdict: infra
+  patterns: ['^E: The repository .* is (not|no longer) signed|GPG signature verification error|^E: Release file .* is expired']
+  explanation: {en: A package index could not be verified., zh: 软件包索引未通过校验。}
+  next-step: {en: "Rerun. If it recurs, check the machine's disk and clock, and the index's key.", zh: 重新运行；若再次出现，请检查机器的磁盘、时钟及索引的密钥。}
+  matches: ["E: The repository 'http://mirror.example.org stable InRelease' is not signed."]
+  ignores: ['Get:1 http://mirror.example.org stable InRelease']
+
+- id: access-denied
+  role: consequence
+  category: credentials
+  verdict: infra
+  retry: false
+  patterns:
+    - '\bAuthentication required\b|\bAuthorization error\b|HTTP Basic: Access denied|Key (has expired|has been revoked|was rejected by service)'
+    - 'is not authorized to perform|Could not load credentials|Unable to locate credentials|InvalidAccessKeyId|InvalidClientTokenId|could not find default credentials'
+    - 'Permission denied \(publickey'
+  unless: ['localhost|127\.0\.0\.1|testserver|assert|expect']
+  explanation: *rejected
+  next-step: *renew
+  matches:
+    - 'remote: HTTP Basic: Access denied'
+    - 'User: ci is not authorized to perform: s3:PutObject'
+    - 'git@git.example.org: Permission denied (publickey).'
+  ignores: ['Authenticating with credentials from the job']

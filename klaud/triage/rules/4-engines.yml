@@ -9,7 +9,9 @@
     - 'failed to resolve (source metadata|reference|image).*not found|no match for platform in manifest|Could not find .*manifest for'
   explanation: {en: "The registry has no such image, or none for this platform.", zh: 镜像仓库中没有该镜像，或没有适用于此平台的版本。}
   next-step: {en: Check the image's name and tag., zh: 请检查镜像名称和标签。}
-  matches: ['Error response from daemon: manifest for a/b:v9 not found: manifest unknown']
+  matches:
+    - 'Error response from daemon: manifest for a/b:v9 not found: manifest unknown'
+    - 'failed to resolve source metadata for example.org/a:v9: example.org/a:v9: not found'
   ignores: ['[INFO] Fetching image manifest']
 
 - id: image-reference
@@ -42,7 +44,10 @@
     - 'Error: .*--[\w-]+.? (is|has been|was) (deprecated|removed|renamed|no longer)'
   explanation: {en: A program rejected one of its arguments., zh: 程序不接受某个命令行参数。}
   next-step: {en: Rename or drop the flag to suit this version., zh: 请按此版本的要求重命名或删除该参数。}
-  matches: ['vllm: error: unrecognized arguments: --a', "Error: No such option: --backend"]
+  matches:
+    - 'vllm: error: unrecognized arguments: --a'
+    - 'Error: No such option: --backend'
+    - 'ValueError: --enable-a has been removed'
   ignores: ['usage: vllm [-h] [--a A]']
 
 - id: gpu-out-of-memory
@@ -53,11 +58,14 @@
     - '(CUDA|HIP)( error:| failure \d*)? .?out of memory|torch\.(cuda\.)?OutOfMemoryError|(cuda|hip)Error(MemoryAllocation|OutOfMemory)|CUDA_ERROR_OUT_OF_MEMORY'
     - 'CUBLAS_STATUS_ALLOC_FAILED|HSA_STATUS_ERROR_OUT_OF_RESOURCES|CUDA runtime error in .*: out of memory|(Cuda|HIP) failure.*out of memory|Failed to CUDA calloc|(Prefill|Decode) out of memory'
     - 'non-zero status: 2 cuMemCreate failed'
+    - 'OOM when allocating|RESOURCE_EXHAUSTED: Out of memory|cuda runtime error \(2\) : out of memory'
   explanation: {en: The recipe needs more GPU memory than there is., zh: 该配方所需的显存超出了 GPU 容量。}
   next-step: {en: Lower the memory fraction or the largest batch or graph size., zh: 请降低显存占比，或减小最大批大小、CUDA graph 大小。}
   matches:
     - 'torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB'
     - 'n1:7:7 [0] include/alloc.h:228 NCCL WARN Cuda failure 2 ''out of memory'''
+    - 'non-zero status: 2 cuMemCreate failed'
+    - 'ResourceExhaustedError: OOM when allocating tensor with shape[64,512]'
   ignores: ['Memory pool end. avail mem=12 GB']
 
 - id: no-room-for-cache
@@ -68,7 +76,9 @@
     - 'on startup is less than desired GPU memory utilization|Impossible to fit in any sequence in kvCache|leave no (GPU )?memory for (the )?KV'
   explanation: {en: The memory settings do not fit the model and its KV cache., zh: 显存设置无法容纳模型及其 KV 缓存。}
   next-step: {en: Adjust the memory fraction as the message says., zh: 请按错误提示调整显存占比。}
-  matches: ['ValueError: No available memory for the cache blocks.']
+  matches:
+    - 'ValueError: No available memory for the cache blocks.'
+    - 'RuntimeError: Impossible to fit in any sequence in kvCache'
   ignores: ['Available KV cache memory: 25.24 GiB']
 
 - id: host-out-of-memory
@@ -79,12 +89,15 @@
     - 'Detected \d+ oom.kill event|task \d+: Out Of Memory|(?-i:\bOOMKilled\b)|Out of memory: Killed process|DefaultCPUAllocator: (can.t allocate|not enough)'
     - 'java\.lang\.OutOfMemoryError: (Java heap|GC overhead|Metaspace)|JavaScript heap out of memory|runtime: out of memory|^MemoryError|killed due to the node running low on memory'
     - '(/dev/shm|shared memory).*(No space left|insufficient)|insufficient shared memory'
+    - 'Exceeded (job|step) memory limit|exceeded (its )?memory limit \(|std::bad_alloc|memory allocation of \d+ bytes failed|virtual memory exhausted'
   unless: ['OOMKilled\W+false']
   explanation: {en: The job used more host memory than it may., zh: 任务使用的主机内存超出了限额。}
   next-step: {en: Use less memory or request more., zh: 请减少内存用量，或申请更多内存。}
   matches:
     - 'slurmstepd: error: Detected 1 oom_kill event in StepId=7.0.'
     - 'ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory.'
+    - 'ERROR: Unexpected bus error, which might be caused by insufficient shared memory (shm).'
+    - 'slurmstepd: error: Exceeded job memory limit'
   ignores: ['"OOMKilled": false,']
 
 - id: wrong-build
@@ -97,6 +110,8 @@
     - 'compiled with different CUDA|version \S+ does not match \S+ version|numpy\.dtype size changed'
     - '(not|n.t) (built|compiled|configured) with (CUDA|ROCm|GPU|NCCL)|is not compatible with the current PyTorch installation'
     - 'Cannot read \S*TensileLibrary'
+    - 'device kernel image is invalid|CUDA driver is a stub library|not supported in the installed CUDA driver|PTX JIT compil(ation failed|er library not found)|driver version is insufficient for runtime|HSA_STATUS_ERROR_INVALID_(ISA|CODE_OBJECT)|named symbol not found'
+    - 'Can not access a needed shared library|Accessing a corrupted shared library'
   unless: ['^(ld|lld|ld\.lld|rust-lld): ']
   explanation: {en: "The image was not built for this GPU, driver or set of libraries.", zh: 该镜像并非针对此 GPU、驱动或依赖库构建。}
   next-step: {en: Use another variant or release of the image., zh: 请改用该镜像的其他变体或版本。}
@@ -104,6 +119,11 @@
     - 'RuntimeError: CUDA error: no kernel image is available for execution on the device'
     - 'OSError: /tmp/tmpbbtm4fwq.so: undefined symbol: atexit'
     - 'E0914 03:09:00.1 760 ucx_utils.cpp:576] VRAM memory is detected as host by UCX. UCX is likely not configured with CUDA support.'
+    - 'CUDA driver version is insufficient for CUDA runtime version'
+    - 'PyTorch and torchvision were compiled with different CUDA major versions'
+    - 'rocBLAS error: Cannot read /opt/rocm/lib/TensileLibrary.dat'
+    - 'RuntimeError: CUDA error: device kernel image is invalid'
+    - './server: Accessing a corrupted shared library'
   ignores: ['Compiling for sm_100a']
 
 - id: kernel-crash
@@ -119,6 +139,20 @@
     - 'RuntimeError: CUDA error: an illegal memory access was encountered'
     - 'triton.runtime.errors.OutOfResources: out of resource: shared memory, Required: 131072'
   ignores: ['CUDA kernel errors might be asynchronously reported at some other API call']
+
+- id: gpu-misused
+  category: kernel-crash
+  verdict: code
+  # What CUDA and HIP say of a launch or a graph capture that can work on no GPU of this kind.
+  patterns:
+    - '(CUDA|HIP)\b.*(invalid configuration argument|too many resources requested for launch|too many blocks in cooperative launch|cluster misconfiguration|invalid program counter|hardware stack error|not supported on global/shared address space|tensor memory not completely freed)'
+    - 'operation not permitted when stream is capturing|capturing stream has unjoined work|dependency created on uncaptured work|legacy stream depend on a capturing|merge of separate capture sequences|(cuda|hip)ErrorStreamCapture'
+  explanation: {en: A GPU kernel was launched or captured in a way that the GPU does not allow., zh: GPU kernel 的启动或捕获方式不被 GPU 支持。}
+  next-step: {en: "Try another backend or release, and report it to the engine.", zh: 请尝试其他后端或版本，并向引擎项目反馈。}
+  matches:
+    - 'RuntimeError: CUDA error: invalid configuration argument'
+    - 'RuntimeError: HIP error: operation not permitted when stream is capturing'
+  ignores: ['invalid configuration argument in settings.yml']
 
 - id: gpu-call-failed
   category: kernel-crash
@@ -167,6 +201,8 @@
     - 'ImportError: cannot import name ''a'' from ''sglang.utils'''
     - 'TypeError: f() got an unexpected keyword argument ''a'''
     - 'Failed to import from vllm._C with ModuleNotFoundError("No module named ''vllm._C''")'
+    - 'RuntimeError: a::b() Expected a value of type ''Tensor'' for argument ''x'''
+    - 'java.lang.NoSuchMethodError: a.B.c()'
   ignores: ['from a import name']
 
 - id: bad-setting
@@ -180,6 +216,8 @@
     - 'ncclInvalid(Usage|Argument)|NCCL error.*invalid (usage|argument)|Duplicate GPU detected|\bUR[LI] is invalid'
     - '(hip|cuda)Ipc(Get|Open)MemHandle failed|local protection error|Initial test run failed.*(Bad Request|Not Found|Unprocessable)'
     - 'Mismatched collective detected|(submit/allocate failed|submission failed|Unable to allocate resources): Invalid '
+    - '(srun|sbatch|salloc|slurmstepd): error: .*(specification invalid|Invalid (\S+ ){1,3}(specification|specified)|specification (needs to be provided|required)|No partition specified|nodes not in this partition|Memory required by task is not available|Insufficient GRES|more threads per core|topology configuration is not|Unable to (satisfy cpu bind|layout tasks)|Job dependency problem|Step limit reached|Invalid MPI plugin|Duplicate generic resource)'
+    - '(CUDA|HIP)\b.*(invalid device ordinal|peer access is not supported between)|(?-i:\b(CreateContainerConfigError|InvalidImageName|ErrImageNeverPull)\b)'
   explanation: {en: A setting is not valid for this version or this machine., zh: 某项设置不适用于此版本或此机器。}
   next-step: {en: Change the setting that the message names., zh: 请修改错误信息中提到的设置。}
   matches:
@@ -189,6 +227,8 @@
     - 'ValueError: Weight input_size_per_partition = 192 is not divisible by weight quantization block_k = 128.'
     - 'srun: error: Unable to allocate resources: Invalid Trackable RESource (TRES) specification'
     - 'n1:7:7 [0] /build/rccl/src/transport/p2p.cc:235 NCCL WARN hipIpcGetMemHandle failed : invalid argument'
+    - 'srun: error: Unable to create step for job 7: Memory required by task is not available'
+    - 'RuntimeError: CUDA error: invalid device ordinal'
   ignores: ['Using max model len 4096']
 
 - id: rejected
@@ -217,13 +257,14 @@
     - 'FAIL: mmlu accuracy 0.41 < 0.80'
     - 'FAIL: gsm8k score 0.0 below threshold 0.9'
     - 'gsm8k: got 0.412, expected at least 0.90'
+    - 'AssertionError: gsm8k accuracy is too low'
   ignores: ['PASS: gsm8k exact_match = 0.96 (>= 0.93)']
 
 - id: too-slow
   role: consequence
   category: time-budget
   verdict: code
-  patterns: ['DUE TO TIME LIMIT|Timed out waiting for (engine core processes to start|engines to send initial)']
+  patterns: ['DUE TO TIME LIMIT|hitting max wall clock limit|Timed out waiting for (engine core processes to start|engines to send initial)']
   explanation: {en: The work did not fit the time that the recipe allows., zh: 任务未能在配方允许的时间内完成。}
   next-step: {en: "Raise the limit, or find what became slower.", zh: 请放宽时限，或排查变慢的原因。}
   matches: ['slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-09-12T03:36:10 DUE TO TIME LIMIT ***']

@@ -31,6 +31,15 @@
     - '3/9 a:suite / adds   FAIL   0.12s   exit status 1'
     - '1) test adds (A.BTest)'
     - 'ATest#test_adds [test/a_test.rb:3]:'
+    - 'tests/test_a.py::test_b FAILED [ 50%]'
+    - 'FAIL [   0.004s] a b::c'
+    - '[  FAILED  ] A.Adds (0 ms)'
+    - '3 - adds (Failed)'
+    - 'not ok 3 - adds'
+    - 'rspec ./spec/a_spec.rb:3 # A adds'
+    - '(fail) a > adds [0.12ms]'
+    - '//a:b_test   FAILED in 0.3s'
+    - 'Failed A.B.Adds [12 ms]'
   ignores: ['FAILED: build/a.o', 'not ok 3 - later # TODO']
 
 - id: test-report
@@ -51,7 +60,16 @@
   unless: ['^● (Console|Deprecation|Validation|\S+\.service)']
   explanation: *tests
   next-step: *fix-tests
-  matches: ['______ TestA.test_b ______', '--- FAIL: TestDial (0.01s)', '  ● parser › reads a list']
+  matches:
+    - '______ TestA.test_b ______'
+    - '--- FAIL: TestDial (0.01s)'
+    - '  ● parser › reads a list'
+    - '______ ERROR collecting tests/test_a.py ______'
+    - 'FAIL: test_adds (tests.A.test_adds)'
+    - 'FAIL  src/a.test.ts > adds'
+    - '---- a::adds stdout ----'
+    - '[ERROR] adds(a.BTest)  Time elapsed: 0.1 s  <<< FAILURE!'
+    - '1) [chromium] › a.spec.ts:3:1 › adds'
   ignores: ['  ● Console', '______ summary ______']
 
 - id: test-output
@@ -67,12 +85,15 @@
     - '^[1-9]\d* failing$|^[1-9]\d* examples?, [1-9]\d* failures?|^\d+ runs, \d+ assertions, [1-9]\d* failures'
     - '^=* ?[1-9]\d* failed(, \d+ \w+)* in [\d.]+s|^Tests?:? +[1-9]\d* failed|\b[1-9]\d* (tests?|specs?|examples?) failed|^panic: test timed out|Required test coverage .* not reached|coverage threshold .* not met'
     - '^No tests found, exiting with code 1'
+    - 'Tests run: \d+, +Failures: ([1-9]|0, +Errors: [1-9])|There (are|were) (test failures|failing tests)|^FAILED \((failures|errors)='
   explanation: *tests
   next-step: *fix-tests
   matches:
     - '  3 failing'
     - '12 examples, 1 failure'
     - 'Tests  1 failed | 80 passed (81)'
+    - 'No tests found, exiting with code 1'
+    - 'Tests run: 12, Failures: 1, Errors: 0, Skipped: 0'
   ignores: ['12 examples, 0 failures']
 
 - id: lint
@@ -100,7 +121,23 @@
     - '12 files inspected, 1 offense detected'
     - 'error[vulnerability]: Connection reset causes denial of service'
     - '--> a/b.py:3:1'
+    - 'Please run make format'
+    - 'error: the generated files are out of date'
   ignores: ['Found 0 errors.', 'ruff.....................Passed']
+
+- id: toolchain-missing
+  category: image-contents
+  verdict: code
+  confidence: tentative
+  patterns:
+    - 'can.t find crate for .(core|std).|target may not be installed|toolchain .* is not installed'
+    - 'JAVA_HOME is (not set|set to an invalid)|invalid (target|source) release|Unsupported (class file )?major(\.minor)? version|No CMAKE_\w+_COMPILER could be found|CUDA_HOME environment variable is not set'
+  explanation: {en: "The compiler, or its part for this target, is missing or of the wrong version.", zh: 编译器或其针对该目标的组件缺失，或版本不符。}
+  next-step: {en: "Install it in the image, or on the runner.", zh: 请在镜像或 runner 上安装。}
+  matches:
+    - "error[E0463]: can't find crate for `core`"
+    - 'javac: invalid target release: 17'
+  ignores: ["error[E0463]: can't find crate for `serde`"]
 
 - id: compile-error
   category: compile-error
@@ -114,6 +151,7 @@
     - 'failed to resolve import|\[ERROR\] Could not resolve "|^Failed to compile\.|^Type error: '
     - ' \S+\.\w+:\d+:\d+: (fatal )?error:'
     - 'failed jit build \['
+    - '\bCompil(ation|e) failed\b|^\S+\.(java|scala):\d+: (cannot find symbol|package \S+ does not exist)'
   unless: ['https?://\S+.*(dial tcp|timeout|EOF|reset|stream error)|: reading https?://', 'SyntaxError: .*JSON', '(failed to|error|could not) download|^CMake Error.*(download|clone|FetchContent)|: error (NU\d+|MSB\d+|):']
   explanation: {en: The code does not compile., zh: 代码编译失败。}
   next-step: {en: Fix the first error; later ones often follow from it., zh: 请先修复第一个错误，后续错误往往由它引起。}
@@ -124,6 +162,9 @@
     - 'test/gtest/meson.build:65:18: ERROR: Unknown variable "cuda_flags".'
     - '[vite]: Rollup failed to resolve import "a" from "/src/main.ts".'
     - 'Step #5 - "make_all": TestsSV.hs:19:1: error:'
+    - 'a.o: undefined reference to `b'''
+    - 'failed jit build [module_a]'
+    - 'build.xml:3: Compile failed; see the compiler error output for details.'
   ignores: ['a.cc:3:5: warning: unused variable', 'a.go:3:2: b@v1: Get "https://proxy.example.org/b.zip": dial tcp: i/o timeout']
 
 - id: dependency-conflict
@@ -135,6 +176,7 @@
     - 'lock.?file.* (needs to be updated|would have been modified|is (not up to|out of) date)|package-lock\.json.* are (not )?in sync|OUTDATED_LOCKFILE|changed significantly since|requires (rustc|go >=) [\d.]+'
     - 'verifying \S+: checksum mismatch'
     - 'lock file.s \S+ does not satisfy'
+    - 'nothing provides \S+.* needed by|conflicting requests|could not find compatible versions for|requirements could not be resolved to an installable set'
   explanation: {en: The dependencies cannot be satisfied together., zh: 依赖项之间存在冲突，无法同时满足。}
   next-step: &pins {en: Correct the pins or the lock file., zh: 请修正版本约束或锁文件。}
   matches:
@@ -142,6 +184,9 @@
     - 'ERROR: ResolutionImpossible: for help visit the manual'
     - 'error: Your lockfile is out of date: the node version pinned does not match'
     - 'verifying example.org/a@v1.2.0: checksum mismatch'
+    - 'UnsatisfiableError: The following specifications are incompatible'
+    - 'npm error Invalid: lock file''s a@1.0.0 does not satisfy a@2.0.0'
+    - '- nothing provides a = 1 needed by b-2.noarch'
   ignores: ['Resolved 12 packages in 3ms']
 
 - id: dependency-missing
@@ -169,15 +214,21 @@
   patterns:
     - 'Input required and not supplied|Resource not accessible by|Username and password required|\bENEEDAUTH\b|Unable to resolve action|Can.t find .action\.ya?ml|The (workflow|template) is not valid'
     - 'automatically failed because it uses a deprecated|an artifact with this name already exists|artifact name is not valid|Permission to \S+ denied to|refusing to allow .* to create or update|protected branch hook declined|detected dubious ownership|: unbound variable|syntax error near unexpected token'
-    - 'Payload Too Large|Request Entity Too Large|Request too large|dockerfile parse error|Missing script: |No rule to make target|CONFLICT \(content\)|yaml\.\w+\.\w+Error'
+    - 'Payload Too Large|Request Entity Too Large|dockerfile parse error|Missing script: |No rule to make target|CONFLICT \(content\)|yaml\.\w+\.\w+Error'
     - 'denied: (permission_denied|installation not allowed|requested access to the resource)'
     - 'is not allowed to be used in \S+ Actions in this'
+    - 'Malformed POM|Non-parseable POM|Could not compile (build|settings) file|failed to parse manifest|Task .\S+ not found in (root )?project|Unknown lifecycle phase|Target "\S+ does not exist in the project'
+    - '(status.?code|HTTP(/[\d.]+)?|status)\W{1,4}413\b'
   explanation: {en: "The workflow, a script or its configuration is wrong.", zh: 工作流、脚本或其配置有误。}
   next-step: &change {en: Change what the message names; a rerun will fail the same way., zh: 请修改错误信息所指之处；直接重跑仍会失败。}
   matches:
     - '##[error]Input required and not supplied: token'
     - 'run.sh: line 3: A: unbound variable'
     - 'denied: permission_denied: write_package'
+    - 'make: *** No rule to make target ''a''.  Stop.'
+    - 'a/b@v1 is not allowed to be used in c/d. Actions in this workflow must be verified.'
+    - '[ERROR] Non-parseable POM /work/pom.xml: end tag name must match'
+    - 'The upload failed with status code 413'
   ignores: ['with: token']
 
 - id: not-installed
@@ -195,6 +246,7 @@
     - 'ModuleNotFoundError: No module named ''a'''
     - 'sh: 1: pnpm: not found'
     - 'fatal: ''makensis'' not on PATH'
+    - 'Error: jq is not installed.'
   ignores: ['Found module a']
 
 - id: file-missing
@@ -211,6 +263,22 @@
     - 'FileNotFoundError: [Errno 2] No such file or directory: ''a.json'''
     - '| Cannot find path ''D:\a\dist\a.exe'' because it does not exist.'
   ignores: ['Wrote a.json']
+
+- id: call-refused
+  role: consequence
+  category: harness
+  verdict: code
+  # The errno values that say what the program did wrong.
+  patterns:
+    - '(: |\] )(Not a directory|Is a directory|Directory not empty|File name too long|Argument list too long|Too many levels of symbolic links|Invalid cross-device link|Too many open files|File too large)($|: | \()'
+    - '(?-i:\b(ENOTDIR|EISDIR|ENOTEMPTY|ENAMETOOLONG|E2BIG|ELOOP|EXDEV|EMFILE|EEXIST): )'
+  unless: ['^(rm|rmdir): ']
+  explanation: {en: The system refused a file operation that the job asked for., zh: 系统拒绝了任务请求的文件操作。}
+  next-step: {en: Check the path or the limit that the message names., zh: 请检查错误信息中提到的路径或限制。}
+  matches:
+    - 'run.sh: line 3: /usr/bin/env: Argument list too long'
+    - "Error: EISDIR: illegal operation on a directory, read"
+  ignores: ['OSError: [Errno 23] Too many open files in system']
 
 - id: read-only
   role: consequence
@@ -242,7 +310,10 @@
     - '^LLVM ERROR: |^(rocBLAS|hipBLASLt|rocblaslt|MIOpen) error: '
   explanation: {en: A process crashed., zh: 进程崩溃。}
   next-step: &trace {en: Follow the trace to the code that raised it., zh: 请根据调用栈定位出错的代码。}
-  matches: ['Fatal Python error: Segmentation fault', "thread 'main' panicked at src/a.rs:3:5:"]
+  matches:
+    - 'Fatal Python error: Segmentation fault'
+    - 'thread ''main'' panicked at src/a.rs:3:5:'
+    - 'LLVM ERROR: Cannot select: intrinsic'
   ignores: ['Compiling panic-message']
 
 - id: exception
@@ -269,6 +340,8 @@
     - 'torch._dynamo.exc.Unsupported: Attempted to call a skipped function'
     - 'RuntimeError:'
     - 'web:build: TypeError: a is not a function'
+    - 'Failure/Error: expect(a).to eq(1)'
+    - '1 validation error for Config'
   ignores: ['Handling KeyError gracefully']
 
 - id: build-failed
@@ -278,11 +351,13 @@
   patterns:
     - 'Execution failed for task|^> Task \S+ FAILED|Failed to execute goal|error: could not compile|Failed (building|to build) (wheel|editable|installable)|metadata-generation-failed|(Error|Exception): .{0,40}(install(ation)?|command|build|setup) failed|Error building extension'
     - '^\* What went wrong:'
+    - '^\S+\.xml:\d+: \S|Bad exit status from \S+ \(%\w+\)'
   explanation: {en: A build task failed., zh: 构建任务失败。}
   next-step: &read {en: Read the quoted lines and the output just above them., zh: 请查看引用的日志及其上方的输出。}
   matches:
     - 'Execution failed for task '':app:check''.'
     - '* What went wrong:'
+    - 'error: Bad exit status from /var/tmp/rpm-tmp.a (%build)'
   ignores: ['> Task :app:check UP-TO-DATE']
 
 - id: error-message
@@ -303,6 +378,11 @@
     - 'ERROR: the changelog has no entry for this change'
     - '│ Error: Unsupported argument'
     - 'jq: error (at a.json:1): Cannot iterate over null'
+    - 'fatal: not a git repository'
+    - 'ERROR  the size is wrong'
+    - 'npm error code 1'
+    - 'cat: a.txt: No such file or directory'
+    - '[1] UCX  ERROR no usable transports'
   ignores: ['0 errors, 0 warnings']
 
 - id: objection
@@ -313,12 +393,12 @@
     - '\b(make sure|please|you (must|should|need to)|did you forget) .{0,40}\b(run|updat|add|fix|commit|regenerat|remov|sign|rebas)'
     - '\b(must|should) (not |only )?(be|have|contain|match|start|end|include)\b|\b(is|are) not allowed|does not (match|conform|meet|pass)|\bmismatch|violations?\b|\bdiffers?\b'
     - '^Warning, treated as error'
-    - '^diff --git |^@@ -\d|uncommitted changes|working (tree|directory) is (dirty|not clean)|^modified: |^(?-i:FAIL|FAILED)\b|(?-i:\bFAILURES?\b)|[1-9]\d* (errors?|problems?|issues?|vulnerabilit\w+)\b'
+    - '^diff --git |^@@ -\d|uncommitted changes|working (tree|directory) is (dirty|not clean)|^modified: |^(?-i:FAIL|FAILED)\b|(?-i:\bFAILURES?\b|\bFAIL(ED)?:)|[1-9]\d* (errors?|problems?|issues?|vulnerabilit\w+)\b'
     - '^❌|\b(check|validation|lint\w*|tests?|build|verification|compilation)s? (has |have )?failed'
     - '^\S+\.\w+:\d+(:\d+)?:? \S|\b[1-9]\d* warnings? in strict|too many warnings|\bregress(ed|ion)\b'
     - '\b(invalid|unsupported|unknown|unexpected|undefined|unused|undocumented|missing|duplicate|outdated|incorrect|malformed|forbidden|broken|illegal)\b'
     - '\b(needs?|requires?) (to be |re)?\w*(fmt|format|updat|generat|review|label)|following files|\bnot (formatted|sorted|signed|valid|set|defined|supported)|already exists'
-  unless: ['^\W*(warn|info|debug|note|hint)|warning:|\b(0|no) (\w+ )?(errors?|issues?|missing|unused|broken|invalid)|download|upload|network|connect|time.?out|timed|again later|checksum', 'contact your self hosted runner administrator']
+  unless: ['^\W*(warn(ing)?[^,a-z]|info|debug|note|hint)|warning: |\b(0|no) (\w+ )?(errors?|issues?|missing|unused|broken|invalid)|download|upload|network|connect|time.?out|timed|again later|checksum', 'contact your self hosted runner administrator']
   explanation: *ended
   next-step: *read
   matches:
@@ -326,4 +406,8 @@
     - 'Commit titles must start with a verb'
     - './a/b.py:12: recieve ==> receive'
     - 'The following files need gofmt:'
+    - 'Warning, treated as error:'
+    - 'diff --git a/go.sum b/go.sum'
+    - 'The licence check failed'
+    - 'Found an undocumented option'
   ignores: ['Build finished', 'Download failed, please run it again later']

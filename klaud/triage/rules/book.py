@@ -6,15 +6,16 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, get_args
 
-import re2
 import yaml
 
 from klaud.config.triage import Role, Rule
 from klaud.errors import InputError
 from klaud.triage.read.keywords import ERROR_WORDS, Keywords, words_of
-from klaud.triage.read.lines import Line, message_of, shown
+from klaud.triage.read.lines import NO_BREAK_SPACES, Line, message_of, shown
+from klaud.triage.read.markers import MARKER_WORDS
+from klaud.triage.rules.patterns import any_matches, compiled, compiled_set
+from klaud.triage.rules.terms import Trait, definitions
 
-STRUCTURE = ("##[group]Run ", "##[endgroup", "Post job cleanup", "Artifact ID")
 # Rules that are only asked about lines near one that another rule found.
 ON_REQUEST = ("service", "last-words")
 ROLES = get_args(Role)
@@ -24,7 +25,7 @@ REMEMBERED = 2048
 
 @cache
 def built_in() -> tuple[Rule, ...]:
-    """Taken on trust: the tests validate them, so that no command has to."""
+    """The rules that ship with klaud. The tests validate them, so loading skips that."""
     folder = sorted(Path(__file__).parent.glob("*.yml"))
     entries = [entry for file in folder for entry in yaml.load(file.read_bytes(), yaml.CSafeLoader)]
     defaults = {name: field.default for name, field in Rule.model_fields.items()}
@@ -34,37 +35,9 @@ def built_in() -> tuple[Rule, ...]:
     )
 
 
-def _options() -> Any:
-    options = re2.Options()
-    options.case_sensitive, options.log_errors = False, False
-    return options
-
-
-@cache
-def _compiled(pattern: str) -> Any:
-    return re2.compile(pattern, _options())
-
-
-@cache
-def _together(*patterns: str) -> Any:
-    together = re2.Set.SearchSet(_options())
-    try:
-        for pattern in patterns:
-            together.Add(pattern)
-        together.Compile()
-    except re2.error:
-        raise InputError("triage.rules: the patterns are too large to compile") from None
-    return together
-
-
-def any_matches(patterns: Sequence[str], text: str) -> bool:
-    """Several times quicker than a search, which also says where."""
-    return bool(patterns and _together(*patterns).Match(text.encode(errors="replace")))
-
-
 def search(rule: Rule, message: str) -> Any:
     """The rule's match in the message, or None."""
-    found = next(filter(None, (_compiled(p).search(message) for p in rule.patterns)), None)
+    found = next(filter(None, (compiled(p).search(message) for p in rule.patterns)), None)
     return found if found and _holds(rule, found, message) else None
 
 
@@ -92,25 +65,28 @@ class Rulebook:
         for rule in own:
             _check_examples(rule)
         replaced = {rule.id for rule in own}
-        # A compiler that names `ErrConnectionReset` has met no network.
-        last = ("network", "port-conflict")
-        ranked = sorted(built_in(), key=lambda r: (ROLES.index(r.role), r.category in last))
+        ranked = sorted(built_in(), key=lambda r: (ROLES.index(r.role), Trait.MATCHED_LAST.of(r)))
         rules = [*own, *(rule for rule in ranked if rule.id not in replaced)]
         self.by_id = {rule.id: rule for rule in rules}
         self.own = frozenset(replaced)
+        self.last_words = [rule for rule in rules if rule.role == "last-words"]
         self.services = [rule for rule in rules if rule.role == "service"]
         entries = [(r, p) for r in rules if r.role not in ON_REQUEST for p in r.patterns]
         self._rules = [rule for rule, _ in entries]
         self._by_keyword: defaultdict[str, _Patterns] = defaultdict(_Patterns)
-        """By the word that cues them. Every line holds the empty word."""
+        """The patterns that need each keyword. Every line holds the empty word."""
         for rank, (rule, pattern) in enumerate(entries):
             # A line is not sought for being harmless.
             for word in ("",) if rule.role == "harmless" else words_of(pattern):
                 self._by_keyword[word].by_rank[rank] = pattern
         sought = {word or "\n" for r, p in entries if r.role != "harmless" for word in words_of(p)}
-        self.keywords = Keywords([*STRUCTURE, *ERROR_WORDS, *sought])
+        self.keywords = Keywords([*MARKER_WORDS, *NO_BREAK_SPACES, *ERROR_WORDS, *sought])
         # Every rank of a server prints the same messages.
         self.matching = lru_cache(REMEMBERED)(self._matching)
+
+    def rule_for(self, trait: Trait) -> Rule:
+        """The rule that one of the `FOR_` traits names."""
+        return self.by_id[definitions("traits")[trait]["rules"][0]]
 
     def _matching(self, message: str) -> list[Rule]:
         """The rules that match, in order of precedence."""
@@ -130,7 +106,7 @@ class Rulebook:
 
 
 class _Patterns:
-    """Matched together, and compiled when the first line needs them: most logs cue few."""
+    """The patterns of one keyword. They are compiled on first use, since most logs need few."""
 
     def __init__(self) -> None:
         self.by_rank: dict[int, str] = {}
@@ -145,11 +121,11 @@ class _Patterns:
 
     @cached_property
     def _compiled(self) -> Any:
-        return _together(*self.by_rank.values())
+        return compiled_set(*self.by_rank.values())
 
 
 def matches_example(rule: Rule, example: str) -> bool:
-    """An example's last line is the one to match. Any others are what comes before it."""
+    """Whether the rule matches the example's last line. Earlier lines are its context."""
     block = f"{example}\n".encode()
     text = shown(example.rpartition("\n")[2])
     line = Line(1, text, text, message_of(text), block, block.rfind(b"\n", 0, -1) + 1, len(block))
@@ -171,5 +147,5 @@ def _rulebook(own: tuple[str, ...]) -> Rulebook:
 
 
 def rulebook(own: Sequence[Rule] = ()) -> Rulebook:
-    """Compiled once for each set of a repository's own rules."""
+    """The built-in rules and a repository's own, compiled once for each set of the latter."""
     return _rulebook(tuple(rule.model_dump_json(by_alias=True) for rule in own))

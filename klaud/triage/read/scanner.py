@@ -1,0 +1,141 @@
+"""Finds the few lines of a log that are worth reading, without visiting the others."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
+
+from klaud.messages import Message, say
+from klaud.triage.read.keywords import Keywords
+from klaud.triage.read.lines import CONTEXT, Line, decoded, message_of, shown
+
+LONGEST_LINE = 64 << 20
+MOST_KEYWORDS = 4_000_000
+# How much of a long line is read on each side of a keyword.
+WINDOW = 2048
+WORD_END = re.compile(rb"[\s,]")
+# After this many keywords, a block that is dense with them is searched only for new kinds of line.
+FLOOD = 10_000
+SAMPLE, DENSE = 8192, 4
+MOST_KINDS = 300_000
+# Lines that differ only in these, as times, counts and ids do, are of one kind.
+VARYING = b"0123456789abcdef"
+STEP_WORDS = (b"##[group]Run ", b"##[error]Process completed", b"m$ ", b"K$ ")
+
+
+class Scanner:
+    """The lines of one log that hold a keyword, in order."""
+
+    def __init__(
+        self,
+        name: str,
+        keywords: Keywords,
+        note: Callable[[Message], None],
+        *,
+        has_steps: bool = False,
+    ) -> None:
+        self._name, self._keywords, self._note = name, keywords, note
+        self.last: Line | None = None
+        """The log's last line, once it has been scanned. None if it is empty."""
+        self._binary = False
+        self._has_steps = has_steps
+        self._kinds: set[int] = set()
+
+    def scan(self, read: Callable[[], bytes], first_line: int = 1) -> Iterator[Line]:
+        block, number = b"", first_line
+        start, seen, total = 0, -1, 0
+        for data, following in pairwise(chain(self._blocks(read), [b""])):
+            block += data or b"\n"
+            # Stopping short of the block's end leaves each line something to look ahead to.
+            end = len(block) - CONTEXT if data else len(block)
+            if end <= start:
+                continue
+            # The end of a log is always read in full.
+            flooded = total > FLOOD and len(following) >= len(data) > 0 and self._is_flood(block)
+            searched = self._without_repeats(block, start, end) if flooded else block
+            counted, words = start, sorted(self._keywords.find(searched))
+            if (total := total + len(words)) > MOST_KEYWORDS:
+                self._note(say("triage.wordy", file=self._name, limit=MOST_KEYWORDS))
+                return
+            for found, _ in words:
+                if found - 1 <= seen or not start < found <= end:
+                    continue
+                first, seen = _window(block, found - 1)
+                number += _newlines(block[counted:first])
+                counted = first
+                if line := self._line(number, block, first, seen):
+                    yield line
+            number += _newlines(block[counted:end])
+            if not data and (last := len(block.rstrip())):
+                first, _ = _window(block, last - 1)
+                self.last = self._line(number - block.count(b"\n", last), block, first, last)
+            start = min(end, 2 * CONTEXT)
+            block, seen = block[end - start :], seen - (end - start)
+
+    def _is_flood(self, block: bytes) -> bool:
+        """Whether the block is dense with keywords, and no step begins or ends in it."""
+        if len(self._keywords.find(block[:SAMPLE])) < DENSE:
+            return False
+        return not (self._has_steps and any(word in block for word in STEP_WORDS))
+
+    def _without_repeats(self, block: bytes, start: int, end: int) -> bytes:
+        """The block with each line blanked whose kind was seen before, or nothing if all were."""
+        first = block.rfind(b"\n", 0, start) + 1
+        text = block[first : block.find(b"\n", end) + 1 or None]
+        kinds = list(map(hash, text.translate(None, VARYING).split(b"\n")))
+        if not (new := set(kinds) - self._kinds):
+            return b""
+        if len(self._kinds) > MOST_KINDS:
+            self._kinds.clear()
+        self._kinds |= new
+        lines = zip(text.split(b"\n"), kinds, strict=True)
+        return bytes(first) + b"\n".join([x if kind in new else bytes(len(x)) for x, kind in lines])
+
+    def _blocks(self, read: Callable[[], bytes]) -> Iterator[bytes]:
+        """The log's blocks and then an empty one. It stops early at a line that has no end."""
+        data, unbroken, has_newlines = read(), 0, False
+        if b"\0" in data[:CONTEXT]:
+            self._binary = True
+            self._note(say("triage.binary", file=self._name))
+        while data:
+            # A carriage return rewrites a line, unless it is all that the log ends lines with.
+            has_newlines = has_newlines or b"\n" in data
+            broken = _line_start(data, 0, len(data))
+            unbroken = len(data) - broken if broken else unbroken + len(data)
+            if unbroken > LONGEST_LINE:
+                self._note(say("triage.long-line", file=self._name, mib=LONGEST_LINE >> 20))
+                break
+            yield data if has_newlines else data.replace(b"\r", b"\n")
+            data = read()
+        yield b""
+
+    def _line(self, number: int, block: bytes, start: int, end: int) -> Line | None:
+        raw = decoded(block[start:end])
+        # Enough random bytes spell any short keyword.
+        if not raw or (self._binary and "\ufffd" in raw):
+            return None
+        text = shown(raw)
+        return Line(number, raw, text, message_of(text), block, start, end)
+
+
+def _window(block: bytes, at: int) -> tuple[int, int]:
+    """The bounds of the line around a byte, or of a part of a long one."""
+    least = at - WINDOW if at > WINDOW else 0
+    if (first := _line_start(block, least, at)) == least > 0:
+        # The tail of a token or a signed link would not be recognised as a secret.
+        first = word.end() if (word := WORD_END.search(block, least, at)) else least
+    if (last := block.find(b"\n", at, at + WINDOW)) < 0:
+        last = at + WINDOW
+    rewritten = block.find(b"\r", at, last)
+    return first, last if rewritten < 0 else rewritten
+
+
+def _newlines(data: bytes) -> int:
+    """Counts newlines. Unless lines are very short, `replace` is twice as fast as `count`."""
+    if data.count(b"\n", 0, 256) > 16:
+        return data.count(b"\n")
+    return len(data) - len(data.replace(b"\n", b""))
+
+
+def _line_start(block: bytes, least: int, at: int) -> int:
+    start = block.rfind(b"\n", least, at) + 1 or least
+    return block.rfind(b"\r", start, at) + 1 or start
