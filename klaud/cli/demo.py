@@ -54,6 +54,9 @@ def demo(
     seed: Annotated[
         int, typer.Option(metavar="N", help="Draws the fleet's families and faults.")
     ] = 1,
+    controls: Annotated[
+        bool, typer.Option("--controls", help="Let the fleet's bot run the old image.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Watch the bot take a bump from tag to outcome, on a simulated GitHub.
@@ -74,6 +77,8 @@ def demo(
         raise InputError("--all plays no scenario and takes each image from the plan.")
     if (family or repo) and name == FLEET:
         raise InputError("The fleet has families of its own. Name another scenario.")
+    if controls and name != FLEET:
+        raise InputError("--controls is for `--scenario fleet`.")
     scenario = None if every or name == FLEET else scenario_named(name or "flake")
     copy = Copy.of(repo) if repo else None
     targets = _targets(repo, family, to, tags)
@@ -86,8 +91,10 @@ def demo(
     work: Callable[[Path], Coroutine[Any, Any, Played]]
     if scenario:
         work = partial(_story, scenario, copy, next(iter(targets.items()), None), tell)
+    elif copy:
+        work = partial(_rehearsal, copy, targets, tell)
     else:
-        work = partial(_rehearsal, copy, targets, tell) if copy else partial(_month, seed, tell)
+        work = partial(_month, seed, controls, tell)
     tell(SIMULATED)
     with tempfile.TemporaryDirectory() as scratch:
         played = until_stopped(work(Path(scratch)))
@@ -168,10 +175,10 @@ async def _rehearsal(copy: "Copy", targets: dict[str, str], tell: Tell, scratch:
         return Played([thread_of(world, record) for record in records.values()], endings=endings)
 
 
-async def _month(seed: int, tell: Tell, scratch: Path) -> Played:
+async def _month(seed: int, controls: bool, tell: Tell, scratch: Path) -> Played:
     from klaud.sandbox.fleet.month import SUMMARY, play_month, serve_fleet
 
-    async with serve_fleet(scratch, seed=seed) as fleet:
+    async with serve_fleet(scratch, seed=seed, controls=controls) as fleet:
         tell(SUMMARY)
         tell("")
         scorecard, threads = await play_month(fleet, partial(_narrate, tell))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from klaud.recipes.family import Family, Point, Setting
@@ -31,6 +32,9 @@ class Trial:
     """The repository's own image, where the family's is only its base."""
     job: int = 0
     runner: str = ""
+    place: int = 0
+    """Its position among the `job_size` points that its job runs."""
+    job_size: int = 1
 
     @property
     def stated_image(self) -> str:
@@ -87,7 +91,8 @@ class Cluster:
 
     def execute(self, trials: Sequence[Trial], job: Job) -> Execution:
         """Start the engine once, then run the trials in order until one fails."""
-        trials = [replace(t, attempt=job.attempt, job=job.id, runner=job.runner) for t in trials]
+        placed = partial(replace, attempt=job.attempt, job=job.id, runner=job.runner)
+        trials = [placed(one, place=at, job_size=len(trials)) for at, one in enumerate(trials)]
         first, image = trials[0], self.launched(trials[0])
         build = self.catalogue.find(image)
         refusal = engine.launch(

@@ -49,6 +49,8 @@ class Build:
     """The launcher cannot import this image as `tag@sha256`."""
     crashes: bool = False
     """In a kernel, whatever the recipe says."""
+    crash: str = "RuntimeError: CUDA error: an illegal memory access was encountered"
+    """The error that it crashes with."""
     only_on: frozenset[str] = frozenset()
     """The hardware on which it crashes. Empty means all."""
     breaks_builds: bool = False

@@ -157,8 +157,8 @@ class _Worker:
             error = "RuntimeError: NVCC compilation failed: deep_gemm/fp8_gemm.cuh(88): error"
             yield self._raised("deep_gemm/jit/compiler.py", "build", error)
         if build.crashes and (not build.only_on or hardware in build.only_on):
-            error = "RuntimeError: CUDA error: an illegal memory access was encountered"
-            yield self._raised(f"{self.package}/attention/backend.py", "forward_decode", error, 20)
+            file = f"{self.package}/attention/backend.py"
+            yield self._raised(file, "forward_decode", build.crash, 20)
 
     def _number(self, names: Sequence[str]) -> float | None:
         """None also for a value that a script works out as it runs."""

@@ -168,9 +168,8 @@ def eval_row_in(files: dict[str, Any]) -> dict[str, Any]:
     return {**setting, "task": task, "em_strict": score, "score": score, "n_eff": samples}
 
 
-def dashboard_row(point: Point, image: str) -> dict[str, Any]:
-    fields, old = _dashboard_fields(point), numbers_for(point, new=False)
-    metrics = _flat_metrics(old)
+def dashboard_row(point: Point, image: str, old: Numbers) -> dict[str, Any]:
+    fields, metrics = _dashboard_fields(point), _flat_metrics(old)
     if is_agentic(point) and fields["disagg"]:
         # The dashboard divides output by decode GPUs, where the artifact divides by all.
         gpus = fields["num_prefill_gpu"] + fields["num_decode_gpu"]

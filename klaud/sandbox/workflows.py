@@ -91,6 +91,14 @@ class Workflows:
         trials = self._trials(phase, commit, family, points)
         return self._tasks(phase, commit, [trials], evals=has_evals, fail_fast=fail_fast)
 
+    def planned_trials(
+        self, phase: str, commit: str, family: Family, points: Sequence[Point]
+    ) -> list[Trial]:
+        """What InferenceX's workflows run for these points, evals included."""
+        trials = self._trials(phase, commit, family, points)
+        plan = self._plan(commit, trials, evals=True, as_sweep=phase == "sweep")
+        return [trial for planned in plan for trial in planned.trials]
+
     def _start_checks(self, action: str, pull: Pull) -> None:
         """Start each workflow whose own triggers match. None starts while there is a conflict."""
         changed = self._git.changed(self._pulls.main, pull.head)

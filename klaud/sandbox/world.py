@@ -1,6 +1,6 @@
 """Everything that the sandbox simulates, in one place."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Container, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -10,6 +10,7 @@ import yaml
 
 from klaud.config.load import CONFIG_PATH, merged, parse_settings
 from klaud.images.reference import Image
+from klaud.recipes.family import Family, Point
 from klaud.sandbox import numbers
 from klaud.sandbox.benchmarks import Cluster
 from klaud.sandbox.catalogue import Build, Catalogue
@@ -17,6 +18,7 @@ from klaud.sandbox.clock import Clock
 from klaud.sandbox.gitstore import GitStore
 from klaud.sandbox.installation import Installation
 from klaud.sandbox.limits import Limits
+from klaud.sandbox.numbers import Numbers
 from klaud.sandbox.pulls import MAIN, MAINTAINER, Pulls
 from klaud.sandbox.quirks import Quirks
 from klaud.sandbox.runs import Runs
@@ -74,6 +76,9 @@ class World:
         self.installation = Installation(self.clock, self.logins)
         self.capacity: dict[str, Any] = {}
         """What each capacity source answers, by name."""
+        self.baseline: Callable[[Family, Point], Numbers]
+        """What the dashboard has published for a point."""
+        self.baseline = lambda family, point: numbers.numbers_for(point, new=False)
         self.statuses: dict[str, dict[str, str]] = {}
         """What services outside Actions report: by commit, the state of each context."""
         self.calls: list[Call] = []
@@ -94,7 +99,7 @@ class World:
         written = merged(merged(yaml.safe_load(files[CONFIG_PATH]), config or {}), services)
         text = yaml.safe_dump(written, sort_keys=False)
         self.settings = parse_settings(text)
-        self.pulls.push(MAIN, {**files, CONFIG_PATH: text.encode()}, "Start")
+        self.first_commit = self.pulls.push(MAIN, {**files, CONFIG_PATH: text.encode()}, "Start")
         self.git.clone(self.checkout)
         self.workflows = Workflows(self.settings, self.git, self.pulls, self.runs, self.cluster)
         self.pulls.listeners.append(self.workflows.on_pull)
@@ -113,15 +118,15 @@ class World:
     def read(self, path: str, ref: str = MAIN) -> str:
         return self.git.read(self.git.resolve(ref) or "", path).decode()
 
-    def published(self, *, evals: bool) -> list[dict[str, Any]]:
-        """The dashboard's rows."""
+    def published(self, *, evals: bool, models: Container[str] = ()) -> list[dict[str, Any]]:
+        """The dashboard's rows, for all models unless some are given."""
         run = f"{self.url}/{REPOSITORY}/actions/runs/4000"
         origin = {"date": "2026-08-12", "run_url": run if evals else f"{run}/attempts/1"}
-        return [
-            origin | (numbers.dashboard_eval_row(p) if evals else numbers.dashboard_row(p, f.image))
-            for f in self.families.values()
-            for p in f.points
-        ]
+        points = [(family, point) for family in self.families.values() for point in family.points]
+        points = [(f, p) for f, p in points if not models or p.identity["model"] in models]
+        if evals:
+            return [origin | numbers.dashboard_eval_row(point) for _, point in points]
+        return [origin | numbers.dashboard_row(p, f.image, self.baseline(f, p)) for f, p in points]
 
     def environment(self, token: str = "sandbox-bot") -> dict[str, str]:
         return {

@@ -6,49 +6,53 @@ from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from klaud.bot.loop import watch
 from klaud.errors import KlaudError
 from klaud.records.bump import Bump
 from klaud.sandbox.api.server import serve
 from klaud.sandbox.demo import JOB_LIMIT, Narrator, Thread, thread_of
+from klaud.sandbox.fleet.conditions import Conditions
 from klaud.sandbox.fleet.repository import Member, files_of, members
 from klaud.sandbox.fleet.scorecard import Scorecard, score
-from klaud.sandbox.fleet.weather import Weather
 from klaud.sandbox.job import fresh_job, killed_at
 from klaud.sandbox.world import Call, World
 
 FAMILIES, DAYS, SEED = 200, 30, 1
 SUMMARY = (
-    f"{FAMILIES} families on four clusters for {DAYS} days, with faults, capacity dips, restarts, "
-    "repairs and broken images. It takes a few minutes."
+    f"{FAMILIES} families on four clusters for {DAYS} days, with faults, outages, noise, restarts, "
+    "repairs, and images that are slower or broken. It takes several minutes."
 )
 KILL_RATE = 0.002
 """Of the bot's writes."""
 # Every budget, wait and limit is at its default, but for the pause between passes.
-CONFIG = {"waits": {"poll": "20m"}, "capacity": {"source": "runners"}}
+CONFIG: dict[str, Any] = {"waits": {"poll": "20m"}, "capacity": {"source": "runners"}}
 
 
 @dataclass(frozen=True)
 class Fleet:
     world: World
     members: list[Member]
-    weather: Weather
+    conditions: Conditions
 
 
 @asynccontextmanager
-async def serve_fleet(folder: Path, size: int = FAMILIES, seed: int = SEED) -> AsyncIterator[Fleet]:
+async def serve_fleet(
+    folder: Path, size: int = FAMILIES, seed: int = SEED, *, controls: bool = False
+) -> AsyncIterator[Fleet]:
     fleet = members(size, random.Random(seed))
     config = CONFIG | {"baseline": {"models": {member.model: member.model for member in fleet}}}
+    config |= {"experiments": {"control": True}} if controls else {}
     async with serve(folder, files_of(fleet), config) as world:
-        yield Fleet(world, fleet, Weather(world, seed))
+        yield Fleet(world, fleet, Conditions(world, fleet, seed))
 
 
 async def play_month(
     fleet: Fleet, narrate: Narrator, days: int = DAYS
 ) -> tuple[Scorecard, list[Thread]]:
     world, clock = fleet.world, fleet.world.clock
-    chance = random.Random(f"{fleet.weather.seed} kills")
+    chance = random.Random(f"{fleet.conditions.seed} kills")
     records: dict[str, Bump] = {}
     restarts = kills = told = 0
 
@@ -63,7 +67,7 @@ async def play_month(
         if (elapsed := clock.now - clock.start).days > told:
             told = elapsed.days
             narrate(elapsed, "github", f"Day {told}: {_standing(world)}")
-    scorecard = score(world, fleet.members, fleet.weather, days, restarts, kills)
+    scorecard = score(world, fleet.members, fleet.conditions, days, restarts, kills)
     return scorecard, [thread_of(world, record) for record in records.values()]
 
 

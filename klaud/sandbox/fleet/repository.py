@@ -10,10 +10,19 @@ import yaml
 from klaud.sandbox import repositories
 from klaud.sandbox.catalogue import Build
 
-Fate = Literal["clean", "repairable", "broken"]
+Fate = Literal["clean", "repairable", "regressing", "broken"]
 
 GPUS_PER_NODE = {"gb200": 4, "gb300": 4, "b200": 8, "h200": 8}
-REPAIRABLE, BROKEN = 0.30, 0.05
+REPAIRABLE, REGRESSING, BROKEN = 0.30, 0.05, 0.05
+DRIFTING, DRIFT = "b200", 0.88
+"""This cluster has become slower since its baselines were measured."""
+OLD_DRIVER = (
+    "RuntimeError: CUDA error: CUDA driver version is insufficient for CUDA runtime version"
+)
+HANG = (
+    "torch.distributed.DistBackendError: [Rank 1] Watchdog caught collective operation timeout: "
+    "WorkNCCL(SeqNum=12, OpType=ALLREDUCE, Timeout(ms)=600000) ran for 600012 milliseconds"
+)
 MASTER = "configs/nvidia-master.yaml"
 RECIPES = "benchmarks/multi_node/srt-slurm-recipes"
 
@@ -26,7 +35,9 @@ class Line:
     new: str
     day: int
     """When the new image comes out."""
-    crashes_on: frozenset[str] = frozenset()
+    crashes_on: str = ""
+    """The hardware on which the new image is broken."""
+    crash: str = Build.crash
 
     @property
     def engine(self) -> str:
@@ -38,15 +49,16 @@ class Line:
         if self.engine == "sglang":
             renamed = {"cuda-graph-max-bs": "cuda-graph-max-bs-decode"}
             quirks = replace(quirks, renamed_flags=renamed, largest_graph=256)
-        return replace(quirks, crashes=bool(self.crashes_on), only_on=self.crashes_on)
+        only_on = frozenset([self.crashes_on])
+        return replace(quirks, crashes=bool(self.crashes_on), crash=self.crash, only_on=only_on)
 
 
 LINES = (
     Line("lmsysorg/sglang:v0.5.17-cu130", "lmsysorg/sglang:v0.5.19-cu130", 0),
-    Line("vllm/vllm-openai:v0.27.1", "vllm/vllm-openai:v0.28.0", 3),
-    Line("lmsysorg/sglang:v0.5.17-cu129", "lmsysorg/sglang:v0.5.19-cu129", 7, frozenset({"gb300"})),
+    Line("vllm/vllm-openai:v0.27.1", "vllm/vllm-openai:v0.28.0", 3, "gb200", HANG),
+    Line("lmsysorg/sglang:v0.5.17-cu129", "lmsysorg/sglang:v0.5.19-cu129", 7, "gb300"),
     Line(
-        "vllm/vllm-openai:v0.27.1-cu130", "vllm/vllm-openai:v0.28.0-cu130", 11, frozenset({"h200"})
+        "vllm/vllm-openai:v0.27.1-cu130", "vllm/vllm-openai:v0.28.0-cu130", 11, "h200", OLD_DRIVER
     ),
 )
 # What a recipe says, over the defaults, when the next image will not start with it.
@@ -69,11 +81,23 @@ class Member:
     fate: Fate
     flaw: dict[str, Any]
     concurrencies: tuple[int, ...]
+    speed: float = 1
+    """Of the new image, as a multiple of the old one's."""
+    slow_point: tuple[int, float] | None = None
+    """A concurrency at which the new image has another speed, and that speed."""
+
+    @property
+    def is_sound(self) -> bool:
+        return self.fate in ("clean", "repairable")
+
+    def speed_at(self, concurrency: int) -> float:
+        return dict([self.slow_point] if self.slow_point else []).get(concurrency, self.speed)
 
 
 def members(size: int, chance: random.Random) -> list[Member]:
     fates: list[Fate] = ["broken"] * round(size * BROKEN)
     fates += ["repairable"] * round(size * REPAIRABLE)
+    fates += ["regressing"] * round(size * REGRESSING)
     fates += ["clean"] * (size - len(fates))
     chance.shuffle(fates)
     return [_member(f"finch{number:03}", fate, chance) for number, fate in enumerate(fates)]
@@ -85,13 +109,20 @@ def _member(model: str, fate: Fate, chance: random.Random) -> Member:
             (line, hardware)
             for line in LINES
             for hardware in GPUS_PER_NODE
-            if (hardware in line.crashes_on) == (fate == "broken")
+            if (hardware == line.crashes_on) == (fate == "broken")
         ]
     )
     flaw = chance.choice(FLAWS[line.engine]) if fate == "repairable" else {}
     concurrencies = (4, 8, 16, 32, 64)[: chance.randint(2, 5)]
     name = f"{model}-fp8-{hardware}-{line.engine}"
-    return Member(name, model, hardware, line, fate, flaw, concurrencies)
+    speed = chance.uniform(0.98, 1.03)
+    member = Member(name, model, hardware, line, fate, flaw, concurrencies, speed)
+    if fate != "regressing":
+        return member
+    # Each is past klaud's default limit: 5% for a whole sweep, and 10% for one point.
+    if chance.random() < 0.5:
+        return replace(member, speed=chance.uniform(0.75, 0.92))
+    return replace(member, slow_point=(chance.choice(concurrencies), chance.uniform(0.6, 0.85)))
 
 
 def files_of(fleet: list[Member]) -> dict[str, bytes]:
