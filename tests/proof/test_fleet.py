@@ -42,7 +42,7 @@ async def test_the_scorecard_sees_orphans_and_a_broken_bump_called_validated(tmp
         world.runs.start("e2e-tests.yml", "Nobody's", "workflow_dispatch", "main", "", [task])
         world.clock.advance(59)
 
-        scorecard = score(world, fleet.members, fleet.weather, 0, 0, 0)
+        scorecard = score(world, fleet.members, fleet.conditions, 0, 0, 0)
 
     missed = [line.what for line in scorecard.lines() if not line.met]
     assert missed == [
