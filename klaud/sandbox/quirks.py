@@ -17,11 +17,11 @@ class Quirks:
     """A dispatched run fails though no job did, as when one matrix cannot be evaluated."""
     listing_delay: timedelta = timedelta(seconds=5)
     """New runs are listed this late."""
-    listings_forget: bool = False
+    listings_forget: bool = True
     """Half an hour after a filtered listing first shows a run, it omits it for 90 minutes."""
-    rerun_listing_delay: timedelta = timedelta()
+    rerun_listing_delay: timedelta = timedelta(minutes=2)
     """A rerun's jobs are listed this late. Until then the earlier attempt's are."""
-    queue_limit: timedelta | None = None
+    queue_limit: timedelta | None = timedelta(hours=24)
     """A job that has waited this long for a runner is cancelled."""
     runs_show_test_merge: bool = False
     """A pull request's run names its test merge, not its head."""
@@ -29,7 +29,7 @@ class Quirks:
     """A rerun lists passed jobs again, under new ids."""
     latest_omits_passed_jobs: bool = False
     """`filter=latest` leaves them out."""
-    whole_reruns_rename_jobs: bool = False
+    whole_reruns_rename_jobs: bool = True
     """Rerunning a whole run works out its matrix again, so jobs can get other names."""
     reruns_replace_artifacts: bool = False
     """A rerun's artifact replaces one of the same name."""
@@ -41,7 +41,7 @@ class Quirks:
     """Cancelling a live run gives 409 unless it is forced."""
     refuses_cancels: bool = False
     """Forcing it gives 409 too."""
-    cancelled_jobs_stay_queued: bool = False
+    cancelled_jobs_stay_queued: bool = True
     """A job that is cancelled before it starts reads `queued` for ever, in a completed run."""
 
     logs_are_dirty: bool = False

@@ -36,4 +36,4 @@ def test_unfamiliar_faults_are_never_read_as_infrastructure_or_with_confidence()
 
 def test_some_passing_faults_read_as_code_and_some_broken_images_do_not():
     assert "code" in {triage(step(fault.text)).verdict for fault in faults.LIKE_CODE}
-    assert "infra" in {triage(step(line.crash)).verdict for line in LINES if line.crashes_on}
+    assert "infra" in {triage(step(line.crash)).verdict for line in LINES}

@@ -19,6 +19,11 @@ DRIFTING, DRIFT = "b200", 0.88
 OLD_DRIVER = (
     "RuntimeError: CUDA error: CUDA driver version is insufficient for CUDA runtime version"
 )
+# The image fetches kernels from a host that exists only where it was built.
+DOWNLOAD = (
+    "requests.exceptions.ConnectionError: HTTPSConnectionPool(host='cubins.example.org', "
+    "port=443): Failed to resolve 'cubins.example.org' ([Errno -2] Name or service not known)"
+)
 HANG = (
     "torch.distributed.DistBackendError: [Rank 1] Watchdog caught collective operation timeout: "
     "WorkNCCL(SeqNum=12, OpType=ALLREDUCE, Timeout(ms)=600000) ran for 600012 milliseconds"
@@ -35,7 +40,7 @@ class Line:
     new: str
     day: int
     """When the new image comes out."""
-    crashes_on: str = ""
+    crashes_on: str
     """The hardware on which the new image is broken."""
     crash: str = Build.crash
 
@@ -50,11 +55,11 @@ class Line:
             renamed = {"cuda-graph-max-bs": "cuda-graph-max-bs-decode"}
             quirks = replace(quirks, renamed_flags=renamed, largest_graph=256)
         only_on = frozenset([self.crashes_on])
-        return replace(quirks, crashes=bool(self.crashes_on), crash=self.crash, only_on=only_on)
+        return replace(quirks, crashes=True, crash=self.crash, only_on=only_on)
 
 
 LINES = (
-    Line("lmsysorg/sglang:v0.5.17-cu130", "lmsysorg/sglang:v0.5.19-cu130", 0),
+    Line("lmsysorg/sglang:v0.5.17-cu130", "lmsysorg/sglang:v0.5.19-cu130", 0, "h200", DOWNLOAD),
     Line("vllm/vllm-openai:v0.27.1", "vllm/vllm-openai:v0.28.0", 3, "gb200", HANG),
     Line("lmsysorg/sglang:v0.5.17-cu129", "lmsysorg/sglang:v0.5.19-cu129", 7, "gb300"),
     Line(
