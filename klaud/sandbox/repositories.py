@@ -8,7 +8,7 @@ LARGEST_FILE = 5 << 20
 
 
 def sample(name: str = "inferencex") -> dict[str, bytes]:
-    """`inferencex`, `later` (its later layout) or `generic`."""
+    """`inferencex`, `later` (its later layout), `generic`, `build` or `checks`."""
     # Hidden folders do not get into a wheel, so a sample keeps .github without its dot.
     return {
         f".{path}" if path.startswith("github/") else path: content

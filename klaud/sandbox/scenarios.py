@@ -92,7 +92,7 @@ def outage(world: World, image: str) -> None:
 
 def noisy(world: World, image: str) -> None:
     world.release(image)
-    world.cluster.speed = lambda trial: 0.8 if unlucky(trial) and trial.attempt == 1 else 1
+    world.cluster.speed = lambda trial: 0.7 if unlucky(trial) and trial.attempt == 1 else 1
 
 
 def drift(world: World, image: str) -> None:
@@ -136,6 +136,12 @@ SCENARIOS = {
         f"One of {NIGHTLIES} nightlies between two releases made the engine slower.",
         regression,
         config={"experiments": {"control": True, "bisect": True}},
+    ),
+    "build": Scenario(
+        "The pin is a Dockerfile's base image, so the repository's own image is built first.",
+        World.release,
+        sample="build",
+        family="server/Dockerfile",
     ),
     "checks": Scenario(
         "The repository has only pass-or-fail checks on pull requests.",

@@ -28,7 +28,7 @@ class Workflows:
         self._runs, self._cluster = runs, cluster
         self._parsed: dict[tuple[str, ...], dict[str, Family]] = {}
         self._built: dict[str, str] = {}
-        """The commit that each built image came from."""
+        """By digest, the commit that each built image came from."""
         sweep = git.lookup(pulls.main, workflow_path(settings.sweep.workflow))
         wakes_on_ready = bool(sweep) and b"ready_for_review" in sweep.data
         drafts = settings.sweep.drafts
@@ -144,7 +144,7 @@ class Workflows:
         )
 
     def _build(self, commit: str, workflow: str) -> list[Task]:
-        self._built[configured.built_from(commit)] = commit
+        self._built[configured.built_from(commit).partition("@")[2]] = commit
         builds = [self._cluster.catalogue.find(one.image) for one in self._bumped(commit)]
         fails = any(not build or build.breaks_builds for build in builds)
         jobs = configured.Jobs(self._cluster, self._settings, self._document(commit, workflow))
@@ -162,8 +162,8 @@ class Workflows:
     def _image_in(self, given: Inputs, family: Family) -> str:
         """The engine's image: the base of the built one, or an input, or the commit's pin."""
         if given["built"]:
-            source = self._built.get(given["built"])
-            return self.families(source)[family.name].image if source else given["built"]
+            source = self._built[given["built"].rpartition("@")[2]]
+            return self.families(source)[family.name].image
         return given["image"] if "{image}" in given.how.inputs.values() else family.image
 
     def _bumped(self, commit: str) -> list[Family]:
