@@ -135,7 +135,7 @@ class _Matcher:
             (self.form.key(p.identity), p.recipe, p.variant) for p in self.expected.points
         )
         alike = {key: count for (key, _, _), count in reversed(same.most_common())}
-        if not listed:
+        if not any(point.identity for point in self.expected.points):
             # A family that lists no points must repeat those of its baseline.
             self.labels = {key: self.form.label(of[0].identity) for key, of in measured.items()}
             demanded = listed = Counter(self.labels.keys())
