@@ -10,7 +10,7 @@ import aiohttp
 
 from klaud.bot.actions import Action
 from klaud.bot.source import Base, Source
-from klaud.bot.state.store import State, Store
+from klaud.bot.state.store import Store
 from klaud.config.settings import Settings
 from klaud.github.access import Access
 from klaud.github.client import GitHub, Repository
@@ -21,6 +21,7 @@ from klaud.recipes.family import Family
 from klaud.recipes.files import Files
 from klaud.records.bump import Bump
 from klaud.records.ledger import Ledger
+from klaud.records.state import State
 
 
 class Services:

@@ -14,7 +14,6 @@ from klaud.bot.context import Context, Services
 from klaud.bot.dashboard import keep_dashboard
 from klaud.bot.intake import adopt
 from klaud.bot.intake.queue import Backlog, Queue
-from klaud.bot.policy.limits import is_parked
 from klaud.bot.shared import Shared
 from klaud.bot.state.store import BRANCH, Unwritable
 from klaud.bot.turn import Turn, take_turn
@@ -23,6 +22,7 @@ from klaud.errors import InputError, KlaudError, ServiceError
 from klaud.messages import Message, say
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
+from klaud.steering.limits import is_parked
 
 RECHECKS = 10
 

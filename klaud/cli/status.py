@@ -18,11 +18,11 @@ def status(repo: Repo = Path(), as_json: Json = False) -> None:
 
     It reads the state branch and writes nothing. It needs the same variables as `run`.
     """
-    from klaud.bot.policy.admission import Rules
     from klaud.cli.models import BumpSummary, HoldOutput, StatusOutput
     from klaud.cli.runtime import connect, until_stopped
     from klaud.records.ledger import Summary
     from klaud.report.standing import hold_reason
+    from klaud.steering.admission import Rules
 
     async def read() -> tuple[StatusOutput, list[str]]:
         async with connect(repo) as services:

@@ -1,1 +1,1 @@
-"""What maintainers can ask of klaud, and how it answers. Nothing here does I/O."""
+"""What maintainers ask of klaud, and which bumps may start. Nothing here does I/O."""

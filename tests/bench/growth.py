@@ -3,8 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from klaud.bot.state.store import BRANCH, LEDGER, encode
+from klaud.bot.state.store import BRANCH, encode
 from klaud.records.stages import Outcome, Stage
+from klaud.records.state import LEDGER
 from klaud.sandbox import red_run
 from tests.bench import logs
 from tests.bench.commands import plan_cost, triage_cost

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from klaud.bot.state.store import BRANCH, LEDGER, Unreadable, decode, encode, path_of
+from klaud.bot.state.store import BRANCH, Unreadable, decode, encode
 from klaud.records.bump import FORMAT, Bump
 from klaud.records.ledger import Ledger
+from klaud.records.state import LEDGER, path_of
 from klaud.sandbox.job import fresh_job
 from klaud.sandbox.scenarios import FAMILY
 

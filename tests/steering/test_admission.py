@@ -6,8 +6,6 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from klaud.bot.policy.admission import Rules
-from klaud.bot.state.store import State
 from klaud.config.load import parse_settings
 from klaud.errors import InputError
 from klaud.images.reference import Image
@@ -17,8 +15,10 @@ from klaud.recipes.family import Family
 from klaud.records.bump import Bump
 from klaud.records.desk import Desk
 from klaud.records.ledger import Hold, Ledger
+from klaud.records.state import State
 from klaud.sandbox.pulls import MAINTAINER, READER
 from klaud.sandbox.scenarios import FAMILY, NEW_IMAGE
+from klaud.steering.admission import Rules
 from tests.cli.process import klaud
 from tests.steering.people import DAY, MASTER, Person
 

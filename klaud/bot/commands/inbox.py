@@ -9,6 +9,7 @@ from klaud.bot.shared import Shared
 from klaud.github.pulls import Comment
 from klaud.records.ledger import Ledger
 from klaud.steering.answer import answer, look_ups
+from klaud.steering.lapsed import Lapsed
 from klaud.steering.parse import commands_in, may_hold_commands
 from klaud.steering.situation import Heard, Situation
 
@@ -20,32 +21,9 @@ BACKLOG = 50
 
 
 async def forget_lapsed(context: Context, shared: Shared) -> None:
-    """Drops what the desk holds on pull requests that were closed or unlabelled, and on old pins.
-
-    It goes by the desk as read before the listing: a racing pass may have added entries since.
-    """
-    read, families = context.state.ledger.desk, context.base.families
-    label = context.settings.labels.adopt
-    labelled = {number for number, pull in shared.pulls.items() if label in pull.labels}
-    unlabelled, closed = read.judged.keys() - labelled, set(read.pushable) - shared.pulls.keys()
-    done = read.explained.keys() - shared.pulls.keys()
-    outdated = {
-        request.key
-        for name, request in read.requests.items()
-        if name not in families or families[name].image != request.pin
-    }
-
-    def without(ledger: Ledger) -> Ledger:
-        desk = ledger.desk
-        return ledger.with_desk(
-            judged={pr: head for pr, head in desk.judged.items() if pr not in unlabelled},
-            pushable=tuple(pr for pr in desk.pushable if pr not in closed),
-            explained={pr: one for pr, one in desk.explained.items() if pr not in done},
-            requests={name: r for name, r in desk.requests.items() if r.key not in outdated},
-        )
-
-    if unlabelled or closed or done or outdated:
-        await context.amend(without)
+    desk, label = context.state.ledger.desk, context.settings.labels.adopt
+    if lapsed := Lapsed.of(desk, shared.pulls, context.base.families, label):
+        await context.amend(lapsed.dropped_from)
 
 
 async def take_commands(context: Context, shared: Shared) -> None:

@@ -8,21 +8,18 @@ from klaud.bot.intake.claims import sides
 from klaud.bot.source import Base
 from klaud.errors import EditRefused, InputError
 from klaud.github.pulls import PullRequest
-from klaud.images.reference import Image, same_image
+from klaud.images.reference import Image
 from klaud.messages import Message, say
-from klaud.recipes.edits import SetPin, apply_edits
-from klaud.recipes.family import Family
-from klaud.recipes.files import Files
-from klaud.recipes.layouts import Layout
-from klaud.recipes.yamlread import at, load
+from klaud.recipes.edits import apply_edits
 from klaud.records.bump import Bump
 from klaud.records.desk import Reply
 from klaud.records.ledger import Ledger
 from klaud.records.steering import Steering
+from klaud.steering import adoption
 
 
 def asks(context: Context, pull: PullRequest) -> bool:
-    """Whether it carries the label, at a head that klaud has not judged."""
+    """Whether the pull request has the adoption label, and a head that klaud has not tested."""
     labels, judged = context.settings.labels, context.state.ledger.desk.judged
     if not pull.is_open or labels.adopt not in pull.labels or labels.handoff in pull.labels:
         return False
@@ -31,12 +28,12 @@ def asks(context: Context, pull: PullRequest) -> bool:
 
 
 async def adopt(context: Context, number: int) -> Bump | None:
-    """The new record. If there can be none, the pull request is told why."""
+    """Return a bump for the pull request, or queue a reply that says why there is none."""
     pull = await context.github.pulls.get(number)
     if not asks(context, pull):
         return None
     try:
-        found = await _candidate(context, pull)
+        found = await _new_bump(context, pull)
     except InputError as error:
         found = say("steer.unreadable", error=str(error))
     if isinstance(found, Bump):
@@ -55,38 +52,24 @@ async def adopt(context: Context, number: int) -> Bump | None:
     return None
 
 
-async def _candidate(context: Context, pull: PullRequest) -> Bump | Message:
+async def _new_bump(context: Context, pull: PullRequest) -> Bump | Message:
     triage = context.settings.labels.triage
     if pull.from_fork:
         return say("steer.fork", label=triage)
     if pull.base != context.repository.default_branch:
         return say("steer.other-base", branch=context.repository.default_branch)
     before, after = await sides(context, pull)
-    bumped = [
-        family
-        for name, family in after.families.items()
-        if name in before.families and before.families[name].image != family.image
-    ]
-    if len(bumped) != 1:
-        return say("steer.not-one-bump", count=len(bumped), label=triage)
-    [new] = bumped
-    old, target = before.families[new.name], Image.find(new.image)
-    if new.problem:
-        return say("plan.unreadable", file=new.file, problem=new.problem)
-    if not target:
-        return say("steer.not-an-image", image=new.image)
+    found = adoption.bumped_family(before.families, after.families, triage)
+    if isinstance(found, Message):
+        return found
+    new, old, target = found, before.families[found.name], Image.parse(found.image)
     if not context.base.still_pins(old):
         return say("steer.pin-changed")
     if context.state.is_busy(new.name):
-        other = next((c for c in context.state.candidates if c.family.name == new.name), None)
-        if other and other.pr:
-            busy = say("steer.busy", family=new.name, pr=other.pr)
-        else:
-            busy = say("steer.selected", family=new.name, image=other.target if other else "?")
-        return say("steer.both", first=busy, second=say("steer.how-to-ask"))
+        return adoption.busy(new.name, context.state.candidates)
     files = await context.services.source.files(after, new)
     family = after.layout.with_demand(new, files).but(image=old.image)
-    if left := _left_behind(family, target, files, after.layout):
+    if left := adoption.left_behind(family, target, files, after.layout):
         return say("steer.half-bumped", file=left)
     paths = tuple(await context.github.pulls.files(pull.number))
     notices = {}
@@ -103,17 +86,6 @@ async def _candidate(context: Context, pull: PullRequest) -> Bump | Message:
         pr_url=pull.url,
         steering=Steering(adopted=True, may_push=may_push, notices=notices),
     )
-
-
-def _left_behind(family: Family, target: Image, files: Files, layout: Layout) -> str | None:
-    """A file that has the old image in a place where klaud's own bump would write the new."""
-    whole = family.but(recipes=(*family.recipes, *family.shared_recipes))
-    for edit in layout.image_edits(whole, files, target):
-        if isinstance(edit, SetPin):
-            written = at(load(files.read(edit.file), edit.file), edit.path)
-            if same_image(str(written), family.image) and not same_image(str(written), str(target)):
-                return edit.file
-    return None
 
 
 async def _beyond_image(

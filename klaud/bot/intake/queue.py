@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from klaud.bot.context import Context
 from klaud.bot.intake.claims import read_claims
 from klaud.bot.intake.select import planner, registries, remember
-from klaud.bot.policy.admission import Rules, gives_way
 from klaud.bot.shared import Shared
 from klaud.images.reference import Image
 from klaud.messages import Message, say
@@ -16,6 +15,7 @@ from klaud.planning.planner import Planner
 from klaud.recipes.family import Family
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
+from klaud.steering.admission import Rules, gives_way
 from klaud.steering.claims import Claimed
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from klaud.bot.actions import Action, end, wait, wait_at_most
-from klaud.bot.policy.limits import Occupancy, next_day, overspent
 from klaud.bot.policy.snapshot import Snapshot
-from klaud.bot.state.store import State
 from klaud.images.details import TagState
 from klaud.messages import Message, say
 from klaud.records.bump import Bump
 from klaud.records.stages import Awaits, Outcome
+from klaud.records.state import State
 from klaud.remedies.holds import cluster_pause
+from klaud.steering.limits import Occupancy, next_day, overspent
 
 
 def held_by_pause(

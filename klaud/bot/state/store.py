@@ -8,7 +8,6 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypeVar
 
@@ -18,13 +17,12 @@ from klaud.bot.state import migrations
 from klaud.errors import KlaudError
 from klaud.github.errors import Forbidden, Protected, ReadOnly, Refused, Unanswered
 from klaud.github.git import Git, blob_id
-from klaud.records.bump import FORMAT, Bump, slug
+from klaud.records.bump import FORMAT, Bump
 from klaud.records.ledger import Ledger
+from klaud.records.state import LEDGER, LIVE, State, path_of
 from klaud.values import Value
 
 BRANCH = "klaud/state"
-LIVE = "live"
-LEDGER = f"{LIVE}/ledger.json"
 TRIES = 5
 # GitHub lists 1,000 files of a folder.
 MOST_LIVE = 990
@@ -43,30 +41,6 @@ class Unreadable(KlaudError):
 
 class Unwritable(KlaudError):
     """GitHub lets klaud store nothing, so no bump can move."""
-
-
-@dataclass
-class State:
-    candidates: list[Bump] = field(default_factory=list)
-    ledger: Ledger = field(default_factory=Ledger)
-    unreadable: dict[str, str] = field(default_factory=dict)
-    """Why each such record could not be opened, by path."""
-    exists: bool = True
-    """Whether there is a state branch."""
-
-    @property
-    def has_ledger(self) -> bool:
-        """False if it could not be opened, and `ledger` only stands in for it."""
-        return LEDGER not in self.unreadable
-
-    def is_busy(self, family: str) -> bool:
-        live = any(candidate.family.name == family for candidate in self.candidates)
-        return live or path_of(family) in self.unreadable
-
-
-def path_of(family: str) -> str:
-    """One path per family: creating the file is the claim on it."""
-    return f"{LIVE}/bump-{slug(family)}.json"
 
 
 def encode(record: Value) -> bytes:

@@ -4,40 +4,42 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 
-from klaud.bot.state.store import State
 from klaud.config.settings import Settings
 from klaud.messages import Message, say
 from klaud.recipes.family import Family
 from klaud.records.bump import Bump
 from klaud.records.desk import hours_by_day
 from klaud.records.stages import Awaits
+from klaud.records.state import State
 
 STANDING_ASIDE = frozenset({Awaits.CAPACITY, Awaits.SLOT, Awaits.CLUSTER})
 
 
-def is_parked(candidate: Bump) -> bool:
-    """It waits for a person or a cluster with nothing running, and so gives up its place."""
-    wait = candidate.wait
+def is_parked(bump: Bump) -> bool:
+    """Whether it waits for a person or a cluster with nothing running, and so holds no place."""
+    wait = bump.wait
     return wait is not None and (wait.deadline is None or wait.awaits in STANDING_ASIDE)
 
 
 class Occupancy:
+    """How many places the live bumps take, in all and on each cluster."""
+
     def __init__(self, live: Iterable[Bump], settings: Settings, now: datetime) -> None:
         self._limits = settings.limits
         self._total = 0
         self._by_cluster = Counter[str]()
         self._jammed = set[str]()
         stuck = 0
-        for candidate in live:
-            wait, clusters = candidate.wait, candidate.family.clusters
-            if candidate.ending or is_parked(candidate):
+        for bump in live:
+            wait, clusters = bump.wait, bump.family.clusters
+            if bump.ending or is_parked(bump):
                 continue
             self._by_cluster.update(clusters)
             long_ago = now - settings.waits.stall
             if wait and wait.awaits == Awaits.RUNNER and wait.since < long_ago:
                 # Jobs that no runner takes hold up their own cluster, and no other.
                 self._jammed.update(clusters)
-            elif candidate.error and candidate.timeline[-1].began < long_ago:
+            elif bump.error and bump.timeline[-1].began < long_ago:
                 stuck += 1
             else:
                 self._total += 1

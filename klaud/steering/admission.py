@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from klaud.bot.policy.limits import Occupancy, next_day, overspent
-from klaud.bot.state.store import State, path_of
 from klaud.config.settings import Settings
 from klaud.images.reference import same_image
 from klaud.messages import say
@@ -12,9 +10,11 @@ from klaud.planning.choice import Admission, Choice, Obstacle, Status
 from klaud.recipes.family import Family
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
+from klaud.records.state import State, path_of
 from klaud.remedies.holds import reason_to_hold
 from klaud.report.figures import day_and_time
 from klaud.report.standing import hold_reason
+from klaud.steering.limits import Occupancy, next_day, overspent
 from klaud.steering.versions import is_version
 
 
