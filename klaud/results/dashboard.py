@@ -51,7 +51,7 @@ class Dashboard:
     async def _names(self, prefix: str) -> list[str]:
         """The model names that the API's description lists, those most like `prefix` first."""
         description = await self._get(
-            f"{self._base.rpartition('/')[0]}/openapi.json", 400, 403, 404
+            f"{self._base.rpartition('/')[0]}/openapi.json", 400, 401, 403, 404
         )
         route = f"{urlsplit(self._base).path}/benchmarks"
         names = [

@@ -44,7 +44,10 @@ def hold_of(story):
     return hold.until - hold.since
 
 
-@pytest.mark.parametrize("name", FLAKES)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] * (name != "no memory")) for name in FLAKES],
+)
 async def test_a_flake_edits_nothing_and_teaches_nothing(stage, name):
     story, first, second = await siblings(stage)
     story.world.cluster.fault = once(FLAKES[name], "smoke" if "mirror" in name else "sweep")
@@ -69,6 +72,7 @@ def needs_less_memory(family):
     return fault
 
 
+@pytest.mark.slow
 async def test_a_lesson_is_dropped_when_a_sibling_passes_without_it(stage):
     story, first, second = await siblings(stage)
     story.world.cluster.fault = needs_less_memory(first.family)
@@ -82,6 +86,7 @@ async def test_a_lesson_is_dropped_when_a_sibling_passes_without_it(stage):
 
 
 @pytest.mark.parametrize(("days", "taught"), [(1, True), (15, False)])
+@pytest.mark.slow
 async def test_a_lesson_lapses(stage, days, taught):
     config = {"preflight": {"enabled": False}, "limits": {"open": 1}}
     story, first, second = await siblings(stage, config=config, removed_flags={"max-num-seqs"})
@@ -106,6 +111,7 @@ async def test_established_blame_holds_the_family_for_a_month_and_its_siblings_f
     assert second.record
 
 
+@pytest.mark.slow
 async def test_a_failure_on_a_cluster_that_was_never_cleared_holds_briefly_and_no_sibling(stage):
     story, first, second = await siblings(stage)
     story.world.cluster.fault = lambda trial: raised("ValueError: the quota service said no")
@@ -127,6 +133,7 @@ OLD_DRIVER = raised(
 @pytest.mark.parametrize(
     "fault", [CRASH, OLD_DRIVER, FLAKES["a host is down"]], ids=["blamed", "driver", "outage"]
 )
+@pytest.mark.slow
 async def test_no_hold_keeps_a_newer_image_from_being_offered(stage, fault):
     story, first = await siblings(stage, 1)
     story.world.cluster.fault = lambda trial: fault if trial.family.image.startswith(VLLM) else None
@@ -140,6 +147,7 @@ async def test_no_hold_keeps_a_newer_image_from_being_offered(stage, fault):
     assert first.record.outcome == "validated"
 
 
+@pytest.mark.slow
 async def test_an_image_whose_error_reads_like_infrastructure_is_not_tried_week_after_week(stage):
     story, first = await siblings(stage, 1, config={"experiments": {"control": True}})
     story.world.cluster.fault = lambda t: OLD_DRIVER if t.family.image.startswith(VLLM) else None

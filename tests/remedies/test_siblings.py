@@ -39,7 +39,11 @@ DNS = failure("Could not resolve host", verdict="infra", retry=True, category="n
 
 def crashed(name, at=START):
     attempt = Attempt(purpose=Purpose.SMOKE, state="failed", triage=RunTriage(failures=(CRASH,)))
-    return bump(name, attempt, at=at).ended(Outcome.INCOMPATIBLE, say("x"), at)
+    return (
+        bump(name, attempt, at=at)
+        .ended(Outcome.INCOMPATIBLE, say("x"), at)
+        .with_ending(blamed=True)
+    )
 
 
 def retrying(name, state="open", at=START, failed=DNS):
