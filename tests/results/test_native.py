@@ -226,7 +226,11 @@ def test_what_a_tool_writes_beside_its_report_is_left_alone(compared):
         "samples_gsm8k_1.jsonl": "{}",
     }
 
-    assert verdict(compared(files, files)) == "passed"
+    files |= {"phases/warmup/profile_export_aiperf.json": aiperf(speed=0.1), ".ready.json": "{}"}
+
+    comparison = compared(files, files)
+
+    assert (verdict(comparison), len(comparison.rows)) == ("passed", 1)
 
 
 async def test_of_a_run_of_several_families_the_artifacts_that_name_this_one_count():

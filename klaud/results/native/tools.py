@@ -11,9 +11,15 @@ from klaud.results.native.columns import MILLISECONDS
 Row = dict[str, Any]
 # What these tools and lm-eval write beside their report: requests, telemetry, other formats.
 BY_PRODUCTS = re.compile(
-    r"(?:^|/)(?:(?:inputs|outputs|mlflow_export)\.json|samples_.*\.jsonl|\._.*"
-    r"|profile_export(?:_raw|_network_latency)?\.jsonl?|(?:server_metrics|gpu_telemetry)_export\..*)$"
-    r"|(?:\.pytorch|_timeslices)\.(?:json|csv)$"
+    r"""(?x) (?:^|/) (?:
+        (?:inputs|outputs|phase_manifest|mlflow_export)\.json
+        | profile_export(?:_raw|_network_latency)?\.jsonl?
+        | (?:server_metrics|gpu_telemetry)_export\.\w+
+        | phases/[^/]+/profile_export[^/]*
+        | samples_[^/]*\.jsonl
+        | [^/]*(?:\.pytorch|_timeslices)\.\w+
+        | \.[^/]*
+    )$"""
 )
 PERF_LATENCIES = {
     "ttft": "time_to_first_token",
