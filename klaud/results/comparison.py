@@ -139,6 +139,10 @@ class Comparison(Value):
     footnotes: tuple[Message, ...] = ()
     dataset_assumed: bool = False
     """Whether some delta rests on a baseline whose dataset could not be read."""
+    image_assumed: bool = False
+    """Whether the baseline names no image."""
+    empty_controls: int = 0
+    """How many controls measured nothing that could be compared."""
     chart: str | None = None
     """Its URL."""
 

@@ -96,10 +96,10 @@ class _Matcher:
             unread=len(self.results.problems),
             footnotes=(
                 *self.results.problems[:MOST_MESSAGES],
-                *[say("results.image-assumed")] * self.baseline.image_assumed,
                 *map(say, self.form.footnotes(self.expected.demanded)),
             ),
             dataset_assumed=self.dataset_assumed,
+            image_assumed=self.baseline.image_assumed,
         )
 
     def _shortfall(self) -> Shortfall:

@@ -118,7 +118,8 @@ async def _download(github: GitHub, artifact: Artifact, engine: Engine) -> list[
         if await github.actions.download_artifact(artifact.id, file, LARGEST) is None:
             return []
         file.seek(0)
-        first = {one.version: one for one in reversed([*stated_in(artifact.name, file, engine)])}
+        found = list(stated_in(artifact.name, file, engine))
+    first = {(one.version, one.of_dynamo): one for one in reversed(found)}
     return list(first.values())
 
 
@@ -129,6 +130,8 @@ def stated_in(name: str, file: IO[bytes], engine: Engine) -> Iterator[Stated]:
         text, where = log.read(START).decode(errors="replace"), clipped(path.rpartition("/")[2])
         if FINGERPRINT.search(path):
             with suppress(*MALFORMED):
-                yield Stated(clipped(json.loads(text)["frameworks"][engine.module]), where)
+                installed = json.loads(text)["frameworks"]
+                yield Stated(clipped(installed[engine.module]), where)
+                yield Stated(clipped(installed["dynamo"]), where, of_dynamo=True)
         else:
             yield from (Stated(clipped(one), where) for one in engine.stated_versions(text))

@@ -49,6 +49,7 @@ def evidence(comparison: Comparison) -> Message:
         days = comparison.baseline_days
         key = "undated" if days is None else "recent" if days < 2 else "aged"
         sentences.append(say(f"results.baseline-{key}", days=days or 0))
+        sentences += [say("results.image-assumed")] * comparison.image_assumed
     if repeated := [row for row in rows if any(one.run == "confirm" for one in row.repeats)]:
         sentences.append(say("results.repeated", count=len(repeated), total=len(rows)))
     if controlled:

@@ -17,6 +17,8 @@ from klaud.results.verdict import MANY_POINTS, judge, overall
 
 CONTROL_POINTS = 3
 """The fewest whose median outvotes one outlier, and so can speak for the whole cluster."""
+MOST_EMPTY = 2
+"""After this many controls with no usable result, another would only waste GPUs."""
 CLEAR = 0.3
 """One measurement decides a probe within this share of the gap between a good and a bad image."""
 
@@ -49,6 +51,10 @@ def with_repeat(
 
 def needs_control(comparison: Comparison, settings: Settings) -> bool:
     """Whether running the old image could change the verdict, or give it a baseline."""
+    if comparison.empty_controls >= MOST_EMPTY:
+        return False
+    if comparison.evals and not comparison.rows:
+        return comparison.full and comparison.is_blind and settings.baseline.source == "control"
     return bool(_in_doubt(comparison, settings, _cheapest_first(comparison.rows, ())))
 
 
@@ -83,11 +89,13 @@ def with_control(comparison: Comparison, control: Comparison, settings: Settings
         else remark
         for remark in comparison.uncompared
     ]
+    is_useful = any(old for _, old in _paired(comparison, control)) or evals != [*comparison.evals]
     replaced = comparison.but(
         rows=tuple(rows),
         evals=tuple(evals),
         uncompared=tuple(remark for remark in uncompared if remark.points),
         drift=drift,
+        empty_controls=comparison.empty_controls + (not is_useful),
         dataset_assumed=comparison.dataset_assumed and not all(row.controls for row in rows),
     )
     return judge(replaced, settings.regression)

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from klaud.engines.origin import ExpectedVersion, expected_version
-from klaud.images.details import Details
+from klaud.engines.origin import ExpectedVersion, expected_version, version_of
 from klaud.images.reference import Image
+from klaud.images.tags import Tag
 from klaud.known.engines import ENGINES, title_of
 from klaud.messages import Message, say
 from klaud.recipes.family import Family
@@ -28,6 +28,8 @@ class Stated:
 
     version: str
     file: str
+    of_dynamo: bool = False
+    """It is Dynamo's version, by which Dynamo's own images are tagged."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,16 @@ class Target:
     family: Family
     image: Image
     unmoved: Sequence[UnmovedPin] = ()
-    details: Details | None = None
 
-    def fit(self, version: str) -> Fit:
+    def fit(self, stated: Stated) -> Fit:
         engine, old_image = self.family.engine, Image.find(self.family.image)
-        new = expected_version(engine, self.image, self.details)
+        version = stated.version
+        if stated.of_dynamo:
+            # A recipe may install another Dynamo, so a difference proves nothing.
+            tags = [Tag.parse(image.tag).release for image in (self.image, old_image) if image]
+            is_own = "dynamo" in self.image.path and tags.count(version_of(version)) == 1
+            return "new" if is_own and tags[0] and tags[0] == version_of(version) else "unknown"
+        new = expected_version(engine, self.image)
         old = expected_version(engine, old_image) if old_image else None
         if not new:
             return "unknown"
@@ -66,7 +73,7 @@ def with_versions(
 ) -> Comparison:
     """Adds what the servers said of themselves. `stated` has a key for each recipe that ran."""
     engine, tag = title_of(target.family.engine), target.image.tag
-    fits = {one: target.fit(one.version) for found in stated.values() for one in found}
+    fits = {one: target.fit(one) for found in stated.values() for one in found}
     proven = [recipe for recipe, found in stated.items() if any(fits[s] == "new" for s in found)]
     wrong = {one.version: one for one, fit in reversed(fits.items()) if fit == "other"}
     doubts = {pin: None for r in stated if r not in proven for pin in target.pins_of(r)}
@@ -81,7 +88,7 @@ def with_versions(
     check = EngineCheck(
         engine=engine,
         verdict="mismatch" if wrong else "unproven" if doubts else "accepted",
-        versions=tuple(sorted({one.version for one in fits}))[:MOST_MESSAGES],
+        versions=tuple(sorted({one.version for one in fits if not one.of_dynamo}))[:MOST_MESSAGES],
         recipes=len(stated),
         matching=sum(any(fits[s] in ("new", "either") for s in found) for found in stated.values()),
     )

@@ -268,3 +268,13 @@ def test_the_summary_gives_gains_too():
         "Against the old image: total throughput +4.5% (-1.0% to +10.0%), mean TTFT -5.0%, "
         "mean TPOT +0.0%. Evals: gsm8k no worse."
     )
+
+
+def test_controls_that_measure_nothing_are_not_asked_for_again_and_again():
+    config = settings_for("baseline: {source: control}")
+    result, asked = sweep(0, 0, date=None), 0
+
+    while trials.needs_control(result, config):
+        result, asked = trials.with_control(result, Comparison(), config), asked + 1
+
+    assert asked == trials.MOST_EMPTY

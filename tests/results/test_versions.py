@@ -16,7 +16,7 @@ from klaud.results.expected import Expected
 from klaud.results.matching import compare
 from klaud.results.measurements import Baseline
 from klaud.results.serverlogs import check_versions
-from klaud.results.versions import Target
+from klaud.results.versions import Stated, Target
 from tests.results.rows import Uploads, point, row, said
 
 OLD, NEW = "vllm/vllm-openai:v0.27.1", "vllm/vllm-openai:v0.28.0"
@@ -171,4 +171,18 @@ async def test_the_check_can_be_turned_off():
     ],
 )
 def test_a_version_is_held_against_a_tag_only_where_the_tag_is_the_engine_s(old, new, stated, fit):
-    assert Target(FAMILY.but(image=old), Image.parse(new)).fit(stated) == fit
+    assert Target(FAMILY.but(image=old), Image.parse(new)).fit(Stated(stated, "server.log")) == fit
+
+
+@pytest.mark.parametrize(
+    ("path", "stated", "fit"),
+    [
+        ("nvidia/ai-dynamo/vllm-runtime", "0.9.0", "new"),
+        ("nvidia/ai-dynamo/vllm-runtime", "0.8.0", "unknown"),
+        ("vllm/vllm-openai", "0.9.0", "unknown"),
+    ],
+)
+def test_dynamo_s_version_can_show_that_its_own_new_image_ran(path, stated, fit):
+    target = Target(FAMILY.but(image=f"{path}:0.8.0"), Image.parse(f"{path}:0.9.0"))
+
+    assert target.fit(Stated(stated, "fingerprint_agg_w0.json", of_dynamo=True)) == fit

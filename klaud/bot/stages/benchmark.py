@@ -6,6 +6,7 @@ from klaud.bot.policy.follow import retry
 from klaud.bot.policy.points import required_points
 from klaud.bot.policy.snapshot import Snapshot, uses_gpus, workflow_of
 from klaud.bot.stages import run as run_stage
+from klaud.bot.stages.situation import under_edits
 from klaud.github.actions import Job, Run
 from klaud.messages import say
 from klaud.recipes.jobnames import JobKind, kind_of, points_in, runs_eval
@@ -17,7 +18,9 @@ from klaud.results.comparison import Comparison
 from klaud.results.expected import Expected
 from klaud.results.matching import compare
 from klaud.results.measurements import Baseline
+from klaud.results.serverlogs import check_versions
 from klaud.results.trials import lost_points
+from klaud.results.versions import Target
 
 
 async def step(context: Context, bump: Bump, seen: Snapshot) -> Action:
@@ -30,12 +33,22 @@ async def read(context: Context, bump: Bump, seen: Snapshot, run: Run) -> Bump:
     results, expected = await collect(context.github, run, form), expectation(bump, seen, run)
     # A repository with ordinary checks need not upload results, unless its config says it does.
     optional = settings.sweep.trigger == "checks" and "results" not in settings.model_fields_set
-    if optional and not (results.measurements or results.scores or results.problems):
-        return bump.with_current(comparison=None)
+    if optional and not (results.measurements or results.scores or results.causes - {"unknown"}):
+        unread = () if bump.experimenting else tuple(results.problems[:3])
+        return bump.with_current(comparison=None, evidence=unread)
     smokes = [a.comparison for a in bump.attempts[-2:] if a.purpose == Purpose.SMOKE]
     smoke = smokes[-1] if smokes and attempt.purpose == Purpose.SWEEP else None
     baseline = bump.baseline or Baseline(image=family.image)
-    return bump.with_current(comparison=compare(expected, results, baseline, form, settings, smoke))
+    comparison = compare(expected, results, baseline, form, settings, smoke)
+    # A built image may install another engine than its base has.
+    if not bump.experimenting and not settings.build:
+        base = await under_edits(context, bump)
+        unmoved = base.base.layout.unmoved_pins(family, await base.files(family), bump.image)
+        target = Target(family, bump.image, unmoved)
+        comparison = await check_versions(
+            comparison, target, results, context.github, run, settings
+        )
+    return bump.with_current(comparison=comparison)
 
 
 def expectation(bump: Bump, seen: Snapshot, run: Run) -> Expected:

@@ -68,12 +68,15 @@ def evidence_of(bump: Bump, settings: Settings) -> tuple[Message, ...]:
     comparison = bump.attempt.comparison or Comparison()
     open_doubts = {
         Purpose.CONFIRM: comparison.needs_confirming,
-        Purpose.CONTROL: bump.steering.control or bool(comparison.regressions),
+        Purpose.CONTROL: bump.steering.control
+        or bool(comparison.regressions)
+        or (comparison.is_blind and settings.baseline.source == "control"),
     }
     why = [
         _obstacle(bump, settings, purpose) for purpose, is_open in open_doubts.items() if is_open
     ]
-    return evidence(comparison), *{str(one): one for one in why if one}.values()
+    unread = () if bump.attempt.comparison else bump.attempt.evidence
+    return evidence(comparison), *unread, *{str(one): one for one in why if one}.values()
 
 
 def decide(bump: Bump, seen: Snapshot) -> Action:
