@@ -1,14 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/pip --quiet --disable-pip-version-check
+# Twice quiet shows errors only. pip warns once for each package that an extra index lacks.
+PIP := $(BIN)/pip -qq --disable-pip-version-check
 OPENAPI := 24.0.0
 
-.PHONY: install demo fleet test test-slow proof bench tools lint format generate
+.PHONY: install demo fleet test test-slow proof bench tools lint format generate lock
 
 install: .venv/installed
 
 # Unlike an ordinary install, an editable one compiles nothing.
 .venv/installed: pyproject.toml constraints.txt
+	@echo "Installing klaud and its development tools into .venv"
 	$(PYTHON) -m venv .venv
 	$(PIP) install -c constraints.txt -e '.[dev]'
 	$(BIN)/python -m compileall -q klaud
@@ -36,8 +38,9 @@ bench: install
 	@$(BIN)/python -m tests.bench $(ONLY) --wheels $(WHEELS)
 
 # The action installs from these under act, so that the tests themselves need no network.
-.tools/wheels/fetched: .venv/installed
+.tools/wheels/fetched: .venv/installed action/pass.txt
 	$(PIP) download -c constraints.txt --dest $(@D) . setuptools
+	$(PIP) download --no-deps --dest $(@D) -r action/pass.txt
 	touch $@
 
 tools: .tools/bin/act .tools/bin/docker-registry .tools/openapi/api.github.com.json
@@ -76,3 +79,17 @@ format: install
 # klaud.schema.json, docs/configuration.md and this repository's own klaud workflows.
 generate: install
 	$(BIN)/python -m klaud.install.generate
+
+LOCK := .tools/uv/bin/uv pip compile --quiet pyproject.toml --constraints constraints.txt \
+	--excludes action/unused.txt --python-version 3.11 --python-platform linux \
+	--only-binary :all: --generate-hashes --no-header --no-annotate
+
+# The pins and hashes that the action installs. Run it after a change to the dependencies.
+lock: .tools/uv/bin/uv
+	$(LOCK) --output-file action/pass.txt
+	$(LOCK) --output-file action/llm.txt --extra llm \
+		$$(sed -n 's/^\(.*\)==.*/--no-emit-package \1/p' action/pass.txt)
+
+.tools/uv/bin/uv:
+	$(PYTHON) -m venv .tools/uv
+	.tools/uv/bin/pip -qq --disable-pip-version-check install uv

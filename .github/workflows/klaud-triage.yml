@@ -18,7 +18,7 @@ jobs:
       github.event.workflow_run.conclusion != 'skipped' &&
       github.event.workflow_run.event != 'workflow_dispatch' &&
       !startsWith(github.event.workflow_run.head_branch, 'klaud/bump-')
-    runs-on: ubuntu-latest
+    runs-on: ${{ vars.KLAUD_RUNNER || 'ubuntu-latest' }}
     permissions:
       actions: read # jobs, logs and artifacts; a rerun needs `write`
       checks: read # why a job was cancelled or lost
@@ -31,7 +31,7 @@ jobs:
         github.event.workflow_run.head_repository.id }}-${{ github.event.workflow_run.head_branch }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           ref: ${{ github.event.repository.default_branch }}
           persist-credentials: false

@@ -80,6 +80,7 @@ def run(
     except KlaudError as error:
         page.write_failure(error)
         raise
+    RunOutput.of(latest).tell_workflow()
     if as_json:
         RunOutput.of(latest).show()
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-from klaud.cli.output import print_json
+from klaud.cli.output import print_json, set_step_outputs
 
 if TYPE_CHECKING:
     from klaud.bot.loop import Pass
@@ -159,6 +159,14 @@ class RunOutput(Output):
             links=result.links,
             notes=result.notes,
             problems=result.problems,
+        )
+
+    def tell_workflow(self) -> None:
+        """Sets the action's outputs."""
+        fields = {"family", "target", "pr", "stage", "outcome"}
+        set_step_outputs(
+            bumps=[bump.model_dump(include=fields) for bump in self.candidates],
+            validated=[bump.pr for bump in self.candidates if bump.outcome == "validated"],
         )
 
 

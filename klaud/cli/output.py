@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+from pathlib import Path
 from typing import Any
 
 
@@ -33,3 +34,10 @@ def print_line(value: object = "") -> None:
 def print_json(value: Any) -> None:
     clear_progress()
     print(json.dumps(value, indent=2, ensure_ascii=False).replace("##[", "##\\u005b"))
+
+
+def set_step_outputs(**values: object) -> None:
+    """In a workflow, sets the step's outputs. As JSON, a value cannot run into a second line."""
+    if name := os.environ.get("GITHUB_OUTPUT"):
+        with Path(name).open("a") as file:
+            file.writelines(f"{key}={json.dumps(value)}\n" for key, value in values.items())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from klaud.cli.options import Json, Repo
-from klaud.cli.output import print_line, show_progress
+from klaud.cli.output import print_line, set_step_outputs, show_progress
 from klaud.errors import InputError, KlaudError
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ def triage(
         failures = _from_disk(paths or [], repo)
     else:
         failures, facts = _from_github(run, repo, comment=comment, rerun=rerun)
+    set_step_outputs(verdicts=sorted({failure.verdict for failure in failures}))
     if as_json:
         from klaud.cli.tool_models import TriageOutput
 

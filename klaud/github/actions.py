@@ -14,6 +14,8 @@ from klaud.github.transport import Transport, unless
 from klaud.values import Value
 
 FAILED = frozenset({"failure", "timed_out", "startup_failure"})
+# The workflow that passes on events to klaud, and its job. Both show among a pull request's checks.
+WAKE_WORKFLOW, WAKE_JOB = "klaud-wake.yml", "Wake klaud"
 TEST_MERGE = re.compile(r"Merge ([0-9a-f]{40}) into [0-9a-f]{40}")
 
 
@@ -76,6 +78,8 @@ class Job(Value):
     started_at: datetime | None
     completed_at: datetime | None
     failed_step_ended_at: datetime | None = None
+    labels: tuple[str, ...] = ()
+    """What its `runs-on` asked for."""
 
     @property
     def completed(self) -> bool:
@@ -97,6 +101,7 @@ class Job(Value):
             failed_step=failed[0]["name"] if failed else None,
             failed_step_ended_at=failed[0].get("completed_at") if failed else None,
             runner=raw["runner_name"] or None,
+            labels=raw.get("labels") or (),
             url=raw["html_url"] or "",
             started_at=raw["started_at"],
             completed_at=raw["completed_at"],
@@ -200,14 +205,15 @@ class Actions:
         return sorted(map(Run.parse, found), key=lambda run: (run.created_at, run.id))
 
     async def commit_runs(self, commit: str) -> list[Run]:
-        """The runs of every workflow on a commit, oldest first."""
+        """The runs on a commit of every workflow but klaud's own, oldest first."""
         found = await self._http.items(f"{self._base}/runs", "workflow_runs", head_sha=commit)
-        return sorted(map(Run.parse, found), key=lambda run: (run.created_at, run.id))
+        runs = [run for run in map(Run.parse, found) if run.workflow != WAKE_WORKFLOW]
+        return sorted(runs, key=lambda run: (run.created_at, run.id))
 
     async def check_runs(self, commit: str) -> list[Check]:
-        """The latest of each check run on a commit. A private repository needs `checks: read`."""
+        """The latest of each check run on a commit, klaud's own aside. It needs `checks: read`."""
         found = await self._http.items(f"{self._repo}/commits/{commit}/check-runs", "check_runs")
-        return [Check.parse_check_run(raw) for raw in found]
+        return [Check.parse_check_run(raw) for raw in found if raw["name"] != WAKE_JOB]
 
     async def statuses(self, commit: str) -> list[Check]:
         """The latest of each status on a commit. A private repository needs `statuses: read`."""

@@ -36,7 +36,7 @@ class Declared:
 
     @property
     def required_inputs(self) -> list[str]:
-        """Those without which GitHub refuses a dispatch."""
+        """The inputs without which GitHub refuses a dispatch."""
         return [
             name
             for name, spec in self.inputs.items()
@@ -53,11 +53,21 @@ class Declared:
         return any("labeled" in listed(at(self.triggers, [event, "types"])) for event in events)
 
     @property
+    def checks_pull_requests(self) -> bool:
+        """Whether a new commit on any pull request's branch can start it."""
+        for event in self.triggers.keys() & {"pull_request", "pull_request_target"}:
+            types = listed(at(self.triggers, [event, "types"]))
+            if not types or {"opened", "synchronize", "ready_for_review"} & set(types):
+                return True
+        only_some = any(at(self.triggers, ["push", key]) for key in ("branches", "tags"))
+        return "push" in self.triggers and not only_some
+
+    @property
     def follows(self) -> list[str]:
         """The patterns under `workflow_run`."""
         return listed(at(self.triggers, ["workflow_run", "workflows"]))
 
 
 def listed(value: object) -> list[str]:
-    """A workflow may write a list of one as a plain string."""
+    """The value as a list of strings. A workflow may write a list of one as a plain string."""
     return [str(item) for item in (value if isinstance(value, list) else [value]) if item]

@@ -3,15 +3,19 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.resources import files
 
 from klaud.config.settings import Settings
+from klaud.config.workflows import Dispatched
 from klaud.errors import InputError
+from klaud.github.actions import WAKE_WORKFLOW
 from klaud.install.declared import Declared
 from klaud.recipes.files import Files
 from klaud.recipes.workflows import workflow_path
 
 MAIN = workflow_path("klaud.yml")
+WAKE = workflow_path(WAKE_WORKFLOW)
 UNPUBLISHED = "OWNER/klaud@REF"
 PUBLISHED = re.compile(
     r"(?P<repository>\w[\w.-]*/[\w.-]+)(?P<folder>(/[\w.-]+)*)@(?P<ref>[\w./-]+)"
@@ -19,7 +23,7 @@ PUBLISHED = re.compile(
 
 
 def templates() -> dict[str, str]:
-    """By the path that each is written to."""
+    """The text of each workflow template, by the path that it is written to."""
     folder = files("klaud.templates") / "workflows"
     found = {workflow_path(file.name): file.read_text("utf-8") for file in folder.iterdir()}
     return {MAIN: found[MAIN]} | dict(sorted(found.items()))
@@ -33,9 +37,10 @@ def checked_action(action: str) -> str:
 
 
 def filled(template: str, action: str, sweeps: Iterable[str], settings: Settings) -> str:
+    """A template with the action, the workflows to follow and the config's labels put in."""
     values = {
         UNPUBLISHED: action,
-        "[SWEEPS]": json.dumps([as_pattern(name) for name in sweeps], ensure_ascii=False),
+        "SWEEPS": ", ".join(json.dumps(as_pattern(name), ensure_ascii=False) for name in sweeps),
         '["LABELS"]': f"[{', '.join(map(in_expression, waking_labels(settings)))}]",
         "'ADOPT'": _literal(settings.labels.adopt),
         "'klaud/'": _literal(settings.branch_prefix),
@@ -48,7 +53,7 @@ def _literal(text: str) -> str:
 
 
 def as_pattern(name: str) -> str:
-    """GitHub reads the names under `workflow_run` as globs."""
+    """Escapes a workflow's name for `workflow_run`, where GitHub reads it as a glob."""
     return re.sub(r"[][*?+!\\]", r"\\\g<0>", name)
 
 
@@ -57,11 +62,33 @@ def in_expression(label: str) -> str:
     return json.dumps(label, ensure_ascii=False).replace("'", "''")
 
 
+def benchmark_workflows(settings: Settings) -> dict[str, Dispatched]:
+    """The workflows that klaud starts, by the name of their config section."""
+    sections = {
+        "build": settings.build,
+        "smoke": settings.smoke if settings.smoke.enabled else None,
+        "sweep": settings.sweep if settings.sweep.trigger != "checks" else None,
+    }
+    return {section: how for section, how in sections.items() if how}
+
+
+def check_workflows(repository: Files) -> list[Declared]:
+    """The repository's own workflows that run on a pull request or on a push to its branch."""
+    found = []
+    for path in sorted(set(repository.glob(workflow_path("*.y*ml"))) - templates().keys()):
+        with suppress(InputError):
+            found.append(Declared.read(repository, path))
+    return [workflow for workflow in found if workflow.checks_pull_requests]
+
+
 def sweep_names(settings: Settings, repository: Files) -> list[str]:
-    """What `workflow_run` calls the smoke and sweep workflows."""
-    paths = (workflow_path(how.workflow) for how in (settings.smoke, settings.sweep))
-    names = (Declared.read(repository, p).name if repository.exists(p) else p for p in paths)
-    return list(dict.fromkeys(names))
+    """The names of the workflows whose ending is news to klaud, as `workflow_run` knows them."""
+    paths = [workflow_path(how.workflow) for how in benchmark_workflows(settings).values()]
+    names = [Declared.read(repository, p).name if repository.exists(p) else p for p in paths]
+    if settings.sweep.trigger == "checks":
+        names += [workflow.name for workflow in check_workflows(repository)]
+    # GitHub refuses an empty list.
+    return list(dict.fromkeys(names)) or [workflow_path(settings.sweep.workflow)]
 
 
 def waking_labels(settings: Settings) -> list[str]:

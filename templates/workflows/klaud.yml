@@ -5,11 +5,9 @@ on: # zizmor: ignore[dangerous-triggers] only the default branch is checked out,
   schedule:
     - cron: "17,47 * * * *"
   workflow_run:
-    workflows: [SWEEPS]
+    # The benchmarks, and klaud-wake.yml, which passes on what people do to pull requests.
+    workflows: [SWEEPS, "klaud wake"]
     types: [completed]
-  # Unlike pull_request, it fires for a pull request that has conflicts.
-  pull_request_target:
-    types: [labeled, unlabeled, closed, synchronize, ready_for_review]
   issue_comment:
     types: [created]
   workflow_dispatch:
@@ -28,25 +26,23 @@ permissions: {}
 jobs:
   pass:
     name: Pass
-    # klaud's own writes are told apart by what they are, never by who made them: its token may be
-    # a maintainer's. Its status labels are not in this list, and its comments start with a marker.
+    # klaud's own comments are known by their marker, not by their author: its token may be a
+    # maintainer's.
     if: >-
       vars.KLAUD_ENABLED != 'false' &&
       github.event.workflow_run.conclusion != 'skipped' &&
-      (!github.event.pull_request || github.event.action == 'closed' ||
-      (github.event.label && contains(fromJSON('["LABELS"]'), github.event.label.name)) ||
-      (!github.event.label && contains(github.event.pull_request.labels.*.name, 'ADOPT'))) &&
       (!github.event.comment || (contains(github.event.comment.body, '/klaud') &&
       !startsWith(github.event.comment.body, '<!-- klaud:')))
-    runs-on: ubuntu-latest
+    runs-on: ${{ vars.KLAUD_RUNNER || 'ubuntu-latest' }}
     permissions:
       contents: read # for the checkout; klaud acts with its own token
-    # On the job, so that an event which is filtered out displaces no waiting pass.
+    # A newer job replaces the one that waits in its group. That loses nothing among events, but a
+    # manual run has inputs, so it shares a group only with its like. Passes may overlap safely.
     concurrency:
-      group: klaud-${{ (inputs.mode == 'dry-run' || inputs.mode == 'doctor') && 'reads' || 'writes' }}
+      group: klaud-${{ inputs.mode || 'event' }}-${{ inputs.family }}
     timeout-minutes: ${{ inputs.mode == 'watch' && 360 || 60 }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           ref: ${{ github.event.repository.default_branch }}
           persist-credentials: false
@@ -58,6 +54,7 @@ jobs:
           private-key: ${{ secrets.KLAUD_APP_PRIVATE_KEY }}
           capacity-key: ${{ secrets.KLAUD_CAPACITY_KEY }}
           model-key: ${{ secrets.KLAUD_MODEL_KEY }}
+          registry-logins: ${{ secrets.KLAUD_REGISTRY_LOGINS }}
           command: ${{ inputs.mode == 'doctor' && 'doctor' || 'run' }}
           watch: ${{ inputs.mode == 'watch' }}
           dry-run: ${{ inputs.mode == 'dry-run' }}

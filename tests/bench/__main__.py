@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.bench import commands, growth, passes, story, wheels
+from tests.bench import action, commands, growth, passes, story, wheels
 
 BENCHMARKS = {
     "help": commands.start_up,
+    "action": action.start_up,
     "triage": commands.triage,
     "plan": commands.plan,
     "preflight": commands.preflight,

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -11,9 +12,9 @@ from klaud.sandbox.world import REPOSITORY
 from tests.install.repository import ACTION, write
 from tests.tools import ROOT, download, program
 
-PUBLISHED = ["action.yml", "pyproject.toml", "constraints.txt", "README.md", "klaud", "templates"]
+PUBLISHED = ["action.yml", "action", "klaud", "templates"]
 
-# GitHub's own two actions cannot be fetched. The first clones; the second is never reached.
+# GitHub's own actions cannot be fetched, so these stand in for them.
 CHECKOUT = """
 name: checkout
 description: Clones the sandbox's repository.
@@ -23,10 +24,7 @@ runs:
   steps:
     - shell: bash
       env: {REF: "${{ inputs.ref }}"}
-      run: |
-        git clone --quiet --branch "$REF" "$ORIGIN" .
-        # One folder for every event, so that klaud is installed once.
-        echo "RUNNER_TEMP=$KEPT" >> "$GITHUB_ENV"
+      run: git clone --quiet --branch "$REF" "$ORIGIN" .
 """
 SETUP_PYTHON = """
 name: setup-python
@@ -34,6 +32,35 @@ description: The tests' own Python is new enough.
 inputs: {python-version: {description: unused}}
 runs: {using: composite, steps: [{shell: bash, run: exit 1}]}
 """
+CACHE = """
+name: cache
+description: Keeps folders under $CACHE, and fails if that does not exist.
+inputs: {key: {description: key}, path: {description: path}}
+outputs: {cache-hit: {description: hit, value: "${{ steps.copy.outputs.hit }}"}}
+runs:
+  using: composite
+  steps:
+    - id: copy
+      shell: bash
+      env: {KEY: "${{ inputs.key }}", FOLDER: "${{ inputs.path }}"}
+      run: |
+        cd "$CACHE"
+        COPY
+"""
+RESTORE = 'if [ -d "$KEY" ]; then cp -rT "$KEY" "$FOLDER"; echo hit=true >> "$GITHUB_OUTPUT"; fi'
+STAND_INS = {
+    "checkout/action.yml": CHECKOUT,
+    "setup-python/action.yml": SETUP_PYTHON,
+    "cache/restore/action.yml": CACHE.replace("COPY", RESTORE),
+    "cache/save/action.yml": CACHE.replace("COPY", 'cp -rT "$FOLDER" "$KEY"'),
+}
+
+
+def github_actions():
+    """The name and commit of each of GitHub's own actions that klaud uses."""
+    files = [ROOT / "action.yml", *ROOT.glob("templates/workflows/*.yml")]
+    text = "".join(file.read_text() for file in files)
+    return set(re.findall(r"uses: actions/([\w-]+)[\w/]*@(\w+)", text))
 
 
 class Act:
@@ -41,8 +68,9 @@ class Act:
         self.world, self.folder = world, folder
         self.secrets, self.variables = secrets, variables
         self._act, self._wheels = program("act"), download("wheels/fetched").parent
-        write(folder, {"checkout/action.yml": CHECKOUT, "setup-python/action.yml": SETUP_PYTHON})
-        for name in ("action", "home", "temp"):
+        self.cache = folder / "cached"
+        write(folder, STAND_INS)
+        for name in ("action", "home", "cached"):
             (folder / name).mkdir()
         for name in PUBLISHED:
             copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
@@ -59,15 +87,12 @@ class Act:
             "GITHUB_GRAPHQL_URL": f"{world.url}/graphql",
             "GITHUB_SERVER_URL": world.url,
             "ORIGIN": world.checkout.parent / "origin.git",
-            "KEPT": folder / "temp",
+            "CACHE": self.cache,
             "PIP_NO_INDEX": "1",
             "PIP_FIND_LINKS": self._wheels,
         }
-        actions = {
-            ACTION: folder / "action",
-            "actions/checkout@v5": folder / "checkout",
-            "actions/setup-python@v6": folder / "setup-python",
-        }
+        actions = {f"actions/{name}@{commit}": folder / name for name, commit in github_actions()}
+        actions[ACTION] = folder / "action"
         options = {
             "--env": job,
             "--local-repository": actions,

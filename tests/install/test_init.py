@@ -8,7 +8,7 @@ from klaud.errors import InputError
 from klaud.install.checkout import check_benchmark_workflows
 from klaud.install.declared import Declared
 from klaud.install.scaffold import scaffold
-from klaud.install.workflows import MAIN, templates
+from klaud.install.workflows import MAIN, WAKE, templates
 from klaud.recipes.files import Checkout
 from tests.cli.process import klaud
 from tests.install.repository import ACTION, without_klaud, write
@@ -31,9 +31,10 @@ def test_it_writes_a_short_config_and_workflows_that_follow_the_sweeps(repo):
     assert (made.written, made.unpublished) == ([CONFIG_PATH, *templates()], [])
     assert load_settings(repo).preset == "inferencex"
     assert len((repo / CONFIG_PATH).read_text().splitlines()) < 30
-    for path in templates():
-        assert Declared.read(Checkout(repo), path).follows == ["End-to-End Tests", "Run Sweep"]
+    for path in templates().keys() - {WAKE}:
+        assert Declared.read(Checkout(repo), path).follows[:2] == ["End-to-End Tests", "Run Sweep"]
         assert f"uses: {ACTION}\n" in (repo / path).read_text()
+    for path in templates():
         assert not re.search("OWNER|SWEEPS|LABELS|ADOPT", (repo / path).read_text())
 
 
@@ -50,7 +51,7 @@ def test_it_detects_the_other_layouts(tmp_path, sample, layout, smoke, sweep):
     made = scaffold(tmp_path, ACTION)
 
     assert (made.layout, made.families, made.guessed) == (layout, 2, layout == "generic")
-    assert Declared.read(files, MAIN).follows == [smoke, sweep]
+    assert Declared.read(files, MAIN).follows == [smoke, sweep, "klaud wake"]
     assert {f.status for f in check_benchmark_workflows(load_settings(tmp_path), files)} == {"ok"}
 
 
@@ -97,7 +98,7 @@ def test_the_workflow_fits_an_existing_config_and_awkward_names(repo):
     scaffold(repo, ACTION)
 
     assert Declared.read(Checkout(repo), MAIN).follows[1] == r"\[GPU\] C\+\+: 扫描 ADOPT"
-    condition = yaml.safe_load((repo / MAIN).read_bytes())["jobs"]["pass"]["if"]
+    condition = yaml.safe_load((repo / WAKE).read_bytes())["jobs"]["wake"]["if"]
     assert r"""["bot''s", "klaud-triage", "klaud-handoff", "go: \"all\"",""" in condition
     assert "labels.*.name, 'bot''s')" in condition
 
