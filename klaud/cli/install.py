@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from klaud.cli.options import Json, Repo
-from klaud.cli.output import print_line
+from klaud.cli.output import print_line, set_step_outputs
 from klaud.errors import KlaudError
 
 if TYPE_CHECKING:
@@ -52,6 +52,10 @@ def init(
 
 def doctor(
     repo: Repo = Path(),
+    run: Annotated[
+        int | None,
+        typer.Option(metavar="ID", min=1, help="Only replay this sweep, and list its jobs."),
+    ] = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit 1 if a check fails. Warnings do not count.")
     ] = False,
@@ -60,7 +64,8 @@ def doctor(
     """Check an installation, and name the fix for each fault.
 
     It checks the config, the workflow files and their inputs, the token's login and permissions,
-    the labels, and the registry, baseline and capacity sources. It writes nothing, and needs the
+    the labels, and the registry, baseline and capacity sources. Then it replays the newest green
+    sweep, to see whether klaud understands its jobs and results. It writes nothing, and needs the
     same variables as `run`. Without --strict it exits 0 whatever it finds.
     """
     import os
@@ -87,7 +92,7 @@ def doctor(
     async def work() -> "list[Finding]":
         findings = []
         async with client_session() as session:
-            async for found in examine(repo, settings, os.environ, session, Pace()):
+            async for found in examine(repo, settings, os.environ, session, Pace(), run):
                 findings.append(found)
                 if as_json:
                     continue
@@ -107,6 +112,7 @@ def doctor(
     rows = [worded(finding) for finding in findings]
     cells = [[value or "" for value in row.values()] for row in rows]
     JobSummary().write_table("klaud doctor", ["Result", "Check", "Finding", "Fix"], cells)
+    set_step_outputs(passed=not failures)
     if as_json:
         DoctorOutput.model_validate({"passed": not failures, "checks": rows}).show()
     else:

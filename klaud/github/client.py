@@ -40,7 +40,7 @@ class GitHub:
 
     async def _ask_login(self) -> str:
         if app := self.http.access.app:
-            return await self.http.app_login(app)
+            return f"{(await self.http.get_as_app(app, '/app'))['slug']}[bot]"
         if user := await unless(self.http.get("/user"), 403):
             return str(user["login"])
         # Installation tokens may not read /user, and GraphQL may leave out the suffix.

@@ -50,6 +50,7 @@ class Api(gidgethub.aiohttp.GitHubAPI):
     date: datetime | None = None
     requests_left: int | None = None
     """Of the hourly REST allowance. None on a server that has no limit."""
+    scopes: list[str] | None = None
     _resets_at = 0
     _limits_in_a_row = 0
 
@@ -67,6 +68,8 @@ class Api(gidgethub.aiohttp.GitHubAPI):
     def check(self, reply: aiohttp.ClientResponse, body: bytes) -> None:
         if "date" in reply.headers:
             self.date = parsedate_to_datetime(reply.headers["date"])
+        if "x-oauth-scopes" in reply.headers:
+            self.scopes = reply.headers["x-oauth-scopes"].replace(",", " ").split()
         self._record_limit(reply.headers)
         if (seconds := self._wait_asked(reply, body)) is not None:
             self._limits_in_a_row += 1

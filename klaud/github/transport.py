@@ -78,6 +78,11 @@ class Transport:
             raise Unanswered("GitHub has not said what time it is")
         return self._api.date
 
+    @property
+    def scopes(self) -> list[str] | None:
+        """A classic token's scopes, once GitHub has stated them. None for any other token."""
+        return self._api.scopes
+
     async def get(self, path: str, **query: str | int) -> Any:
         url = f"{path}?{urlencode(query)}" if query else path
         return await self._read(f"GET {path}", lambda: self._api.getitem(url))
@@ -143,15 +148,17 @@ class Transport:
         into.seek(0)
         return whole
 
-    async def app_login(self, app: App) -> str:
-        found = await self._read("GET /app", lambda: self._api.getitem("/app", jwt=signed(app)))
-        return f"{found['slug']}[bot]"
+    async def get_as_app(self, app: App, path: str) -> Any:
+        """Reads as the App itself, which works even where it is not installed."""
+        return await self._retrying(
+            f"GET {path}", lambda: self._api.getitem(path, jwt=signed(app)), Unanswered
+        )
 
     async def _read(self, what: str, request: Callable[[], Awaitable[T]]) -> T:
         # Replies about ended bumps would otherwise pile up in a long watch.
         while len(self._cache) > CACHED_REPLIES:
             del self._cache[next(iter(self._cache))]
-        return await self._retrying(what, request, Unanswered)
+        return await self._retrying(what, lambda: self._signed_in(request), Unanswered)
 
     async def _write(self, what: str, request: Callable[[], Awaitable[T]]) -> T:
         if self.read_only:
@@ -160,7 +167,7 @@ class Transport:
         self._next_write = max(self._next_write, now - WRITE_BURST) + 1
         if self._next_write > now:
             await self._pace.sleep(self._next_write - now)
-        return await self._retrying(what, request)
+        return await self._retrying(what, lambda: self._signed_in(request))
 
     async def _retrying(
         self, what: str, request: Callable[[], Awaitable[T]], *also: type[Exception]
@@ -194,7 +201,7 @@ class Transport:
 
     async def _once(self, what: str, request: Callable[[], Awaitable[T]]) -> T:
         try:
-            return await self._signed_in(request)
+            return await request()
         except gidgethub.QueryError as error:
             raise refusal(422, f"GitHub refused {what}: {error}") from None
         except (aiohttp.ClientError, gidgethub.GitHubException, TimeoutError, ValueError) as error:
@@ -227,17 +234,13 @@ class Transport:
             installation = await self._api.getitem(path, jwt=signed(app))
             granted = await self._api.post(
                 f"/app/installations/{installation['id']}/access_tokens",
-                data=this_repository_only(self.access),
+                # An App may be installed on a whole organisation, and its token need not be.
+                data={"repositories": [self.access.repository.partition("/")[2]]},
                 jwt=signed(app),
             )
             self._api.oauth_token = granted["token"]
             life = datetime.fromisoformat(granted["expires_at"]) - self.now - timedelta(minutes=20)
             self._renew_at = self._pace.monotonic() + life.total_seconds()
-
-
-def this_repository_only(access: Access) -> dict[str, list[str]]:
-    """An App may be installed on a whole organisation, and its token need not be."""
-    return {"repositories": [access.repository.partition("/")[2]]}
 
 
 def signed(app: App) -> str:

@@ -1,23 +1,21 @@
-"""What GitHub says of the token and the repository, read with PyGithub. Nothing is written."""
+"""Reads what GitHub says of the token and the repository, through the client that a pass uses."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, TypeVar
-
-import github
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+from urllib.parse import quote
 
 from klaud.config.load import CONFIG_PATH
 from klaud.errors import KlaudError
-from klaud.github.access import Access
-from klaud.github.transport import signed, this_repository_only
+from klaud.github.client import GitHub
+from klaud.github.errors import NotFound, RateLimited, Refused, Unanswered
+from klaud.github.transport import Transport, unless
 from klaud.messages import Message, say
-
-T = TypeVar("T")
 
 Kind = Literal["app", "installation", "classic", "fine-grained"]
 
 
-class Shut(KlaudError):
+class NoAccess(KlaudError):
     """The credentials do not open the repository, so nothing more can be checked."""
 
     def __init__(self, why: Message) -> None:
@@ -29,14 +27,14 @@ class Shut(KlaudError):
 class Account:
     login: str
     kind: Kind
-    granted: dict[str, str]
+    granted: Mapping[str, str]
     """An App's permissions. GitHub does not tell those of other tokens."""
     scopes: list[str]
-    """A classic token's."""
+    """A classic token's scopes."""
     can_push: bool
-    """The user's right, which a fine-grained token may not share."""
+    """Whether the user may push. A fine-grained token may have fewer rights than its user."""
     unreadable: list[str]
-    """The permissions whose plainest read was refused."""
+    """The permissions for which a simple read was refused."""
     requests_left: int | None
 
 
@@ -49,115 +47,96 @@ class Remote:
     has_issues: bool
     config_blob: str | None
     workflows: dict[str, str] | None
-    """Each one's state, by path. None if they may not be listed."""
+    """The state of each workflow, by path. None if the token may not list them."""
     labels: list[str] | None
+    rules: dict[str, list[str]] = field(default_factory=dict)
+    """By branch, the kinds of ruleset rule that apply to it and that klaud may not bypass."""
+    lacks_runner: bool = False
+    """It is on Enterprise Server, and klaud saw no variable that names a runner."""
 
 
-def look(access: Access) -> tuple[Account, Remote]:
+async def look(github: GitHub, branches: list[str]) -> tuple[Account, Remote]:
+    """Raises NoAccess if the repository cannot be read. `branches` are those klaud would write."""
     try:
-        return _look(access)
-    except github.BadCredentialsException:
-        raise Shut(say("doctor.bad-token")) from None
-    except github.GithubException as error:
-        why = f"{error.status} {error.message or _message(error.data)}".strip()
-        raise Shut(say("doctor.refused", why=why)) from None
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        # Besides the network's errors: whatever comes of a server that is not GitHub.
-        raise Shut(say("doctor.no-answer", url=access.api_url, why=type(error).__name__)) from None
+        return await _look(github, branches)
+    except (Refused, RateLimited) as error:
+        if isinstance(error, Refused) and error.status == 401:
+            raise NoAccess(say("doctor.bad-token")) from None
+        raise NoAccess(say("doctor.refused", why=str(error))) from None
+    # A server that is not GitHub, such as a proxy's login page, gives replies of any shape.
+    except (Unanswered, KeyError, TypeError, AttributeError) as error:
+        why = str(error) if isinstance(error, Unanswered) else say("doctor.not-github")
+        raise NoAccess(say("doctor.no-answer", url=github.http.access.api_url, why=why)) from None
 
 
-def _look(access: Access) -> tuple[Account, Remote]:
-    login, granted, token = _sign_in(access)
-    with _client(access, github.Auth.Token(token)) as client:
-        repo = _unless(lambda: client.get_repo(access.repository), 404)
-        if repo is None:
-            raise Shut(say("doctor.no-repository", name=access.repository))
-        facts = repo.raw_data
-        branch = facts["default_branch"]
-        login = login or _login(client)
-        # Enterprise Server answers 404 where it has no rate limit.
-        limits = _unless(lambda: client.requester.requestJsonAndCheck("GET", "/rate_limit"), 404)
-        scopes = client.requester.oauth_scopes
-        kind: Kind = "fine-grained" if scopes is None else "classic"
-        if login.endswith("[bot]"):
-            kind = "app" if access.app else "installation"
-        workflows = _unless(lambda: {w.path: w.state for w in repo.get_workflows()}, 403)
-        config = _unless(lambda: repo.get_contents(CONFIG_PATH), 403, 404)
-        reads = {
-            "actions": workflows,
-            "contents": _unless(lambda: repo.get_git_ref(f"heads/{branch}").ref, 403),
-            "pull_requests": _unless(lambda: repo.get_pulls().get_page(0), 403),
-        }
-        labels = _unless(lambda: [label.name for label in repo.get_labels()], 403)
+async def _look(github: GitHub, branches: list[str]) -> tuple[Account, Remote]:
+    http, name = github.http, github.http.access.repository
+    repo = f"/repos/{name}"
+    granted = await _app_permissions(http)
+    try:
+        facts = await http.get(repo)
+    except NotFound:
+        raise NoAccess(say("doctor.no-repository", name=name)) from None
+    branch, login = facts["default_branch"], await github.login()
+    # Enterprise Server answers 404 where it has no rate limit.
+    limits = await unless(http.get("/rate_limit"), 404)
+    kind: Kind = "fine-grained" if http.scopes is None else "classic"
+    if login.endswith("[bot]"):
+        kind = "app" if http.access.app else "installation"
+    workflows = await unless(http.items(f"{repo}/actions/workflows", "workflows"), 403)
+    reads = {
+        "actions": workflows,
+        "contents": await unless(github.git.head(branch), 403),
+        "pull_requests": await unless(http.get(f"{repo}/pulls", per_page=1), 403),
+    }
+    config = await unless(http.get(f"{repo}/contents/{CONFIG_PATH}"), 403, 404)
+    labels = await unless(http.items(f"{repo}/labels"), 403)
     account = Account(
         login,
         kind,
         granted,
-        scopes or [],
+        http.scopes or [],
         facts.get("permissions", {}).get("push", True),
         [permission for permission, reply in reads.items() if reply is None],
-        limits[1]["resources"]["core"]["remaining"] if limits else None,
+        limits["resources"]["core"]["remaining"] if limits else None,
     )
     remote = Remote(
-        access.repository,
+        name,
         branch,
         facts.get("private", False),
         facts.get("archived", False),
         facts.get("has_issues", True),
-        None if config is None or isinstance(config, list) else config.sha,
-        workflows,
-        labels,
+        config["sha"] if isinstance(config, dict) else None,
+        None if workflows is None else {one["path"]: one["state"] for one in workflows},
+        None if labels is None else [label["name"] for label in labels],
+        {one: await _binding_rules(http, one) for one in branches},
+        http.access.api_url.endswith("/api/v3")
+        and not await unless(http.get(f"{repo}/actions/variables/KLAUD_RUNNER"), 403, 404),
     )
     return account, remote
 
 
-def _sign_in(access: Access) -> tuple[str, dict[str, str], str]:
-    """An App's login and permissions, and the token to go on with."""
-    if not access.app:
-        return "", {}, access.token
-    auth = github.Auth.AppAuthToken(signed(access.app))
-    with _client(access, auth) as client:
-        ask = client.requester.requestJsonAndCheck
-        app = _unless(lambda: ask("GET", "/app")[1], 401, 404)
-        if app is None:
-            raise Shut(say("doctor.bad-app", id=access.app.id))
-        found = _unless(lambda: ask("GET", f"/repos/{access.repository}/installation")[1], 404)
-        if found is None:
-            raise Shut(say("doctor.not-installed", app=app["slug"], name=access.repository))
-        grant = f"/app/installations/{found['id']}/access_tokens"
-        token = ask("POST", grant, input=this_repository_only(access))[1]["token"]
-    return f"{app['slug']}[bot]", found["permissions"], token
+async def _app_permissions(http: Transport) -> Mapping[str, str]:
+    """What the App's installation on this repository may do. Empty for a token."""
+    app, name = http.access.app, http.access.repository
+    if not app:
+        return {}
+    known = await unless(http.get_as_app(app, "/app"), 401, 404)
+    if known is None:
+        raise NoAccess(say("doctor.bad-app", id=app.id))
+    installation = await unless(http.get_as_app(app, f"/repos/{name}/installation"), 404)
+    if installation is None:
+        raise NoAccess(say("doctor.not-installed", app=known["slug"], name=name))
+    return dict(installation["permissions"])
 
 
-def _client(access: Access, auth: github.Auth.Auth) -> github.Github:
-    return github.Github(
-        auth=auth,
-        base_url=access.api_url,
-        per_page=100,
-        retry=None,
-        seconds_between_requests=None,
-        seconds_between_writes=None,
-    )
-
-
-def _login(client: github.Github) -> str:
-    if login := _unless(lambda: client.get_user().login, 403):
-        return login
-    # Installation tokens may not read /user, and GraphQL may leave out the suffix.
-    _, reply = client.requester.graphql_query("query { viewer { login } }", {})
-    return f"{reply['data']['viewer']['login'].removesuffix('[bot]')}[bot]"
-
-
-def _unless(request: Callable[[], T], *statuses: int) -> T | None:
-    try:
-        return request()
-    except github.RateLimitExceededException:
-        raise
-    except github.GithubException as error:
-        if error.status in statuses:
-            return None
-        raise
-
-
-def _message(data: object) -> str:
-    return str(data.get("message", ""))[:200] if isinstance(data, dict) else ""
+async def _binding_rules(http: Transport, branch: str) -> list[str]:
+    """The kinds of rule on a branch, which need not exist, that this token may not bypass."""
+    repo = f"/repos/{http.access.repository}"
+    rules = await unless(http.items(f"{repo}/rules/branches/{quote(branch)}"), 403, 404) or []
+    bypassed = set()
+    for number in {rule["ruleset_id"] for rule in rules}:
+        ruleset = await unless(http.get(f"{repo}/rulesets/{number}"), 403, 404) or {}
+        if ruleset.get("current_user_can_bypass") in ("always", "exempt"):
+            bypassed.add(number)
+    return sorted({rule["type"] for rule in rules if rule["ruleset_id"] not in bypassed})

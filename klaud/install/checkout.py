@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from fnmatch import filter as matching
 from fnmatch import fnmatchcase
 
@@ -31,7 +32,10 @@ def check_families(settings: Settings, families: dict[str, Family]) -> Iterator[
 
 
 def check_benchmark_workflows(settings: Settings, files: Files) -> Iterator[Finding]:
-    for key, how in (("smoke", settings.smoke), ("sweep", settings.sweep)):
+    """Checks that klaud can start each workflow that the config names."""
+    if not settings.smoke.enabled:
+        yield ok("smoke", say("doctor.no-smoke"))
+    for key, how in workflows.benchmark_workflows(settings).items():
         path = workflow_path(how.workflow)
         if not files.exists(path):
             yield fail(key, say("doctor.no-workflow", path=path, section=key))
@@ -41,13 +45,25 @@ def check_benchmark_workflows(settings: Settings, files: Files) -> Iterator[Find
         except InputError as error:
             yield fail(key, say("doctor.unreadable", error=str(error)))
             continue
-        if key == "smoke" or settings.sweep.trigger == "dispatch":
+        if key != "sweep" or settings.sweep.trigger == "dispatch":
             yield from _check_dispatch(key, how, workflow)
+            if settings.build and key != "build" and not _sends("built", how, workflow):
+                yield warn(key, say("doctor.built-unsent", file=workflow.file, section=key))
         elif workflow.starts_on_label:
             label = settings.sweep.label
             yield ok(key, say("doctor.labelled", file=workflow.file, label=label))
         else:
             yield fail(key, say("doctor.not-labelled", file=workflow.file))
+    if settings.sweep.trigger == "checks":
+        if found := workflows.check_workflows(files):
+            yield ok("sweep", say("doctor.checks", files=some(one.file for one in found)))
+        else:
+            yield warn("sweep", say("doctor.no-check-workflow"))
+
+
+def _sends(placeholder: str, how: Dispatched, workflow: Declared) -> bool:
+    """Whether an input that the workflow declares carries the placeholder."""
+    return any(f"{{{placeholder}}}" in how.inputs.get(name, "") for name in workflow.inputs)
 
 
 def _check_dispatch(key: str, how: Dispatched, workflow: Declared) -> Iterator[Finding]:
@@ -59,7 +75,9 @@ def _check_dispatch(key: str, how: Dispatched, workflow: Declared) -> Iterator[F
     faults = []
     if missing := [name for name in workflow.required_inputs if name not in sent]:
         faults.append(say("doctor.inputs-missing", inputs=some(missing), **where))
-    if how.ref == "default" and not any(re.search("{(sha|branch|pr)}", v) for v in sent.values()):
+    if how.ref == "default" and not any(
+        _sends(one, how, workflow) for one in ("sha", "branch", "pr")
+    ):
         faults.append(say("doctor.no-commit", **where))
     carriers = [name for name, value in sent.items() if "{token}" in value]
     if not any(map(workflow.shows, carriers)):
@@ -72,7 +90,7 @@ def _check_dispatch(key: str, how: Dispatched, workflow: Declared) -> Iterator[F
 
 
 def check_own_workflows(settings: Settings, files: Files) -> Iterator[Finding]:
-    """They are the user's to edit, so only what stops or delays klaud is a fault."""
+    """Checks klaud's own workflows. Users may edit them, so only what hinders klaud is a fault."""
     if not files.exists(workflows.MAIN):
         yield warn("workflow", say("doctor.no-own", path=workflows.MAIN))
     for path in filter(files.exists, workflows.templates()):
@@ -84,20 +102,33 @@ def check_own_workflows(settings: Settings, files: Files) -> Iterator[Finding]:
 
 
 def _check_own(settings: Settings, files: Files, path: str) -> Iterator[Finding]:
-    text = files.read(path)
+    text, workflow = files.read(path), Declared.read(files, path)
     if re.search(rf"uses:\s*['\"]?{workflows.UNPUBLISHED}", text):
         yield fail("workflow", say("doctor.unpublished", path=path))
-    if path != workflows.MAIN:
-        return
-    patterns = Declared.read(files, path).follows
-    deaf = [
-        workflows.as_pattern(name)
-        for name in workflows.sweep_names(settings, files)
-        if not any(p == workflows.as_pattern(name) or fnmatchcase(name, p) for p in patterns)
-    ]
-    if deaf:
-        yield warn("workflow", say("doctor.deaf", path=path, names=some(deaf)))
     labels = workflows.waking_labels(settings)
     unheard = [label for label in labels if workflows.in_expression(label) not in text]
     if unheard and "github.event.label.name" in text:
         yield warn("workflow", say("doctor.deaf-to-labels", path=path, labels=some(unheard)))
+    if path != workflows.MAIN:
+        return
+    names = workflows.sweep_names(settings, files)
+    if files.exists(workflows.WAKE) and not workflow.starts_on_label:
+        names.append(Declared.read(files, workflows.WAKE).name)
+    elif not workflow.starts_on_label:
+        yield warn("workflow", say("doctor.no-wake", path=workflows.WAKE))
+    unfollowed = [
+        workflows.as_pattern(name)
+        for name in names
+        if not any(
+            p == workflows.as_pattern(name) or fnmatchcase(name, p) for p in workflow.follows
+        )
+    ]
+    if unfollowed:
+        yield warn("workflow", say("doctor.deaf", path=path, names=some(unfollowed)))
+
+
+def check_blocked_event(files: Files, private: bool) -> Iterator[Finding]:
+    """Finds klaud's earlier workflow, whose event GitHub blocks in public repositories."""
+    with suppress(InputError):
+        if "pull_request_target" in Declared.read(files, workflows.MAIN).triggers:
+            yield (warn if private else fail)("workflow", say("doctor.old", path=workflows.MAIN))

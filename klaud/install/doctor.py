@@ -1,23 +1,24 @@
 """Checks an installation from the checkout outwards, and writes nothing."""
 
-import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import aiohttp
 
 from klaud.bot.context import Services
+from klaud.bot.state.store import BRANCH
 from klaud.config.load import CONFIG_PATH
 from klaud.config.settings import Settings
 from klaud.errors import InputError, KlaudError
 from klaud.github.access import Access
 from klaud.github.git import blob_id
 from klaud.github.transport import Pace
-from klaud.install import account, checkout, rights, sources
+from klaud.install import account, checkout, replay, rights, sources
 from klaud.install.findings import Finding, fail
 from klaud.messages import say
 from klaud.recipes.family import Family
-from klaud.recipes.files import Checkout
+from klaud.recipes.files import Checkout, Files
 from klaud.recipes.layouts import layout_for
 
 
@@ -27,54 +28,82 @@ async def examine(
     env: Mapping[str, str],
     session: aiohttp.ClientSession,
     pace: Pace,
+    run_id: int | None = None,
 ) -> AsyncIterator[Finding]:
-    """Findings as they come. Credentials that are missing or malformed raise InputError."""
-    files = Checkout(repo)
-    families: dict[str, Family] = {}
-    try:
-        families = layout_for(settings, files).families(files)
-    except InputError as error:
-        yield fail("config", say("doctor.unreadable", error=str(error)))
-    else:
-        for finding in checkout.check_families(settings, families):
-            yield finding
-    for finding in (
-        *checkout.check_benchmark_workflows(settings, files),
-        *checkout.check_own_workflows(settings, files),
-        *sources.check_model(settings),
-    ):
-        yield finding
+    """Yields each finding as it is made. Given `run_id`, it only replays that run.
 
-    access = Access.from_environment(env)
+    Credentials that are missing or malformed raise InputError.
+    """
+    files = Checkout(repo)
+    families, found = _read_checkout(settings, files)
+    for finding in found:
+        if not run_id or (finding.check, finding.status) == ("config", "fail"):
+            yield finding
+
+    services = Services(session, Access.from_environment(env), settings, repo, pace)
+    services.github.http.read_only = True
     try:
-        who, remote = await asyncio.to_thread(account.look, access)
-    except account.Shut as shut:
-        yield fail("token", shut.why)
+        who, remote = await account.look(
+            services.github, [BRANCH, f"{settings.branch_prefix}example"]
+        )
+    except account.NoAccess as error:
+        yield fail("token", error.why)
         return
+    if run_id:
+        for finding in await _asked("replay", replay.check_run(services, families, files, run_id)):
+            yield finding
+        return
+
+    # A job that runs there has a runner, whether or not its token may read the variable.
+    remote = replace(remote, lacks_runner=remote.lacks_runner and "GITHUB_ACTIONS" not in env)
+    bumped = [
+        f for f in families.values() if not f.problem and not settings.rules_for(f.name).ignore
+    ]
     for finding in (
+        *checkout.check_blocked_event(files, remote.private),
         *rights.check_token(settings, who),
         *rights.check_permissions(settings, who, remote),
+        *rights.check_workflow_pins(who, bumped),
         *rights.check_repository(settings, remote, blob_id((repo / CONFIG_PATH).read_bytes())),
+        *rights.check_rules(who, remote, BRANCH),
         *rights.check_enabled(settings, remote, files),
         *rights.check_labels(settings, remote),
     ):
         yield finding
 
-    services = Services(session, access, settings, repo, pace)
-    bumped = [
-        f for f in families.values() if not f.problem and not settings.rules_for(f.name).ignore
-    ]
-    asked: dict[str, Callable[[], Awaitable[list[Finding]]]] = {
+    checks: dict[str, Callable[[], Awaitable[list[Finding]]]] = {
         "state": lambda: sources.check_state(services)
     }
     if bumped:
-        asked["registry"] = lambda: sources.check_registries(services, bumped)
-        asked["baseline"] = lambda: sources.check_baseline(services, bumped, files)
-        asked["capacity"] = lambda: sources.check_capacity(services, bumped)
-    for name, ask in asked.items():
-        try:
-            found = await ask()
-        except KlaudError as error:
-            found = [fail(name, say("doctor.refused", why=str(error)))]
-        for finding in found:
+        checks["registry"] = lambda: sources.check_registries(services, bumped)
+        checks["baseline"] = lambda: sources.check_baseline(services, bumped, files)
+        checks["capacity"] = lambda: sources.check_capacity(services, bumped)
+        checks["replay"] = lambda: replay.check_newest_sweep(services, families, files)
+    for name, check in checks.items():
+        for finding in await _asked(name, check()):
             yield finding
+
+
+def _read_checkout(settings: Settings, files: Files) -> tuple[dict[str, Family], list[Finding]]:
+    """The checkout's families, and the findings that need no network."""
+    try:
+        families = layout_for(settings, files).families(files)
+        found = list(checkout.check_families(settings, families))
+    except InputError as error:
+        families, found = {}, [fail("config", say("doctor.unreadable", error=str(error)))]
+    return families, [
+        *found,
+        *checkout.check_benchmark_workflows(settings, files),
+        *checkout.check_own_workflows(settings, files),
+        *sources.check_model(settings),
+    ]
+
+
+async def _asked(name: str, check: Awaitable[list[Finding]]) -> list[Finding]:
+    """A check's findings. If GitHub fails it, that is its finding, and the other checks go on."""
+    try:
+        return await check
+    except replay.NoSuchRun:
+        raise
+    except KlaudError as error:
+        return [fail(name, say("doctor.refused", why=str(error)))]

@@ -29,6 +29,9 @@ class Installation:
         """By file name, for workflows that are not `active`."""
         self.missing_labels: set[str] = set()
         """Labels that the config names and nobody has created."""
+        self.rules: list[str] = []
+        """The kinds of rule in a ruleset that covers every branch. They are only listed."""
+        self.can_bypass = "never"
         self._clock = clock
         self._logins = logins
         self._serials = itertools.count(1)

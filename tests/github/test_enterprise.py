@@ -4,6 +4,8 @@ import aiohttp
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
+from tests.install.findings import doctor, faults
+
 
 async def test_a_bump_is_validated_where_the_api_has_a_prefix(story, monkeypatch):
     world, astray = story.world, []
@@ -30,5 +32,8 @@ async def test_a_bump_is_validated_where_the_api_has_a_prefix(story, monkeypatch
         env = world.environment() | {"GITHUB_API_URL": api, "GITHUB_GRAPHQL_URL": ""}
         monkeypatch.setattr(world, "environment", lambda token: env)
         await story.until_ended(every=120)
+        monkeypatch.setattr(world, "environment", lambda: env)
+        assert "warn no-runner" in faults(await doctor(world))
+        assert "warn no-runner" not in faults(await doctor(world, GITHUB_ACTIONS="true"))
 
     assert (story.score, story.pull.draft, astray) == (("validated", 0, 0), False, [])

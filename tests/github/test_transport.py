@@ -92,7 +92,7 @@ async def test_listings_are_paged_and_downloads_stop_at_their_limit(story, githu
     jobs = await github.actions.jobs(sweep.id)
 
     assert len(jobs) == len(sweep.jobs) > 2
-    assert await github.actions.download_log(jobs[0].id, io.BytesIO(), 10) is False
+    assert await github.actions.download_log(sweep.gpu_jobs[0].id, io.BytesIO(), 10) is False
     sweep.artifacts[0].expired = True
     assert await github.actions.download_artifact(sweep.artifacts[0].id, io.BytesIO(), 99) is None
 

@@ -128,6 +128,7 @@ async def adoption(stage):
 async def an_app_and_doctor(stage):
     world = (await stage()).world
     world.logins["default"] = "github-actions[bot]"
+    world.installation.rules = ["non_fast_forward"]
     async with aiohttp.ClientSession() as session:
         app, pace = world.environment() | as_app(), virtual_pace(world)
         access = Access.from_environment(app)

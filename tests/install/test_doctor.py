@@ -4,38 +4,29 @@ import socket
 from dataclasses import replace
 from pathlib import Path
 
-import aiohttp
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 import klaud.install
-from klaud.config.load import CONFIG_PATH, load_settings, merged, parse_settings, preset
+from klaud.config.load import CONFIG_PATH, merged, parse_settings, preset
 from klaud.config.settings import Settings
 from klaud.install import checkout, rights
 from klaud.install.account import Account, Remote
-from klaud.install.doctor import examine
 from klaud.install.scaffold import scaffold
-from klaud.install.workflows import MAIN
+from klaud.install.workflows import MAIN, WAKE, sweep_names, templates
 from klaud.messages import catalogue
 from klaud.recipes.family import Family
 from klaud.recipes.files import Checkout, Edited
 from klaud.sandbox import repositories
 from klaud.sandbox.api.server import serve
-from klaud.sandbox.job import virtual_pace
 from klaud.sandbox.pulls import MAIN as DEFAULT_BRANCH
 from tests.cli.process import klaud as command
-from tests.install.repository import ACTION, as_app, without_klaud
+from tests.install.findings import doctor, faults
+from tests.install.repository import ACTION, as_app, without_klaud, write
 
 SMOKE = ".github/workflows/e2e-tests.yml"
 SWEEP = ".github/workflows/run-sweep.yml"
-
-
-def faults(findings):
-    """Each as `status key`. Wording it shows that its fix has the arguments that it needs."""
-    bad = [found for found in findings if found.status != "ok"]
-    assert all(found.fix.key in catalogue() and found.fix.text("zh") for found in bad)
-    return [f"{found.status} {found.message.key.removeprefix('doctor.')}" for found in bad]
 
 
 def settings_with(**config):
@@ -51,13 +42,9 @@ async def world(story):
     return world
 
 
-async def doctor(world, settings=None, **env):
-    settings = settings or load_settings(world.checkout)
-    async with aiohttp.ClientSession() as session:
-        env = world.environment() | env
-        return [
-            f async for f in examine(world.checkout, settings, env, session, virtual_pace(world))
-        ]
+def of_installation(findings):
+    """The faults, but for the sandbox having had no sweep to replay."""
+    return [fault for fault in faults(findings) if fault != "warn no-sweep"]
 
 
 async def test_a_sound_installation_passes_and_nothing_is_written(world, tmp_path):
@@ -66,7 +53,7 @@ async def test_a_sound_installation_passes_and_nothing_is_written(world, tmp_pat
     status, out, _ = await command("doctor", "--json", cwd=world.checkout, env=env)
 
     checks = json.loads(out)["checks"]
-    assert (status, {check["status"] for check in checks}) == (0, {"ok"})
+    assert (status, {one["status"] for one in checks if one["check"] != "replay"}) == (0, {"ok"})
     assert {"token", "permissions", "labels", "registry", "baseline", "capacity"} < {
         check["check"] for check in checks
     }
@@ -79,7 +66,7 @@ async def test_the_other_layouts_pass(tmp_path, sample):
     async with serve(tmp_path, repositories.sample(sample)) as world:
         scaffold(world.checkout, ACTION)
 
-        assert faults(await doctor(world)) == ["warn unpushed"]
+        assert of_installation(await doctor(world)) == ["warn unpushed"] * 2
 
 
 @pytest.mark.parametrize(("options", "expected"), [([], 0), (["--strict"], 1)])
@@ -94,14 +81,14 @@ async def test_the_default_token_fails_with_its_fix(world, options, expected):
 
 
 async def test_an_app_is_named_with_the_permissions_that_it_lacks(world):
-    assert faults(await doctor(world, **as_app())) == []
+    assert of_installation(await doctor(world, **as_app())) == []
     world.installation.permissions["actions"] = "read"
     del world.installation.permissions["checks"]
 
     found = await doctor(world, **as_app())
 
     said = " ".join(str(finding.message) for finding in found)
-    assert faults(found) == ["fail lacking"]
+    assert of_installation(found) == ["fail lacking"]
     assert "klaud-app[bot]" in said
     assert "Actions: write, Checks: read." in said
 
@@ -144,7 +131,7 @@ async def test_every_fault_is_found_in_one_visit(world):
 
     found = await doctor(world, GITHUB_TOKEN="sandbox-reader")
 
-    assert set(faults(found)) == {
+    assert set(of_installation(found)) == {
         "warn few-requests",
         "fail reader",
         "warn config-unpushed",
@@ -218,7 +205,8 @@ def test_repository_settings_that_stop_klaud():
         (SWEEP, " labeled,", "", "fail not-labelled"),
         (SWEEP, "name: Run Sweep\n", "name: Renamed\n", "warn deaf"),
         (MAIN, '"Run Sweep"', '"Run *"', None),
-        (MAIN, '"klaud-handoff", ', "", "warn deaf-to-labels"),
+        (MAIN, ', "klaud wake"', "", "warn deaf"),
+        (WAKE, '"klaud-handoff", ', "", "warn deaf-to-labels"),
         (MAIN, ACTION, "OWNER/klaud@REF", "fail unpublished"),
         (MAIN, "jobs:", "jobs: [", "fail unreadable"),
     ],
@@ -237,6 +225,117 @@ def test_workflow_files(tmp_path, path, old, new, expected):
     assert faults(found) == ([expected] if expected else [])
 
 
+OLD_WORKFLOW = """
+on:
+  workflow_run: {workflows: [End-to-End Tests, Run Sweep], types: [completed]}
+  pull_request_target: {types: [labeled]}
+"""
+
+
+@pytest.mark.parametrize(("private", "status"), [(False, "fail"), (True, "warn")])
+def test_a_workflow_on_pull_request_target_is_spotted(tmp_path, private, status):
+    files = Checkout(write(without_klaud(tmp_path), {MAIN: OLD_WORKFLOW}))
+
+    assert faults(list(checkout.check_blocked_event(files, private))) == [f"{status} old"]
+    assert faults(list(checkout.check_own_workflows(settings_with(), files))) == []
+
+
+def test_without_the_wake_workflow_labels_are_noticed_late(tmp_path):
+    scaffold(without_klaud(tmp_path), ACTION)
+    (tmp_path / WAKE).unlink()
+
+    found = checkout.check_own_workflows(settings_with(), Checkout(tmp_path))
+
+    assert faults(found) == ["warn no-wake"]
+
+
+ONLY_CHECKS = "smoke: {enabled: false}\nsweep: {trigger: checks}\n"
+
+
+@pytest.mark.parametrize(
+    ("on", "expected"),
+    [
+        ("pull_request", []),
+        ("[push]", []),
+        ("{pull_request: {types: [opened, synchronize]}}", []),
+        ("{pull_request: {types: [closed]}}", ["warn no-check-workflow"]),
+        ("{push: {branches: [main]}}", ["warn no-check-workflow"]),
+    ],
+)
+def test_ordinary_checks_need_no_smoke_or_sweep_workflow(tmp_path, on, expected):
+    write(tmp_path, {".github/workflows/ci.yml": f"name: CI\non: {on}\n"})
+    write(tmp_path, {WAKE: templates()[WAKE]})
+    settings, files = parse_settings(ONLY_CHECKS), Checkout(tmp_path)
+
+    assert faults(checkout.check_benchmark_workflows(settings, files)) == expected
+    assert ("CI" in sweep_names(settings, files)) == (not expected)
+
+
+def test_ordinary_checks_need_a_token_that_starts_them_and_reads_statuses():
+    settings = parse_settings(ONLY_CHECKS)
+
+    found = rights.check_token(settings, replace(SOUND, login="github-actions[bot]"))
+
+    assert faults(found) == ["fail default-token"]
+    assert rights.needed(settings)["statuses"] == "read"
+
+
+@pytest.mark.parametrize(
+    ("workflow", "image", "expected"),
+    [
+        ("e2e-tests.yml", "{built}", []),
+        ("e2e-tests.yml", "{image}", ["warn built-unsent"]),
+        ("absent.yml", "{built}", ["fail no-workflow"]),
+    ],
+)
+def test_the_build_workflow_can_be_started_and_its_image_is_passed_on(
+    tmp_path, workflow, image, expected
+):
+    settings = settings_with(
+        build={"workflow": workflow, "inputs": preset("inferencex")["smoke"]["inputs"]},
+        smoke={"inputs": {"generate-cli-command": image}},
+    )
+
+    found = checkout.check_benchmark_workflows(settings, Checkout(without_klaud(tmp_path)))
+
+    assert faults(found) == expected
+
+
+@pytest.mark.parametrize(
+    ("account", "expected"),
+    [
+        ({"scopes": ["repo", "workflow"]}, []),
+        ({}, ["fail no-workflows-right"]),
+        ({"kind": "app", "granted": {"workflows": "write"}}, []),
+        ({"kind": "app", "granted": {"contents": "write"}}, ["fail no-workflows-right"]),
+        ({"kind": "installation", "login": "github-actions[bot]"}, ["fail no-workflows-right"]),
+        ({"kind": "fine-grained"}, ["warn unlisted-workflows-right"]),
+    ],
+)
+def test_a_pin_in_a_workflow_file_needs_the_workflows_permission(account, expected):
+    family, account = Family(name="a", file=SMOKE, image="", engine=""), replace(SOUND, **account)
+
+    assert faults(rights.check_workflow_pins(account, [family])) == expected
+    assert not list(rights.check_workflow_pins(account, [family.but(file="values.yml")]))
+
+
+@pytest.mark.parametrize(
+    ("rules", "can_bypass", "expected"),
+    [
+        (["pull_request"], "never", ["fail ruleset"] * 2),
+        (["required_signatures"], "pull_requests_only", ["fail ruleset"] * 2),
+        (["pull_request"], "always", []),
+        (["deletion", "non_fast_forward"], "never", ["warn undeletable"]),
+    ],
+)
+async def test_a_ruleset_on_klauds_branches_is_found_before_the_first_write(
+    world, rules, can_bypass, expected
+):
+    world.installation.rules, world.installation.can_bypass = rules, can_bypass
+
+    assert of_installation(await doctor(world)) == expected
+
+
 def test_missing_workflows_and_rules_for_no_family(tmp_path):
     settings, files = parse_settings("families: {'a-*': {}, typo: {}}"), Checkout(tmp_path)
 
@@ -249,7 +348,9 @@ def test_missing_workflows_and_rules_for_no_family(tmp_path):
 
 def test_every_warning_and_failure_has_a_fix():
     source = "".join(p.read_text() for p in Path(klaud.install.__file__).parent.glob("*.py"))
-    keys = re.findall(r'(?:(?:fail|warn)\(\s*[\w"]+,\s*|Shut\(|append\()say\("([\w.-]+)"', source)
+    keys = re.findall(
+        r'(?:(?:fail|warn)\(\s*[\w"]+,\s*|NoAccess\(|append\()say\("([\w.-]+)"', source
+    )
 
     assert len(keys) > 30
     assert {f"{key}-fix" for key in keys} <= catalogue().keys()

@@ -72,6 +72,19 @@ async def list_labels(request: web.Request) -> web.Response:
     return paged(request, sorted(names), shapes.label)
 
 
+@routes.get(REPO + "/rules/branches/{branch:.+}")
+async def list_rules(request: web.Request) -> web.Response:
+    rules = world_of(request).installation.rules
+    return paged(request, rules, lambda kind: {"type": kind, "ruleset_id": 1})
+
+
+@routes.get(REPO + "/rulesets/1")
+async def get_ruleset(request: web.Request) -> web.Response:
+    ruleset = {"id": 1, "name": "Every branch", "source": REPOSITORY, "enforcement": "active"}
+    bypass = world_of(request).installation.can_bypass
+    return web.json_response(ruleset | {"current_user_can_bypass": bypass})
+
+
 @routes.get(REPO + "/actions/workflows")
 async def list_workflows(request: web.Request) -> web.Response:
     return paged(request, _workflows(world_of(request)), dict, "workflows")
