@@ -1,7 +1,9 @@
 """How numbers and times are written."""
 
 import math
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from os.path import commonprefix
 
 from klaud.images.reference import Image
 from klaud.messages import Message, say
@@ -9,6 +11,7 @@ from klaud.results.comparison import Comparison, Level, Row
 from klaud.results.limits import signed
 
 ABSENT = "N/A"
+SHARED_WORDS = 4
 SIGNS = {"note": "⚠️", "fail": "❌"}
 
 
@@ -56,6 +59,15 @@ def repeated(results: Comparison) -> list[Row]:
         for row in results.rows
         if row.controls or any(sample.run == "confirm" for sample in row.repeats)
     ]
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Drop the words that all the names begin with. Matrix jobs differ only near their end."""
+    words = [name.split() for name in names]
+    shared = min(len(commonprefix(words)), *(len(one) - 1 for one in words))  # noqa: RUF071
+    if len(names) < 2 or shared < SHARED_WORDS:
+        return list(names)
+    return [" ".join(["…", *one[shared:]]) for one in words]
 
 
 def moment(at: datetime) -> str:

@@ -10,7 +10,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from klaud.config.report import Report
 from klaud.messages import Language, Message, say
-from klaud.report import figures, markdown
+from klaud.report import causes, figures, markdown
 from klaud.report.detail import Detail, fitted
 
 LANGUAGE_NAMES = {"en": "English", "zh": "中文"}
@@ -24,6 +24,8 @@ FILTERS = {
     "change": figures.change,
     "day": figures.day,
     "digest": figures.digest,
+    "distinct": figures.distinct,
+    "explain": causes.explain,
     "duration": figures.duration,
     "figure": figures.figure,
     "flagged": figures.flagged,

@@ -102,7 +102,8 @@ def entries(bump: Bump, settings: Settings) -> list[Entry]:
     found, repairs = [], 0
     for number, attempt in enumerate(bump.attempts, 1):
         key, repairs = f"attempt-{number}", repairs + (attempt.repair is not None)
-        name = say(f"post.{attempt.purpose}")
+        checks = attempt.purpose == Purpose.SWEEP and settings.sweep.trigger == "checks"
+        name = say("post.checks" if checks else f"post.{attempt.purpose}")
         if attempt.repair:
             name = say("post.after-repair", run=name, number=repairs)
         values = {k: quote(v, safe="") for k, v in placeholders(bump, attempt).items()}

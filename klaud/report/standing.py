@@ -7,10 +7,11 @@ from klaud.messages import Message, say
 from klaud.records.attempt import Purpose
 from klaud.records.bump import Bump, Ending
 from klaud.records.ledger import Hold
-from klaud.records.stages import AWAITS_MAINTAINER, FAULT_OF_BUMP, Outcome
+from klaud.records.stages import AWAITS_MAINTAINER, FAULT_OF_BUMP, FAULT_OF_INFRA, Outcome
 from klaud.report.figures import day_and_time
 from klaud.results import summary
 from klaud.results.comparison import Comparison
+from klaud.results.sentences import joined
 
 PASSED, FAILED, STOPPED, RUNNING = "✅", "❌", "⏹️", "⏳"
 
@@ -33,13 +34,16 @@ class Standing:
         else:
             sign, name = RUNNING, say(f"stage.{bump.stage}")
             reason, step = _under_way(bump), _while_waiting(bump)
-        return cls(sign, name, reason, _performance(bump), step, _evidence(bump))
+        performance = _performance(bump)
+        evidence = tuple(line for line in _evidence(bump) if line != performance)
+        return cls(sign, name, reason, performance, step, evidence)
 
     @property
     def lines(self) -> tuple[Message, Message, Message]:
         """The first three lines of the body, which also answer `/klaud status`."""
         verdict = say("post.verdict", sign=self.sign, name=self.name, reason=self.reason)
-        return verdict, self.performance, say("post.next-step", step=self.next_step)
+        result = say("post.result", result=self.performance)
+        return verdict, result, say("post.next-step", step=self.next_step)
 
 
 def sign_of(outcome: Outcome) -> str:
@@ -70,7 +74,7 @@ def latest_results(bump: Bump) -> Comparison | None:
 def _under_way(bump: Bump) -> Message:
     now = bump.wait.reason if bump.wait else say("post.under-way")
     if bump.postponed:
-        return say("post.then", first=bump.postponed.cause, second=now)
+        return joined([bump.postponed.cause, now])
     return now
 
 
@@ -80,16 +84,17 @@ def _performance(bump: Bump) -> Message:
         return say("results.not-measured" if bump.ending else "post.not-measured-yet")
     swept = any(one.purpose == Purpose.SWEEP and one.comparison is results for one in bump.attempts)
     changes = summary.changes(results)
-    return changes if swept else say("post.then", first=changes, second=say("post.smoke-only"))
+    return changes if swept else joined([changes, say("post.smoke-only")])
 
 
 def _evidence(bump: Bump) -> tuple[Message, ...]:
     ending, results = bump.ending or bump.postponed, latest_results(bump)
     if not ending:
         return ()
-    if ending.evidence or ending.outcome not in AWAITS_MAINTAINER:
-        return ending.evidence
-    return (summary.evidence(results),) if results and not results.is_blind else ()
+    # Records from the first release hold no evidence.
+    if not ending.evidence and results and ending.outcome in AWAITS_MAINTAINER:
+        return (summary.evidence(results),)
+    return ending.evidence
 
 
 def _while_waiting(bump: Bump) -> Message:
@@ -102,13 +107,19 @@ def _while_waiting(bump: Bump) -> Message:
 
 
 def _after_ending(bump: Bump, ending: Ending) -> Message:
-    if bump.steering.adopted and ending.outcome not in (*AWAITS_MAINTAINER, Outcome.MERGED):
+    outcome = ending.outcome
+    if bump.steering.adopted and outcome not in (*AWAITS_MAINTAINER, Outcome.MERGED):
         return say("next.adopted")
-    if ending.outcome == Outcome.VALIDATED and bump.caveats:
+    if outcome == Outcome.VALIDATED and bump.caveats:
         return say("next.in-doubt")
-    step = say(f"next.{ending.outcome}")
-    if bump.culprit and ending.outcome in (Outcome.REGRESSED, *FAULT_OF_BUMP):
-        return say("post.then", first=say("next.report"), second=step)
-    if ending.outcome in (Outcome.REGRESSED, Outcome.INCOMPATIBLE) and not bump.bisection:
-        return say("post.then", first=step, second=say("next.bisect"))
-    return step
+    steps = [say(f"next.{outcome}")]
+    if outcome in (*FAULT_OF_BUMP, *FAULT_OF_INFRA):
+        until = ending.until
+        steps.append(
+            say("next.again", at=day_and_time(until)) if until else say("next.again-later")
+        )
+    if bump.culprit and outcome in (Outcome.REGRESSED, *FAULT_OF_BUMP):
+        steps.insert(0, say("next.report"))
+    elif outcome in (Outcome.REGRESSED, Outcome.INCOMPATIBLE) and not bump.bisection:
+        steps.append(say("next.bisect"))
+    return joined(steps)

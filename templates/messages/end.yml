@@ -11,8 +11,8 @@ checks-passed:
   en: Every check passed at commit {commit}.
   zh: 提交 {commit} 的所有检查均已通过。
 regressed:
-  en: The new image does worse than the old one. {worst}
-  zh: 新镜像的表现不如旧镜像。{worst}
+  en: '{worst}'
+  zh: '{worst}'
 merged:
   en: A maintainer merged the pull request.
   zh: 维护者已合并此 PR。
@@ -41,26 +41,26 @@ cancelled:
   en: A person cancelled run {run}.
   zh: 运行 {run} 被人工取消。
 incompatible:
-  en: The new image fails, and klaud knows no fix for this. {failure}
-  zh: 新镜像运行失败，klaud 没有对应的修复方法。{failure}
+  en: '{failure} The new image fails, and klaud knows no fix for this.'
+  zh: '{failure}新镜像无法运行，且 klaud 没有可用的修复方法。'
 inconclusive:
-  en: The same failure keeps coming, but klaud could not show that the image causes it. {failure}
-  zh: 同一故障反复出现，但 klaud 无法证明是镜像导致的。{failure}
+  en: '{failure} The same failure keeps coming, but klaud could not show that the image causes it.'
+  zh: '{failure}同一故障反复出现，但 klaud 无法证明它由镜像引起。'
 unconfirmed:
-  en: A job failed, and klaud could not confirm that the image causes it. {failure}
-  zh: 有任务失败，但 klaud 未能确认是镜像导致的。{failure}
+  en: '{failure} klaud could not confirm that the image causes it.'
+  zh: '{failure}klaud 未能确认该故障由镜像引起。'
 unproven:
   en: The run is green, but its results do not show that the new image works. {gap}
   zh: 运行虽然成功，但结果不足以证明新镜像可用。{gap}
 repairs-exhausted:
-  en: The new image still fails after {repairs} {repairs:repair|repairs}, which is the limit. {failure}
-  zh: 经过 {repairs} 次修复（已达上限）后，新镜像仍然失败。{failure}
+  en: '{failure} The new image still fails after {repairs} {repairs:repair|repairs}, which is the limit.'
+  zh: '{failure}经过 {repairs} 次修复（已达上限），新镜像仍然失败。'
 infra-failed:
-  en: The infrastructure still fails after {retries} {retries:retry|retries}, so the image was not tested. {failure}
-  zh: 重试 {retries} 次后基础设施仍有故障，因此镜像未得到测试。{failure}
+  en: '{failure} The infrastructure still fails after {retries} {retries:retry|retries}.'
+  zh: '{failure}重试 {retries} 次后，基础设施故障依旧。'
 blocked:
-  en: The image was not tested, and only the cluster's operators can fix the cause. {failure}
-  zh: 镜像未得到测试，此问题只能由集群运维人员解决。{failure}
+  en: '{failure} The image was not tested, and only the cluster''s operators can fix the cause.'
+  zh: '{failure}镜像未能得到测试，此问题只能由集群运维人员解决。'
 preempted:
   en: The run was pre-empted again after {count} {count:rerun|reruns}.
   zh: 重新运行 {count} 次后，运行仍被抢占。

@@ -11,23 +11,23 @@ handed-off:
   en: The pull request is yours. To hand it back, comment `/klaud resume`.
   zh: 此 PR 已交由你处理。如需交还给 klaud，请评论 `/klaud resume`。
 incompatible:
-  en: Wait for a newer image, or push a fix to the branch and reopen this pull request. `/klaud retry` tries this image again.
-  zh: 可等待更新的镜像，或向分支推送修复后重新打开此 PR。评论 `/klaud retry` 可重试此镜像。
+  en: Wait for a newer image, or continue by hand from the branch.
+  zh: 可等待更新的镜像，或在此分支上手动继续。
 repairs-exhausted:
-  en: Continue from the branch, which keeps the repairs so far, or comment `/klaud retry` to start over.
-  zh: 分支保留了已有的修复，可在此基础上继续；也可以评论 `/klaud retry` 重新开始。
+  en: Continue by hand from the branch, which has the repairs so far.
+  zh: 分支上保留了已有的修复，可在此基础上手动继续。
 inconclusive:
-  en: Look at the runs, since klaud could not tell whether the image works. `/klaud retry` tries again.
-  zh: klaud 无法判断该镜像是否正常，请查看各次运行。评论 `/klaud retry` 可重试。
+  en: Look at the runs, since klaud could not tell whether the image works.
+  zh: klaud 无法判断该镜像是否正常，请查看各次运行。
 infra-failed:
-  en: klaud will try again by itself. Comment `/klaud retry` to try now.
-  zh: klaud 稍后会自动重试。评论 `/klaud retry` 可立即重试。
+  en: Tell the cluster's operators if this keeps happening.
+  zh: 如果反复出现，请告知集群运维人员。
 no-capacity:
-  en: klaud will try again by itself. Comment `/klaud retry` to try now.
-  zh: klaud 稍后会自动重试。评论 `/klaud retry` 可立即重试。
+  en: Nothing for you to do.
+  zh: 无需操作。
 blocked:
-  en: Fix the cause, then comment `/klaud retry`.
-  zh: 请先解决该问题，再评论 `/klaud retry`。
+  en: Fix the cause.
+  zh: 请先解决该问题。
 closed-by-maintainer:
   en: klaud will offer newer images, but this one only if you comment `/klaud retry`. `/klaud ignore` stops all bumps of this family.
   zh: klaud 仍会发起更新镜像的 PR，但除非评论 `/klaud retry`，不会再提交此镜像。评论 `/klaud ignore` 可停止更新该配置族。
@@ -58,3 +58,9 @@ report:
 bisect:
   en: '`/klaud bisect` looks for the first bad image.'
   zh: 评论 `/klaud bisect` 可查找第一个有问题的镜像。
+again:
+  en: klaud will try this image again on {at}, or at once if you comment `/klaud retry`.
+  zh: klaud 将于 {at} 重试此镜像；评论 `/klaud retry` 可立即重试。
+again-later:
+  en: klaud will try this image again later, or at once if you comment `/klaud retry`.
+  zh: klaud 稍后会重试此镜像；评论 `/klaud retry` 可立即重试。

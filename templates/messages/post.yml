@@ -96,8 +96,8 @@ stage:
   en: Stage
   zh: 阶段
 began:
-  en: Began
-  zh: 开始时间
+  en: Began (UTC)
+  zh: 开始时间（UTC）
 time:
   en: Took
   zh: 用时
@@ -163,8 +163,8 @@ diff:
   en: Diff hash
   zh: 改动哈希
 retry:
-  en: 'Retry {number}/{budget} on the same commit ({at}). Cause: {causes}'
-  zh: 第 {number}/{budget} 次重试（{at}，同一提交）。原因：{causes}
+  en: 'Retry {number}/{budget}, on {at}: {causes}'
+  zh: 第 {number}/{budget} 次重试（{at}）：{causes}
 rerun:
   en: Run again on {at} after an interruption, which costs no retry.
   zh: 运行中断后已于 {at} 重跑，不计入重试次数。
@@ -182,14 +182,14 @@ worst-regression:
   en: 'Regression:'
   zh: 性能回退：
 worst-change:
-  en: 'Largest slowdown:'
-  zh: 最明显的变慢：
+  en: 'Note:'
+  zh: 注意：
 more-marked:
   en: '{count} more {count:value is|values are} marked below.'
   zh: 另有 {count} 处已在下表中标出。
 smoke-notes:
-  en: Only the full sweep can find a regression.
-  zh: 是否性能回退，以完整 sweep 为准。
+  en: Some values are worse than the baseline. The full sweep decides whether that is a regression.
+  zh: 部分数值不如基线。是否属于性能回退，以完整 sweep 为准。
 within-limits:
   en: Nothing got worse by more than its limit.
   zh: 各项指标的变差幅度均未超过限值。
@@ -272,26 +272,23 @@ month-11: {en: November, zh: 11 月}
 month-12: {en: December, zh: 12 月}
 
 cause:
-  en: '{count} {count:job|jobs} failed. {what}'
-  zh: '{count} 个任务失败。{what}'
+  en: '{what} This failed {count} {count:job|jobs}.'
+  zh: '{what}{count} 个任务因此失败。'
 cause-likely:
-  en: '{count} {count:job|jobs} failed. The likely cause: {what}'
-  zh: '{count} 个任务失败。可能的原因：{what}'
+  en: '{what} This is the likely cause of {count} failed {count:job|jobs}.'
+  zh: '{what}{count} 个任务很可能因此失败。'
 cause-unknown:
   en: '{count} {count:job|jobs} failed for a reason that klaud does not recognise.'
   zh: '{count} 个任务失败，klaud 无法识别原因。'
 cause-quoted:
-  en: '{cause} The log says: “{quote}”'
-  zh: '{cause}日志原文：“{quote}”'
+  en: '{cause} The log says: “{quote}”.'
+  zh: '{cause}日志原文：“{quote}”。'
 verdict:
   en: '{sign} **{name}:** {reason}'
   zh: '{sign} **{name}：** {reason}'
 next-step:
   en: '**Next:** {step}'
   zh: '**下一步：** {step}'
-then:
-  en: '{first} {second}'
-  zh: '{first}{second}'
 not-measured-yet:
   en: Performance has not been measured yet.
   zh: 尚未测量性能。
@@ -368,8 +365,8 @@ skipped:
   en: could not run
   zh: 无法运行
 confirming:
-  en: 'Run again on {at}, to see whether the failure repeats. Cause: {causes}'
-  zh: 于 {at} 重跑，以确认故障是否复现。原因：{causes}
+  en: 'Run again on {at}, to see whether this repeats: {causes}'
+  zh: 于 {at} 重跑，以确认是否复现：{causes}
 measurements:
   en: Every measurement of the {count} {count:point that was|points that were} run again
   zh: 复测过的 {count} 个测试点的全部测量值
@@ -379,9 +376,6 @@ measured-on:
 skipped-legend:
   en: ➖ marks a stage that had nothing to do, or could not do it.
   zh: ➖ 表示该阶段无事可做或无法执行。
-totals:
-  en: '{repairs} {repairs:repair|repairs} · {retries} {retries:retry|retries} · {hours} node-hours'
-  zh: 修复 {repairs} 次 · 重试 {retries} 次 · {hours} 节点小时
 see-run:
   en: 'Logs and numbers:'
   zh: 日志与数据：
@@ -430,3 +424,15 @@ workload:
 command:
   en: 'Server flags:'
   zh: 服务端参数：
+result:
+  en: '**Result:** {result}'
+  zh: '**结果：** {result}'
+repairs-made:
+  en: '{count} {count:repair|repairs}'
+  zh: 修复 {count} 次
+retries-made:
+  en: '{count} {count:retry|retries}'
+  zh: 重试 {count} 次
+checks:
+  en: Checks
+  zh: 检查

@@ -105,7 +105,7 @@ async def test_a_green_sweep_with_throughput_a_fifth_lower_is_regressed(stage):
 
     smoke, sweep, closing = story.comments
     assert (story.record.outcome, story.pull.draft) == ("regressed", True)
-    assert "Only the full sweep can find a regression" in smoke
+    assert "The full sweep decides" in smoke
     assert "regressed" in sweep.splitlines()[1]
     assert re.search(r"total throughput -\d\d\.\d%", closing.splitlines()[3])
 
@@ -116,11 +116,11 @@ async def test_a_closing_comment_gives_cause_evidence_and_next_step(stage):
     record = await story.until_ended()
 
     closing = shown(story.comments[-1])
-    assert "Infrastructure failed" in closing.splitlines()[1]
+    assert "Not tested" in closing.splitlines()[1]
     assert "Could not resolve host" in closing
-    assert "**Next:** klaud will try again" in closing
+    assert "klaud will try this image again on 12 September" in closing
     assert f"#issuecomment-{record.posts['attempt-1'].id}" in closing
-    assert f"0 repairs · 2 retries · {record.node_hours:.1f} node-hours" in story.pull.body
+    assert f"{record.node_hours:.1f} node-hours · 2 retries" in story.pull.body
 
 
 async def test_verdict_first_tables_once_and_chinese_folded(stage):

@@ -65,7 +65,9 @@ def test_a_slowdown_is_put_in_words_once():
 
 
 def test_a_verdict_without_numbers_says_so():
-    assert posts.body(swept(None), SETTINGS).splitlines()[1] == "Performance was not measured."
+    assert posts.body(swept(None), SETTINGS).splitlines()[1] == (
+        "**Result:** Performance was not measured."
+    )
 
 
 def test_figures_from_smoke_are_called_that():
@@ -79,8 +81,21 @@ def test_figures_from_smoke_are_called_that():
 def test_a_failed_run_s_comment_starts_with_its_cause_and_gives_it_once():
     comment = posts.comments(crashed(), SETTINGS)["attempt-1"]
 
-    assert comment.splitlines()[3] == "1 job failed. A GPU kernel crashed."
+    assert comment.splitlines()[3] == "A GPU kernel crashed. This failed 1 job."
     assert comment.count("A GPU kernel crashed.") == 1
+
+
+def test_jobs_are_named_by_what_tells_them_apart():
+    jobs = tuple(CRASH.but(job=f"bench / wren fp8 b200 TP8 c{n}") for n in (4, 8))
+    record = opened().attempting(attempt(state="failed", triage=RunTriage(failures=jobs)))
+
+    assert "· … c4, … c8\n" in posts.comments(record, SETTINGS)["attempt-1"]
+
+
+def test_the_next_step_names_the_day_of_the_next_try():
+    step = posts.body(crashed().with_ending(until=hours(72)), SETTINGS).splitlines()[2]
+
+    assert "again on 14 September, 00:00 UTC" in step
 
 
 def test_the_evidence_is_one_line():
@@ -123,9 +138,9 @@ def test_every_measurement_of_a_repeated_point_is_shown():
 
     assert re.findall(r"^\| c4 \| ([A-Z].*?) \| \S+ \| (\S+)", comment, re.M) == [
         ("Baseline", "200.0"),
-        ("Control (old image)", "162.0"),
         ("Full sweep", "160.0"),
         ("Confirming run", "161.0"),
+        ("Control (old image)", "162.0"),
     ]
 
 
