@@ -1,7 +1,7 @@
 """The dashboard issue's body. It shows stored times only, so it changes only with news."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from klaud.config.settings import Settings
@@ -19,7 +19,7 @@ from klaud.results.sentences import listed
 # GitHub refuses a body of over 65,536 characters, however it counts them.
 MOST_BYTES = 60_000
 ROWS = (60, 30, 15, 6, 2, 0)
-NAMES_A_ROW = 4
+NAMES_A_GROUP = 5
 RECENT = 15
 DAYS = 7
 
@@ -51,14 +51,15 @@ class Row:
 
 @dataclass
 class Group:
-    """Families that share an image and a reason."""
+    """Families that share a reason."""
 
     reason: Message
     detail: str | None
     """A link to someone else's work, or for stranded families their pin."""
     families: list[str]
-    target: str | None = None
     until: datetime | None = None
+    targets: list[str] = field(default_factory=list)
+    """Each family's next image. Empty text where it is not known."""
 
 
 def body(board: Board, settings: Settings) -> str:
@@ -87,7 +88,7 @@ def body(board: Board, settings: Settings) -> str:
         "spent": sorted(hours_by_day(live, desk.spent).items(), reverse=True)[:DAYS],
         "day_limit": settings.limits.node_hours_per_day,
         "flakes": ledger.flakes.by_runner(),
-        "names": NAMES_A_ROW,
+        "names": NAMES_A_GROUP,
     }
     for most in ROWS:
         text = render_with(FULL, "dashboard.md.j2", settings.report, most=most, **values)
@@ -125,6 +126,8 @@ def _section(bump: Bump) -> str:
 def _row(bump: Bump) -> Row:
     summary, wait = Summary.of(bump), bump.wait
     reason = bump.caveats[-1] if bump.caveats else summary.reason
+    if bump.outcome == Outcome.REGRESSED:
+        summary, reason = summary.but(result=summary.reason), say("dashboard.regressed")
     if bump.error:
         reason = say("dashboard.error", error=bump.error)
     elif bump.outcome == Outcome.VALIDATED and not bump.caveats:
@@ -133,12 +136,14 @@ def _row(bump: Bump) -> Row:
 
 
 def _grouped(admissions: Iterable[Admission]) -> list[Group]:
-    groups: dict[tuple[str | None, ...], Group] = {}
+    groups: dict[tuple[str, str | None], Group] = {}
     for one in admissions:
-        family, target = one.choice.family, str(one.choice.target or "") or None
+        family = one.choice.family
         detail = family.image if one.status == Status.STRANDED else one.url
-        group = Group(one.reason, detail, [], target, one.until)
-        groups.setdefault((str(one.reason), detail, target), group).families.append(family.name)
+        new = Group(one.reason, detail, [], one.until)
+        group = groups.setdefault((str(one.reason), detail), new)
+        group.families.append(family.name)
+        group.targets.append(str(one.choice.target or ""))
     return list(groups.values())
 
 

@@ -5,8 +5,8 @@ yours:
   en: Needs a maintainer ({count})
   zh: 需要维护者处理（{count}）
 waiting:
-  en: Coming next, in order ({count})
-  zh: 即将开始，按顺序排列（{count}）
+  en: Coming next ({count})
+  zh: 即将开始（{count}）
 held:
   en: On hold ({count})
   zh: 已暂缓（{count}）
@@ -71,8 +71,8 @@ ignored:
   en: Ignored on request ({count})
   zh: 已按要求忽略（{count}）
 state:
-  en: '{sign} {name}'
-  zh: '{sign} {name}'
+  en: '{sign} {name}'
+  zh: '{sign} {name}'
 from:
   en: From {at}.
   zh: '{at} 起。'
@@ -89,8 +89,8 @@ column-image:
   en: New image
   zh: 新镜像
 column-pin:
-  en: Current image
-  zh: 当前镜像
+  en: Current tag
+  zh: 当前标签
 column-state:
   en: State
   zh: 状态
@@ -98,8 +98,8 @@ column-result:
   en: Result
   zh: 结果
 column-todo:
-  en: Details
-  zh: 详情
+  en: What to do
+  zh: 需要做什么
 column-now:
   en: Now
   zh: 当前
@@ -127,3 +127,12 @@ column-cause:
 column-latest:
   en: Latest
   zh: 最近一次
+regressed:
+  en: '`/klaud accept`, `/klaud retry`, or close it.'
+  zh: '`/klaud accept`、`/klaud retry` 或关闭 PR。'
+same:
+  en: The same.
+  zh: 同上。
+column-family:
+  en: Family
+  zh: 配置族

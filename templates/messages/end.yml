@@ -56,8 +56,8 @@ repairs-exhausted:
   en: '{failure} The new image still fails after {repairs} {repairs:repair|repairs}, which is the limit.'
   zh: '{failure}经过 {repairs} 次修复（已达上限），新镜像仍然失败。'
 infra-failed:
-  en: '{failure} The infrastructure still fails after {retries} {retries:retry|retries}.'
-  zh: '{failure}重试 {retries} 次后，基础设施故障依旧。'
+  en: '{failure} It still fails after {retries} {retries:retry|retries}, so the image was not tested.'
+  zh: '{failure}重试 {retries} 次后依然如此，因此镜像未能得到测试。'
 blocked:
   en: '{failure} The image was not tested, and only the cluster''s operators can fix the cause.'
   zh: '{failure}镜像未能得到测试，此问题只能由集群运维人员解决。'

@@ -20,8 +20,8 @@ inconclusive:
   en: Inconclusive
   zh: 无法得出结论
 infra-failed:
-  en: Not tested
-  zh: 未能测试
+  en: Infrastructure failed
+  zh: 基础设施故障
 no-capacity:
   en: No capacity
   zh: 集群容量不足

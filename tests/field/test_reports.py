@@ -116,7 +116,7 @@ async def test_a_closing_comment_gives_cause_evidence_and_next_step(stage):
     record = await story.until_ended()
 
     closing = shown(story.comments[-1])
-    assert "Not tested" in closing.splitlines()[1]
+    assert "Infrastructure failed" in closing.splitlines()[1]
     assert "Could not resolve host" in closing
     assert "klaud will try this image again on 12 September" in closing
     assert f"#issuecomment-{record.posts['attempt-1'].id}" in closing

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -71,9 +72,20 @@ def test_every_section_is_there_in_both_languages():
     assert english.count("### ") == chinese.count("### ") == 5
     assert "14 September, 00:00 UTC" in english
     assert "9 月 14 日 00:00 UTC" in chinese
-    for fact in ("2026-09-11: 12.5", ":dev", "| 1 | dns |"):
+    for fact in ("2026-09-11: 12.5", "| dev |", "| 1 | dns |"):
         assert fact in english
         assert fact in chinese
+
+
+def test_a_long_queue_shows_its_head_and_gives_its_reason_once():
+    full = say("capacity.open-limit", limit=5)
+    queue = [replace(one, reason=full) for one in fleet(20).admissions[::2]]
+
+    text = body(Board([], Ledger(), queue, [], START), configured("report: {languages: [en]}"))
+
+    assert re.findall(r"wren-(\d+)", text) == list("01234")
+    assert "and 15 more" in text
+    assert text.count("limits.open") == 1
 
 
 def test_empty_sections_are_hidden():
@@ -89,7 +101,8 @@ def test_a_bump_s_row_has_its_result():
     text = body(Board([validated()], Ledger(), [], [], START), Settings())
 
     assert (
-        "| #7 wren-fp8 | v2 | ✅ Validated | total throughput +0.0% | Review and merge. |" in text
+        "| #7 wren-fp8 | v2 | ✅\xa0Validated | total throughput +0.0% | Review and merge. |"
+        in text
     )
 
 
