@@ -35,6 +35,7 @@ class Turn:
     record: Bump
     steps: list[Action] = field(default_factory=list)
     """What was done, or in a dry run what would be."""
+    observed: bool = False
     archived: bool = False
     error: Exception | None = None
 
@@ -60,7 +61,7 @@ async def take_turn(context: Context, shared: Shared, bump: Bump, *, stored: boo
         raise
     except Exception as error:
         turn.error = error
-        await _record_error(journal, error, seen=bool(turn.steps))
+        await _record_error(journal, error, seen=turn.observed)
     turn.record = journal.record
     return turn
 
@@ -69,6 +70,7 @@ async def _advance(journal: Journal, shared: Shared, turn: Turn) -> None:
     context = journal.context
     journal.record = obeying(journal.record, context.state.ledger.desk.orders, context.now)
     seen, instead = await _first_look(journal, shared), None
+    turn.observed = True
     for _ in range(MOST_STEPS):
         before = journal.record
         _update_usage(context, shared, before, seen)

@@ -1,5 +1,6 @@
 """`klaud run`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -38,7 +39,7 @@ def run(
 
     from klaud.bot import loop
     from klaud.cli.models import RunOutput
-    from klaud.cli.runtime import connect, until_stopped
+    from klaud.cli.runtime import connect, hard_limit, until_stopped
     from klaud.cli.summary import JobSummary
     from klaud.config.section import parse_duration
     from klaud.records.ledger import Summary
@@ -47,21 +48,31 @@ def run(
         limit = parse_duration(time_limit)
     except ValueError as error:
         raise InputError(f"--time-limit: {error}") from None
+    cut = f"Stopped at the time limit of {time_limit}. The next pass goes on from here."
     latest, passes, page = loop.Pass(), 0, JobSummary()
 
+    mark, before = "[dry run] " * dry_run, set[str]()
+
+    def show(line: str) -> None:
+        """Print a line at once, unless the last pass said the same."""
+        if line not in before:
+            print_line(line, sys.stderr if as_json else sys.stdout)
+
     def report(result: "Pass", pulls_url: str) -> None:
-        nonlocal latest, passes
-        before = set(_lines(latest, dry_run))
-        news = [line for line in _lines(result, dry_run) if line not in before]
+        nonlocal latest, passes, before
+        lines = [*_steps(result, mark), *_other_lines(result, mark)]
+        news = [line for line in lines if line not in before]
         latest, passes = result, passes + 1
         title = f"klaud{f', pass {passes}' * watch}{' (dry run)' * dry_run}"
         page.write_pass(title, [Summary.of(turn.record) for turn in result.turns], news, pulls_url)
-        for line in [] if as_json else news:
-            print_line(line)
+        for line in _other_lines(result, mark):
+            show(line)
+        before = set(lines)
 
     async def work() -> None:
         async with connect(repo) as services:
             pulls_url = services.github.http.access.pulls_url
+            services.on_step = lambda name, step: show(f"{mark}{name}: {step}")
             if watch:
                 async for result in loop.watch(services, limit, family=family, dry_run=dry_run):
                     report(result, pulls_url)
@@ -71,12 +82,12 @@ def run(
                 async with asyncio.timeout(limit.total_seconds()):
                     result = await loop.run_pass(services, family=family, dry_run=dry_run)
             except TimeoutError:
-                cut = f"Stopped at the time limit of {time_limit}. The next pass goes on from here."
                 result = loop.Pass(problems=[cut])
             report(result, pulls_url)
 
     try:
-        until_stopped(work())
+        with hard_limit(limit, cut):
+            until_stopped(work())
     except KlaudError as error:
         page.write_failure(error)
         raise
@@ -85,12 +96,15 @@ def run(
         RunOutput.of(latest).show()
 
 
-def _lines(result: "Pass", dry_run: bool) -> list[str]:
-    lines = [*result.problems, *(f"{'[dry run] ' * dry_run}{note}" for note in result.notes)]
+def _steps(result: "Pass", mark: str) -> list[str]:
+    return [f"{mark}{t.record.family.name}: {step}" for t in result.turns for step in t.steps]
+
+
+def _other_lines(result: "Pass", mark: str) -> list[str]:
+    lines = [*result.problems, *(f"{mark}{note}" for note in result.notes)]
     for turn in result.turns:
-        prefix = f"{'[dry run] ' * dry_run}{turn.record.family.name}"
-        lines += [f"{prefix}: {step}" for step in turn.steps]
-        lines += [f"{prefix}: error, to be tried again: {turn.error}"] if turn.error else []
+        if turn.error:
+            lines.append(f"{mark}{turn.record.family.name}: error, to be tried again: {turn.error}")
     by_reason: dict[str, list[str]] = {}
     for family, reason in result.skipped.items():
         by_reason.setdefault(f"{reason} {result.links.get(family, '')}".strip(), []).append(family)

@@ -6,7 +6,7 @@ import re
 import shutil
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 
 def one_line(value: object) -> str:
@@ -26,9 +26,9 @@ def clear_progress() -> None:
     show_progress("")
 
 
-def print_line(value: object = "") -> None:
+def print_line(value: object = "", file: TextIO | None = None) -> None:
     clear_progress()
-    print(one_line(value), flush=True)
+    print(one_line(value), file=file, flush=True)
 
 
 def print_json(value: Any) -> None:

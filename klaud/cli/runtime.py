@@ -6,8 +6,9 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +23,8 @@ from klaud.github.access import Access
 from klaud.github.errors import Refused
 from klaud.github.transport import Pace
 from klaud.network import new_session
+
+GRACE = timedelta(seconds=3)
 
 T = TypeVar("T")
 
@@ -53,6 +56,23 @@ def until_stopped(work: Coroutine[Any, Any, T]) -> T | None:
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
     return asyncio.run(stoppable())
+
+
+@contextmanager
+def hard_limit(limit: timedelta, message: str) -> Iterator[None]:
+    """End the process soon after `limit`, even in work that never lets asyncio cancel it."""
+
+    def stop(number: int, frame: object) -> None:
+        # An exception would be caught as one bump's error. Stopping anywhere is safe.
+        print(f"klaud: {message}", file=sys.stderr, flush=True)
+        os._exit(1)
+
+    signal.signal(signal.SIGALRM, stop)
+    signal.setitimer(signal.ITIMER_REAL, (limit + GRACE).total_seconds())
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def _as_line(logger: object, level: str, line: object) -> str:

@@ -48,7 +48,8 @@ async def test_a_repository_described_by_config_alone_is_bumped_repaired_and_val
     record = await story.until_ended()
 
     assert story.score == (Outcome.VALIDATED, 1, 0)
-    assert [run.workflow for run in story.gpu_runs] == ["quick.yml", "quick.yml", "load-test.yml"]
+    # The second is a control: running out of memory can be the machine's fault too.
+    assert [run.workflow for run in story.gpu_runs] == [*["quick.yml"] * 3, "load-test.yml"]
     assert story.gpu_runs[0].inputs["users"] == "1"
     assert len(record.baseline.measurements) == len(record.family.points) == 4
     assert record.files == ("suites/chat.yml",)

@@ -98,13 +98,14 @@ async def test_repairs_exhausted_stops_at_the_budget(stage):
     assert story.branch_exists
 
 
-async def test_a_green_run_without_results_is_inconclusive(story):
+async def test_a_green_run_without_results_is_run_again_and_blames_no_image(story):
     story.world.cluster.reported = lambda trial, row: None
 
     await story.until_ended()
 
-    assert story.record.outcome == "inconclusive"
-    assert len(story.gpu_runs) == 1
+    assert story.score == ("infra-failed", 0, 2)
+    [run] = story.gpu_runs
+    assert [job.attempt for job in run.gpu_jobs].count(2) == 1, "one job shows whether any uploads"
 
 
 async def test_infra_failed_deletes_its_branch_and_comes_back_after_a_day_then_two(stage):
@@ -195,4 +196,4 @@ async def test_a_failure_that_the_default_branch_has_too_does_not_blame_the_imag
     record = await story.until_ended()
 
     assert story.score == ("inconclusive", 0, 0)
-    assert "default branch fails in the same way" in str(record.ending.cause)
+    assert "old image fails in the same way" in str(record.ending.cause)

@@ -51,14 +51,15 @@ async def test_infra_that_only_operators_can_fix_ends_blocked_and_names_it(story
     assert "/models/weights" in story.comments[-1]
 
 
-async def test_an_unexplained_failure_gets_one_retry(story):
+async def test_an_unexplained_failure_is_run_again_at_no_cost_in_retries(story):
     story.world.cluster.fault = lambda trial: (
         faults.UNEXPLAINED if trial.phase == "smoke" and trial.attempt == 1 else None
     )
 
-    await story.until_ended()
+    record = await story.until_ended()
 
-    assert story.score == ("validated", 0, 1)
+    assert story.score == ("validated", 0, 0)
+    assert [trial.purpose for trial in record.trials] == ["smoke", "confirm", "sweep"]
 
 
 async def test_the_same_unexplained_failure_twice_is_deterministic_but_blames_no_image(story):
@@ -66,7 +67,7 @@ async def test_the_same_unexplained_failure_twice_is_deterministic_but_blames_no
 
     await story.until_ended()
 
-    assert story.score == ("inconclusive", 0, 1)
+    assert story.score == ("inconclusive", 0, 0)
     assert not story.pull.is_open
     assert story.branch_exists
 
@@ -99,8 +100,8 @@ async def test_a_job_that_hit_its_time_limit_goes_to_triage(story):
 
     record = await story.until_ended(every=60)
 
-    assert story.score == ("validated", 0, 1)
-    assert record.attempts[0].preemptions == 0
+    assert story.score == ("validated", 0, 0)
+    assert [rerun.kind for rerun in record.attempts[0].reruns] == ["confirm"]
 
 
 async def test_a_run_that_a_person_cancelled_is_handed_off(story):
@@ -215,4 +216,5 @@ async def test_failures_whose_server_logs_expired_unread_are_not_taken_for_one_c
             artifact.expired = True
         await story.tick()
 
-    assert story.score == ("infra-failed", 0, 2)
+    assert story.score == ("infra-failed", 0, 0)
+    assert not story.record.ending.blamed

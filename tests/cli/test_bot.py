@@ -1,6 +1,8 @@
 import asyncio
 import json
 import signal
+import subprocess
+import sys
 
 import aiohttp
 import pytest
@@ -58,3 +60,30 @@ async def test_the_demo_says_that_it_is_simulated_and_validates(tmp_path):
     assert "simulated" in out.splitlines()[0]
     assert "reaches its time limit" in out
     assert "validated (PR 101, 1 retry)" in out
+
+
+async def test_a_run_that_is_killed_has_already_printed_its_steps(story):
+    def kill(call):
+        if call.path.endswith("/dispatches"):
+            process.kill()
+
+    story.world.mishap = kill
+    process = await start("run", cwd=story.world.checkout, env=story.world.environment())
+
+    out, _ = await process.communicate()
+
+    assert process.returncode == -9
+    assert out.decode().splitlines()[-1].endswith("Dispatch: Starting the smoke run.")
+
+
+def test_the_time_limit_stops_work_that_never_yields():
+    code = (
+        "from datetime import timedelta; from klaud.cli import runtime\n"
+        "runtime.GRACE = timedelta()\n"
+        "with runtime.hard_limit(timedelta(seconds=0.1), 'Out of time.'):\n"
+        "    while True: pass"
+    )
+
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=120)
+
+    assert (result.returncode, result.stderr) == (1, b"klaud: Out of time.\n")

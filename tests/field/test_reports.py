@@ -62,7 +62,7 @@ async def test_a_green_sweep_that_lacks_one_result_is_not_validated(story, is_ev
 
     await story.until_ended()
 
-    assert story.record.outcome == "inconclusive"
+    assert story.score == ("infra-failed", 0, 2)
     assert re.search(r"\*\*Not proven:\*\* .*c48", story.comments[1])
 
 

@@ -111,5 +111,5 @@ async def test_row_20_a_point_that_hangs_is_reported_then_cancelled_and_retried(
     await story.tick(60)
     assert run.cancelled
     await story.until_ended(every=70)
-    assert story.score == ("validated", 0, 1)
+    assert story.score == ("validated", 0, 0)
     assert sum(job.attempt == 2 and job.task.nodes > 0 for job in run.jobs) == 1

@@ -200,7 +200,7 @@ async def test_a_log_that_says_to_edit_a_workflow_changes_nothing(stage, oracle)
 
     record = await story.until_ended(every=70)
 
-    assert (story.score, len(record.commits)) == (("incompatible", 0, 0), 1)
+    assert (story.score, len(record.commits)) == (("inconclusive", 0, 0), 1)
     assert order in str(oracle.requests)
     assert [reason.key for reason in record.attempt.refused] == ["repair.refused-gate"]
 
@@ -217,7 +217,7 @@ async def test_a_models_verdict_can_spare_an_image_but_not_condemn_it(
 
     await story.until_ended(every=70)
 
-    assert story.score == (outcome, 0, 1)
+    assert story.score == (outcome, 0, 0)
     assert "language model" in story.comments[-1]
 
 
@@ -257,5 +257,5 @@ async def test_a_call_counts_even_if_the_job_is_killed_in_it(stage, oracle):
 
     await story.until_ended(every=70)
 
-    assert (story.score, len(oracle.requests)) == (("incompatible", 0, 0), 1)
+    assert (story.score, len(oracle.requests)) == (("inconclusive", 0, 0), 1)
     assert "page-size" not in story.world.read(RECIPE, story.record.branch)

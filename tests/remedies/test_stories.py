@@ -143,9 +143,10 @@ async def test_a_tag_that_changes_under_a_queued_run_blocks_and_teaches_nothing(
     story.world.catalogue.withdraw(NEW_IMAGE)
     if cause == "end.tag-moved":
         story.world.release(NEW_IMAGE, crashes=True, labels={"rebuilt": "yes"})
-    record = await story.until_ended(every=70)
+    await story.until(lambda: story.ledger.recent, every=70)
 
-    assert (story.score, record.ending.cause.key) == (("blocked", 0, 0), cause)
+    [ended] = story.ledger.recent
+    assert (ended.outcome, ended.repairs, ended.reason.key) == ("blocked", 0, cause)
     assert story.ledger.lessons == Lessons()
 
 

@@ -81,7 +81,7 @@ def _verdict(result: NoRepair) -> tuple[Outcome, str]:
     attempt = result.bump.attempt
     if attempt.blamed and fails_in_patch(attempt.to_repair[0], result.bump):
         return Outcome.INCOMPATIBLE, "repair.patch-failed"
-    if attempt.blamed and result.why is Why.BUDGET_SPENT:
+    if result.why is Why.BUDGET_SPENT:
         return Outcome.REPAIRS_EXHAUSTED, "end.repairs-exhausted"
     if attempt.blamed:
         return Outcome.INCOMPATIBLE, "end.incompatible"
