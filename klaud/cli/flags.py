@@ -8,16 +8,19 @@ import typer
 from klaud.cli.options import Json, Repo
 from klaud.cli.output import print_line
 
+ENGINE = "sglang, vllm, trt or atom; or dynamo-sglang, dynamo-vllm or dynamo-trt."
+ITEM = "After `--`: each --flag, --flag=value, VARIABLE or module."
+WIDEST = 40
 SOURCE = "A version, a commit, a wheel or a folder."
 
 
 def flags(
-    engine: Annotated[str, typer.Argument(metavar="ENGINE", help="sglang or vllm.")],
+    engine: Annotated[str, typer.Argument(metavar="ENGINE", help=ENGINE)],
     old: Annotated[str, typer.Argument(metavar="OLD", help=SOURCE)],
     new: Annotated[str, typer.Argument(metavar="NEW", help=SOURCE)],
     items: Annotated[
         list[str],
-        typer.Argument(metavar="ITEM", help="After `--`: each --flag, --flag=value or VARIABLE."),
+        typer.Argument(metavar="ITEM", help=ITEM),
     ],
     repo: Repo = Path(),
     as_json: Json = False,
@@ -40,7 +43,7 @@ def flags(
         return
     for note in found.notes:
         print_line(note)
-    width = max(len(one.item) for one in found.items)
+    width = min(WIDEST, max(len(one.item) for one in found.items))
     for one in found.items:
         unread = one.change == "unknown" and not one.note
         print_line(f"{one.item:{width}}  {one.change:16}  {'' if unread else one.explanation}")

@@ -7,16 +7,17 @@ from dataclasses import dataclass, field
 from packaging.version import Version
 
 from klaud.engines.companion import PAIRED, Search
-from klaud.engines.findings import Finding
-from klaud.engines.fixes import Fixer, Tuning, Unfixable, item_of
+from klaud.engines.findings import Finding, Item
+from klaud.engines.fixes import Fixer, Tuning, Unfixable, is_passed, item_of
 from klaud.engines.library import Library
-from klaud.engines.origin import ref_in_tag, version_of
+from klaud.engines.origin import dynamo_in_tag
 from klaud.engines.package import Unreadable
 from klaud.engines.parser import parse
 from klaud.engines.readers import READERS
 from klaud.engines.surface import Surface
 from klaud.images.reference import Image
-from klaud.known.engines import ENGINES
+from klaud.known.description import Engine
+from klaud.known.engines import DYNAMO_WORKERS, ENGINES
 from klaud.messages import Message, say
 from klaud.recipes.family import Family, Setting
 
@@ -29,11 +30,13 @@ class Advisor:
     library: Library
     family: Family
     target: Image
+    dynamo_pins: tuple[str, str] | None = None
+    """The Dynamo that the recipes install, before the bump and after it."""
     notes: list[Message] = field(default_factory=list)
     """What could not be read."""
 
     async def surface(self) -> Surface | None:
-        """The new engine's."""
+        """What the engine in the new image accepts."""
         return await self._surface(self.target)
 
     async def old_surface(self) -> Surface | None:
@@ -41,30 +44,34 @@ class Advisor:
         return await self._surface(pinned) if pinned else None
 
     async def old_ref(self) -> str | None:
-        """Known also where the source itself cannot be had."""
-        family, pinned = self.family, Image.find(self.family.image)
-        if pinned:
-            with suppress(Unreadable):
-                return await self.library.ref(family.engine, pinned, family.architecture)
-        return None
+        """The pinned engine's version or commit, even if its source cannot be had."""
+        pinned = Image.find(self.family.image)
+        return await self.library.ref_if_known(self.family, pinned) if pinned else None
 
     async def findings(self, settings: Sequence[Setting]) -> list[tuple[Setting, Finding]]:
-        """For each setting that reaches the engine and is the engine's own."""
+        """For each setting that is the engine's own, or for each key inside it."""
         new = await self.surface()
         if not new:
             return []
-        items = [(setting, item_of(setting, new)) for setting in settings if not setting.omitted]
-        distinct = [
-            item
-            for item in dict.fromkeys(item for _, item in items)
-            if not item.name.startswith(WRAPPER_FLAGS)
-        ]
-        old = await self.old_surface()
-        comparison = await self.library.compare(ENGINES[new.engine], new, old, distinct)
-        found = {item: comparison.finding(item) for item in distinct if comparison.is_own(item)}
-        return [(setting, found[item]) for setting, item in items if item in found]
+        items = [(one, item_of(one, new)) for one in settings if is_passed(one, new)]
+        found = await self.look_up([item for _, item in items])
+        return [(setting, finding) for setting, item in items for finding in found.get(item, ())]
+
+    async def look_up(self, items: Sequence[Item]) -> dict[Item, list[Finding]]:
+        """The findings for those items that belong to the engine or to its Dynamo worker."""
+        new, old = await self.surface(), await self.old_surface()
+        if not new:
+            return {}
+        distinct = list(dict.fromkeys(items))
+        surfaces = [new, *filter(None, [old])]
+        foreign = [i for i in distinct if i.is_flag and not any(s.flag(i.name) for s in surfaces)]
+        found = await self._dynamo_findings(foreign) if foreign else {}
+        own = [i for i in distinct if i not in found and not i.name.startswith(WRAPPER_FLAGS)]
+        comparison = await self.library.compare(ENGINES[new.engine], new, old, own)
+        return found | {item: comparison.findings(item) for item in own if comparison.is_own(item)}
 
     async def explain(self, setting: Setting) -> Finding:
+        """The setting's gravest finding."""
         found = await self.findings([setting])
         return found[0][1] if found else Finding(item=setting.name, change="unknown")
 
@@ -73,7 +80,7 @@ class Advisor:
         surface, finding = await self.surface(), await self.explain(setting)
         if surface and finding.fix is not None:
             with suppress(Unfixable):
-                return tuple(Fixer(surface, settings).edits(setting, finding.fix))
+                return tuple(Fixer(surface, settings).edits(setting, finding.fix, finding.item))
         return ()
 
     async def refusal(self, before: Sequence[Setting], after: Sequence[Setting]) -> Message | None:
@@ -81,18 +88,17 @@ class Advisor:
         surface = await self.surface()
         if not surface:
             return None
-        given = {item_of(setting, surface) for setting in before if not setting.omitted}
-        for item in (item_of(setting, surface) for setting in after if not setting.omitted):
+        given = {item_of(one, surface) for one in before if is_passed(one, surface)}
+        for item in (item_of(one, surface) for one in after if is_passed(one, surface)):
             problem = parse(surface, item).problem
             sure = item.is_flag and surface.complete and not item.name.startswith(WRAPPER_FLAGS)
             if item not in given and problem and (problem != "absent" or sure):
                 return say("preflight.refuses", item=str(item))
         return None
 
-    @property
-    def release(self) -> Version | None:
-        """The engine's version in the new image, if that is a release."""
-        return version_of(ref_in_tag(self.family.engine, self.target))
+    async def carried_version(self) -> Version | None:
+        """The engine's release in the new image, or the one that a nightly follows."""
+        return await self.library.carried_version(self.family, self.target)
 
     async def companions(self) -> Search:
         """Raises Unreadable."""
@@ -100,20 +106,44 @@ class Advisor:
 
     async def other_companion(self, tried: Collection[str]) -> str | None:
         """The next Dynamo version to try, after these failed."""
-        if self.release and self.family.engine in PAIRED:
+        if self.family.engine in PAIRED and (version := await self.carried_version()):
             with suppress(Unreadable):
-                ranked = await (await self.companions()).ranked(self.release)
-                failed = set(map(version_of, tried))
-                return next((str(p.companion) for p in ranked if p.companion not in failed), None)
+                return await (await self.companions()).untried(version, tried)
         return None
+
+    async def _dynamo_findings(self, flags: Sequence[Item]) -> dict[Item, list[Finding]]:
+        """For those flags that the old or the new Dynamo worker declares."""
+        worker, pinned = DYNAMO_WORKERS.get(self.family.engine), Image.find(self.family.image)
+        refs = self.dynamo_pins or (pinned and dynamo_in_tag(pinned), dynamo_in_tag(self.target))
+        if not worker or not refs[1]:
+            return {}
+        old, new = [
+            await self._read(worker, ref, f"Dynamo {ref[:20]}") if ref else None for ref in refs
+        ]
+        if not new:
+            return {}
+        own = [item for item in flags if new.flag(item.name) or (old and old.flag(item.name))]
+        comparison = await self.library.compare(worker, new, old, own)
+        return {item: comparison.findings(item) for item in own}
 
     async def _surface(self, image: Image) -> Surface | None:
         if self.family.engine not in READERS or not self.library.config.enabled:
             return None
         try:
             ref = await self.library.ref(self.family.engine, image, self.family.architecture)
-            return await self.library.surface(ENGINES[self.family.engine], ref)
         except Unreadable as error:
-            note = say("preflight.unreadable", source=image.tag, why=error.why)
-            self.notes += [] if note in self.notes else [note]
+            self._note(image.tag, error)
             return None
+        return await self._read(ENGINES[self.family.engine], ref, image.tag)
+
+    async def _read(self, engine: Engine, ref: str, source: str) -> Surface | None:
+        try:
+            return await self.library.surface(engine, ref)
+        except Unreadable as error:
+            self._note(source, error)
+            return None
+
+    def _note(self, source: str, error: Unreadable) -> None:
+        note = say("preflight.unreadable", source=source, why=error.why)
+        if note not in self.notes:
+            self.notes.append(note)

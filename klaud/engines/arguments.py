@@ -88,6 +88,13 @@ class Argument:
         return any(isinstance(statement, ast.Raise) for statement in getattr(call, "body", []))
 
 
+def declared_flags(module: Expr) -> Iterator[Flag | None]:
+    """The flags that a module's functions add. None stands for one whose name is computed."""
+    for function in module.functions():
+        for call, names in calls(function):
+            yield Argument(names, call.at, call.keywords()).flag() if names else None
+
+
 def calls(function: Expr) -> Iterator[tuple[Expr, list[str] | None]]:
     """Each `add_argument` call, and its option strings if they are constant."""
     for node in ast.walk(function.node):

@@ -1,18 +1,17 @@
 """Finds the Dynamo build that goes with a version of an engine."""
 
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from packaging.metadata import parse_email
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from klaud.engines.origin import version_of
+from klaud.engines.requirements import declared_in
 from klaud.known.engines import ENGINES
 from klaud.values import Value
 
 PACKAGE = "ai-dynamo"
+REPOSITORY, PROJECT = "ai-dynamo/dynamo", "pyproject.toml"
 PAIRED = {name: engine.package for name, engine in ENGINES.items() if engine.package}
 """The engines that Dynamo can declare a version of, with their packages."""
 FIRST_DATE = 2000_00_00
@@ -24,18 +23,10 @@ class Declaration(Value):
     pins: dict[str, str] = {}
 
     @classmethod
-    def of(cls, metadata: bytes) -> "Declaration":
-        pins = {}
-        for line in parse_email(metadata)[0].get("requires_dist", []):
-            try:
-                requirement = Requirement(line)
-            except InvalidRequirement:
-                continue
-            name = canonicalize_name(requirement.name)
-            exact = [one.version for one in requirement.specifier if one.operator == "=="]
-            if exact and name in PAIRED.values():
-                pins[str(name)] = exact[0]
-        return cls(pins=pins)
+    def of(cls, content: bytes, path: str = "METADATA") -> "Declaration":
+        """From a wheel's metadata, or from a commit's `pyproject.toml`."""
+        declared = declared_in(path, content, extras=True).items()
+        return cls(pins={k: v for k, v in declared if k in PAIRED.values() and version_of(v)})
 
     def version(self, engine: str) -> Version | None:
         return version_of(self.pins.get(PAIRED[engine]))
@@ -49,11 +40,14 @@ class Pairing:
 
 @dataclass(frozen=True)
 class Search:
-    """Dynamo's version order misleads: a release can pair with an older engine than its own dev
-    builds. Releases alone are in order, and so are dated dev builds, so each row is bisected."""
+    """A search of Dynamo's builds by the engine version that each declares.
+
+    A release can declare an older engine than its own dev builds did. So releases and dated dev
+    builds, which are each in order, are bisected apart.
+    """
 
     engine: str
-    versions: Collection[Version]
+    versions: Sequence[Version]
     declaration: Callable[[Version], Awaitable[Declaration]]
 
     async def best(self, wanted: Version) -> Pairing | None:
@@ -72,12 +66,17 @@ class Search:
         below = sorted((b for b, _ in sides if b), key=lambda one: one.engine, reverse=True)
         return below + sorted((a for _, a in sides if a), key=lambda one: one.engine)
 
+    async def untried(self, wanted: Version, tried: Collection[str]) -> str | None:
+        failed = set(map(version_of, tried))
+        builds = (pairing.companion for pairing in await self.ranked(wanted))
+        return next((str(build) for build in builds if build not in failed), None)
+
     async def pairing(self, version: Version) -> Pairing | None:
         declared = (await self.declaration(version)).version(self.engine)
         return Pairing(version, declared) if declared else None
 
     def _rows(self) -> tuple[list[Version], list[Version]]:
-        """Undated dev builds are made for one model, from a branch."""
+        """Releases, and dated dev builds. An undated one is made from a branch, for one model."""
         finals = sorted(version for version in self.versions if not version.is_prerelease)
         dated = [version for version in self.versions if (version.dev or 0) > FIRST_DATE]
         return finals, sorted(dated, key=lambda version: (version.dev, version))

@@ -1,8 +1,10 @@
 """What preflight found, as it is stored with a bump."""
 
+from collections.abc import Sequence
 from functools import reduce
 from typing import Literal
 
+from klaud.known.engines import title_of
 from klaud.messages import Message, say
 from klaud.values import Value
 
@@ -10,13 +12,15 @@ Change = Literal["unchanged", "deprecated-alias", "renamed", "removed", "choice-
 
 
 class Item(Value):
-    """A flag or variable as an engine receives it."""
+    """A flag, a variable or an entry point as an engine receives it."""
 
     name: str
-    """A flag with its dashes, or a variable."""
+    """A flag with its dashes and any keys, a variable, or a module."""
     value: str | None = None
     bare: bool = False
     """Known to be passed with no value. Otherwise a value of None is one that klaud cannot see."""
+    computed: bool = False
+    """A script works out the value, or parts of a JSON value."""
 
     @classmethod
     def parse(cls, text: str) -> "Item":
@@ -26,6 +30,10 @@ class Item(Value):
     @property
     def is_flag(self) -> bool:
         return self.name.startswith("-")
+
+    @property
+    def is_module(self) -> bool:
+        return "." in self.name and not self.is_flag
 
     def __str__(self) -> str:
         return self.name if self.value is None else f"{self.name}={self.value}"
@@ -47,15 +55,44 @@ class Finding(Value):
     """The source's own words."""
     link: str | None = None
     """The line of upstream source that says so."""
+    reassigned: bool = False
+    """It is a short flag that the engine still takes, as another flag."""
+    is_summary: bool = False
+    """It stands for all the keys of a JSON value, and its note explains each."""
 
     files: tuple[str, ...] = ()
+    line: int = 0
+    """In the first of the files."""
     fixed: bool = False
     blocks: bool = False
     """Fatal, not fixed, and sure to reach the engine."""
 
     @property
+    def needs_attention(self) -> bool:
+        return self.change != "unchanged" or self.note is not None
+
+    @property
+    def is_prominent(self) -> bool:
+        """Whether a report shows it unfolded."""
+        return self.fatal or self.fixed
+
+    @property
+    def where(self) -> str:
+        """The first place that sets it, as `file:line`."""
+        return "".join(self.files[:1]) + (f":{self.line}" if self.line else "")
+
+    @property
+    def sentence(self) -> Message:
+        """The item and its explanation. One that a person must change also says where it is."""
+        is_open = self.fatal and not self.fixed and self.files
+        name = f"{self.item} ({self.where})" if is_open else self.item
+        return say("preflight.item", item=name, why=self.explanation)
+
+    @property
     def explanation(self) -> Message:
         """What it means for the recipe, and what klaud did about it."""
+        if self.note and (self.reassigned or self.is_summary):
+            return self.note
         said = []
         if self.fixed:
             fix = " ".join(map(str, self.fix or ()))
@@ -71,7 +108,7 @@ class Finding(Value):
         said += [self.note] if self.note else []
         if self.quote and not self.replacement:
             said.append(say("preflight.quote", quote=self.quote))
-        return reduce(_both, said) if said else say("preflight.accepted")
+        return joined(said) if said else say("preflight.accepted")
 
 
 class CompanionMove(Value):
@@ -93,7 +130,7 @@ class Findings(Value):
     source_url: str | None = None
     range_url: str | None = None
     checked: int = 0
-    """How many distinct settings were looked up."""
+    """How many distinct flags, keys and variables the source gave an answer for."""
     items: tuple[Finding, ...] = ()
     """Those worth a maintainer's attention."""
     companion: CompanionMove | None = None
@@ -106,27 +143,77 @@ class Findings(Value):
         return tuple(item for item in self.items if item.fatal and not item.fixed)
 
     @property
+    def stop(self) -> Message | None:
+        """Why the bump should not reach a GPU, if the engine is sure to refuse something."""
+        first = next((item for item in self.items if item.blocks), None)
+        if not first:
+            return None
+        return say("preflight.stopped", item=first.item, file=first.where, why=first.explanation)
+
+    @property
+    def was_checked(self) -> bool:
+        return bool(self.new and self.checked)
+
+    @property
     def headline(self) -> list[Message]:
         """The verdict, what was not checked, and the companion."""
         said = []
-        if self.new:
-            fixed = sum(item.fixed for item in self.items)
-            fatal = len(self.fatal)
-            counts = {"fixed": fixed, "fatal": fatal, "warnings": len(self.items) - fixed - fatal}
-            said.append(say("preflight.checked", count=self.checked, new=self.new[:12]))
-            said.append(say("preflight.counts", **counts) if self.items else say("preflight.clean"))
+        if self.new and self.checked:
+            unknown = sum(item.change == "unknown" for item in self.items)
+            fixed, fatal = sum(item.fixed for item in self.items), len(self.fatal)
+            warnings = len(self.items) - fixed - fatal - unknown
+            counts = say("preflight.counts", fixed=fixed, fatal=fatal, warnings=warnings)
+            version = f"{title_of(self.engine)} {self.new if '.' in self.new else self.new[:12]}"
+            said.append(say("preflight.checked", count=self.checked, new=version))
+            said.append(counts if fixed or fatal or warnings else say("preflight.clean"))
+            said += [say("preflight.unknown", count=unknown)] if unknown else []
+        elif self.new:
+            said.append(say("preflight.nothing-known"))
         return [*said, *self.notes, *([self.companion.note] if self.companion else [])]
 
     @property
     def verdict(self) -> Message:
-        return reduce(_both, self.headline)
+        return joined(self.headline)
 
     @property
     def summary(self) -> list[Message]:
         """One line for each thing found."""
-        items = [say("preflight.item", item=one.item, why=one.explanation) for one in self.items]
-        return self.headline + items
+        return [*self.headline, *(item.sentence for item in self.items)]
 
 
-def _both(first: Message, second: Message) -> Message:
-    return say("preflight.both", first=first, second=second)
+def gravity(finding: Finding) -> tuple[bool, ...]:
+    """Sorts the gravest finding first."""
+    is_mild = finding.change in ("deprecated-alias", "unknown")
+    rest = (finding.fixed, not finding.needs_attention, is_mild, finding.change != "unknown")
+    return not finding.blocks, not finding.fatal, *rest
+
+
+def merged(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """One for each flag and result, whatever its values and files. The gravest come first."""
+    found: dict[tuple[object, ...], Finding] = {}
+    for finding in sorted(findings, key=gravity):
+        if finding.change != "choice-removed" and not _is_odd_value(finding):
+            finding = _without_value(finding)
+        key = (finding.item, finding.change, finding.fixed, str(finding.note), finding.fatal)
+        first = found.setdefault(key, finding)
+        found[key] = first.but(files=tuple(dict.fromkeys(first.files + finding.files)))
+    return tuple(found.values())
+
+
+def _is_odd_value(finding: Finding) -> bool:
+    """Whether the doubt may be about a flag's value. A variable's value can be a secret."""
+    return finding.change == "unknown" and finding.item.startswith("-")
+
+
+def _without_value(finding: Finding) -> Finding:
+    name, _, value = finding.item.partition("=")
+    fix = finding.fix and tuple(
+        one.but(value=None) if one.value == value else one for one in finding.fix
+    )
+    return finding.but(item=name, fix=fix)
+
+
+def joined(sentences: Sequence[Message]) -> Message:
+    return reduce(
+        lambda first, second: say("preflight.both", first=first, second=second), sentences
+    )

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Protocol, TypeVar
 from urllib.parse import quote
@@ -13,18 +14,29 @@ from packaging.version import Version
 from pydantic import ValidationError
 
 from klaud.config.preflight import Preflight
-from klaud.engines.companion import PACKAGE, Declaration
+from klaud.engines.companion import PACKAGE, PAIRED, PROJECT, REPOSITORY, Declaration
 from klaud.engines.comparison import Comparison
 from klaud.engines.findings import Item
 from klaud.engines.index import Index
-from klaud.engines.origin import git_ref, ref_in_labels, ref_in_tag, repository_url, version_of
-from klaud.engines.package import Unreadable
+from klaud.engines.origin import (
+    dynamo_in_tag,
+    git_ref,
+    last_release,
+    ref_in_labels,
+    ref_in_tag,
+    repository_url,
+    version_of,
+)
+from klaud.engines.package import Package, Unreadable
 from klaud.engines.readers import READERS
 from klaud.engines.surface import Surface
 from klaud.errors import ServiceError
+from klaud.images.details import Details
 from klaud.images.reference import Image
 from klaud.images.registry import Registry
+from klaud.images.tags import Tag
 from klaud.known.description import Engine
+from klaud.known.engines import ENGINES
 from klaud.messages import say
 from klaud.recipes.family import Family
 from klaud.values import Value
@@ -32,11 +44,11 @@ from klaud.values import Value
 V = TypeVar("V", bound=Value)
 
 # Raise the number when the readers learn something, so that kept surfaces are read again.
-FOLDER = "engines/3"
+FOLDER = "engines/4"
 
 
-class Shelf(Protocol):
-    """Files that never change."""
+class Cache(Protocol):
+    """Keeps files that never change from one run to the next."""
 
     async def kept(self, path: str) -> bytes | None: ...
 
@@ -44,7 +56,7 @@ class Shelf(Protocol):
 
 
 class CacheFolder:
-    """In the user's cache, apart for each index: two may serve different wheels by one name."""
+    """The user's cache folder. Each index has its own, as two may differ on one wheel."""
 
     def __init__(self, index: Index, upstream: str) -> None:
         self._index, self._upstream = index, upstream
@@ -67,31 +79,31 @@ class CacheFolder:
 
 
 class Library:
-    """Its methods raise Unreadable. It also remembers failures, so it should last one pass."""
+    """Fetches sources. Its methods raise Unreadable, and it remembers failures for one pass."""
 
     def __init__(
         self,
         config: Preflight,
         registry: Registry | None = None,
-        shelf: Shelf | None = None,
+        cache: Cache | None = None,
         *,
         keeps: bool = True,
     ) -> None:
-        """Without a shelf it uses the user's cache folder."""
+        """Without a cache it uses the user's cache folder."""
         self.config = config
         self._registry = registry
         self._index = Index(config.index)
-        self._shelf = shelf or CacheFolder(self._index, config.upstream)
+        self._cache = cache or CacheFolder(self._index, config.upstream)
         self._keeps = keeps
         self._seen: dict[str, Value | Unreadable] = {}
+        self._images: dict[tuple[str, str], Details | None] = {}
         self._lock = asyncio.Lock()
 
     async def ref(self, engine: str, image: Image, architecture: str) -> str:
-        found = ref_in_tag(engine, image)
-        if not found and self._registry:
-            with suppress(ServiceError):
-                details = await self._registry.details(image, architecture)
-                found = ref_in_labels(engine, details.labels) if details else None
+        """The version or commit of the engine in an image."""
+        found = ref_in_tag(engine, image) or await self._ref_by_dynamo(engine, image)
+        if not found and (details := await self._details(image, architecture)):
+            found = ref_in_labels(engine, details.environment | details.labels)
         if not found:
             raise Unreadable(say("preflight.why-unnamed"))
         return found
@@ -101,18 +113,42 @@ class Library:
             return await self.ref(family.engine, image, family.architecture)
         return None
 
+    async def carried_version(self, family: Family, image: Image) -> Version | None:
+        """The engine's release in an image. For a later build, the last release before it."""
+        if release := version_of(ref_in_tag(family.engine, image)):
+            return release
+        tag, package = Tag.parse(image.tag), ENGINES[family.engine].package
+        if tag.kind not in ("nightly", "build") or not package or dynamo_in_tag(image):
+            return None
+        if tag.kind == "build":
+            return tag.version
+        details = None if tag.date else await self._details(image, family.architecture)
+        built = tag.date or (details and details.created)
+        with suppress(Unreadable):
+            wheels = await asyncio.to_thread(self._index.wheels, package)
+            dates = {version: link.upload_time for version, link in wheels.items()}
+            return last_release(dates, built) if built else None
+        return None
+
     async def file(self, engine: Engine, ref: str, path: str) -> bytes | None:
         """One file of a version, such as `vllm/envs.py`. None if that version lacks it."""
-        return await asyncio.to_thread(self._file, engine, ref, engine.folder + path)
+        return await self.file_in(engine.repository, git_ref(ref), engine.folder + path)
+
+    async def file_in(self, repository: str, tag: str, path: str) -> bytes | None:
+        """One file of any upstream repository, at a git tag, branch or commit."""
+        return await asyncio.to_thread(self._file, repository, tag, path)
 
     async def surface(self, engine: Engine, ref: str) -> Surface:
         return await self._once(f"{engine.name}-{ref}", Surface, lambda: self._read(engine, ref))
 
+    def comparison(self, new: Surface, old: Surface | None) -> Comparison:
+        return Comparison(new, old, upstream=self.config.upstream)
+
     async def compare(
         self, engine: Engine, new: Surface, old: Surface | None, items: Sequence[Item]
     ) -> Comparison:
-        """With as many earlier releases as it takes to explain the items."""
-        comparison = Comparison(new, old, upstream=self.config.upstream)
+        """A comparison with as many earlier releases as it takes to explain the items."""
+        comparison = self.comparison(new, old)
         if not any(map(comparison.wants_history, items)):
             return comparison
         for version in await self._releases_between(engine, old, new):
@@ -131,12 +167,21 @@ class Library:
 
         return await self._once(f"{PACKAGE}-{version}", Declaration, read)
 
+    async def declaration_at(self, commit: str) -> Declaration:
+        """What a commit of Dynamo declares. Empty if that cannot be read."""
+        with suppress(Unreadable):
+            content = await self.file_in(REPOSITORY, commit, PROJECT)
+            return Declaration.of(content or b"", PROJECT)
+        return Declaration()
+
     async def _releases_between(
         self, engine: Engine, old: Surface | None, new: Surface
     ) -> list[Version]:
         """Newest first. A commit has no place among releases, so it sets no bound."""
+        if not engine.package or READERS[engine.name].by_file:
+            return []
         try:
-            versions = await asyncio.to_thread(self._index.wheels, engine.name)
+            versions = await asyncio.to_thread(self._index.wheels, engine.package)
         except Unreadable:
             return []
         floor, ceiling = version_of(old.ref if old else None), version_of(new.ref)
@@ -148,24 +193,45 @@ class Library:
         ]
         return sorted(between, reverse=True)[: self.config.releases_back]
 
-    def _file(self, engine: Engine, ref: str, path: str) -> bytes | None:
-        repository = repository_url(self.config.upstream, engine)
-        return self._index.file(f"{repository}/raw/{git_ref(ref)}/{quote(path)}")
+    async def _ref_by_dynamo(self, engine: str, image: Image) -> str | None:
+        """A runtime image of Dynamo is built with the engine that its wheel declares."""
+        version = version_of(dynamo_in_tag(image))
+        with suppress(Unreadable):
+            if version and engine in PAIRED and version in await self.companions():
+                return (await self.declaration(version)).pins.get(PAIRED[engine])
+        return None
+
+    async def _details(self, image: Image, architecture: str) -> Details | None:
+        """Asked for once, since a registry counts it as a pull."""
+        key = (str(image), architecture)
+        if self._registry and key not in self._images:
+            self._images[key] = None
+            with suppress(ServiceError):
+                self._images[key] = await self._registry.details(image, architecture)
+        return self._images.get(key)
+
+    def _file(self, repository: str, tag: str, path: str) -> bytes | None:
+        site = self.config.upstream.rstrip("/")
+        return self._index.file(f"{site}/{repository}/raw/{quote(f'{tag}/{path}', safe='/%')}")
 
     def _read(self, engine: Engine, ref: str) -> Surface:
+        reader = READERS[engine.name]
+        if reader.by_file:
+            fetch = partial(self._file, engine.repository, git_ref(ref))
+            return reader.read(Package.from_files(engine, fetch), ref)
         url = f"{repository_url(self.config.upstream, engine)}/archive/{git_ref(ref)}.zip"
         # An image can come out before its wheel does. The release's git tag then serves.
-        if version := version_of(ref):
+        if engine.package and (version := version_of(ref)):
             with suppress(Unreadable, KeyError):
-                url = self._index.wheels(engine.name)[version].url_without_fragment
+                url = self._index.wheels(engine.package)[version].url_without_fragment
         with self._index.download(url) as file:
-            return READERS[engine.name].read(file, ref)
+            return reader.read(file, ref)
 
     async def _once(self, name: str, kind: type[V], read: Callable[[], V]) -> V:
         async with self._lock:
             if name not in self._seen:
                 try:
-                    self._seen[name] = await self._shelved(name, kind, read)
+                    self._seen[name] = await self._cached(name, kind, read)
                 except Unreadable as error:
                     self._seen[name] = error
         found = self._seen[name]
@@ -174,13 +240,13 @@ class Library:
         assert isinstance(found, kind)
         return found
 
-    async def _shelved(self, name: str, kind: type[V], read: Callable[[], V]) -> V:
+    async def _cached(self, name: str, kind: type[V], read: Callable[[], V]) -> V:
         path = f"{FOLDER}/{name}.json"
-        if kept := await self._shelf.kept(path):
+        if kept := await self._cache.kept(path):
             with suppress(ValidationError):
                 return kind.model_validate_json(kept)
         value = await asyncio.to_thread(read)
         if self._keeps:
             content = value.model_dump_json(exclude_defaults=True).encode()
-            await self._shelf.keep(path, content, f"Keep what {name} declares")
+            await self._cache.keep(path, content, f"Keep what {name} declares")
         return value

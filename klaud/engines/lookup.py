@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from klaud.engines.comparison import Comparison
 from klaud.engines.findings import Finding, Findings, Item
 from klaud.engines.library import Library
 from klaud.engines.origin import COMMIT, version_of
@@ -14,10 +13,11 @@ from klaud.engines.readers import READERS
 from klaud.engines.surface import Surface
 from klaud.errors import InputError
 from klaud.known.description import Engine
-from klaud.known.engines import ENGINES
+from klaud.known.engines import ENGINES, SOURCES
 from klaud.messages import Message, say
 
-ITEM = re.compile(r"(--?[A-Za-z][^\s=]*|[A-Za-z_]\w*)(=.*)?", re.DOTALL)
+ALIASES = {name: one.name for one in ENGINES.values() for name in (one.title.lower(), one.backend)}
+ITEM = re.compile(r"(--?[A-Za-z][^\s=]*|[A-Za-z_][\w.]*)(=.*)?", re.DOTALL)
 
 
 async def look_up(
@@ -31,9 +31,10 @@ async def look_up(
             raise InputError(f"Join a flag to its value: {flag}={word}")
     items = [Item.parse(text) for text in texts]
     unknown = tuple(Finding(item=text, change="unknown") for text in texts)
-    engine = ENGINES.get(name.lower())
+    engine = SOURCES.get(ALIASES.get(name.lower(), name.lower()))
     if not engine or engine.name not in READERS:
-        return Findings(engine=name, items=unknown, notes=(say("preflight.other", engine=name),))
+        note = say("preflight.other", engine=name)
+        return Findings(engine=name, items=unknown, notes=(note,))
     sources = [_source(engine, old), _source(engine, new)]
     notes: list[Message] = []
     before, after = [await _surface(engine, source, library, notes) for source in sources]
@@ -41,7 +42,7 @@ async def look_up(
         return Findings(engine=engine.name, items=unknown, notes=tuple(notes))
     if all(isinstance(source, Surface) for source in sources):
         # Two sources on disk need no network.
-        comparison = Comparison(after, before, upstream=library.config.upstream)
+        comparison = library.comparison(after, before)
     else:
         comparison = await library.compare(engine, after, before, items)
     found = tuple(map(comparison.finding, items))

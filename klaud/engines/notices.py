@@ -1,6 +1,7 @@
 """Reads the sentences in which an engine says that something is deprecated or gone."""
 
 import re
+from collections.abc import Collection
 
 from klaud.engines.surface import Notice
 
@@ -20,11 +21,16 @@ _END = r"(?= instead(?! of)| for | to |[.;)](?: |$)|$)"
 _FLAG = r"--[a-z][\w{},-]*[\w}](?:\.\w+)*(?:[= ](?!(?:instead|for|to)\b)\w(?:[\w.-]*\w)?)?"
 FLAGS = re.compile(rf"{_LEAD}({_FLAG}(?: (?:and )?{_FLAG})*){_END}")
 VARIABLE = re.compile(rf"{_LEAD}([A-Z][A-Z0-9]*_[A-Z0-9_]+){_END}")
+# "Pass --x to get …" tells of another way to one behaviour, and not of the variable's successor.
+VARIABLE_OR_FLAGS = re.compile(
+    rf"{_LEAD}([A-Z][A-Z0-9]*_[A-Z0-9_]+|{_FLAG}(?: {_FLAG})*(?! for | to )){_END}"
+)
+KEY = re.compile(rf"{_LEAD}([a-z]\w*){_END}")
 NAMED = re.compile(r"(?<![\w-])--[A-Za-z][\w.-]*(?<!\.)|\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b")
 
 
 def notice_of(text: str, at: str, advice: re.Pattern[str], *, fatal: bool = False) -> Notice:
-    """`advice` is FLAGS or VARIABLE: a replacement is of the same kind as what it replaces."""
+    """Read a notice's text. `advice` is the pattern of the replacements that it may name."""
     text = " ".join(text.split())
     plain = re.sub("[`'\"]", "", text[: 4 * LONGEST_TEXT])
     plain = re.sub(r"\b[Ss]et (--\S+) to (\w+) instead", r"use \1=\2 instead", plain)
@@ -37,6 +43,17 @@ def notice_of(text: str, at: str, advice: re.Pattern[str], *, fatal: bool = Fals
         converts=bool(CONVERTS.search(text)),
         at=at,
     )
+
+
+def key_notice(
+    name: str, text: str, at: str, neighbours: Collection[str], *, marked: bool
+) -> Notice | None:
+    """The notice in a key's description, if it has one. Only a neighbour can replace a key."""
+    says_so = re.match(rf"\W*{name}\W* is deprecated", text, re.IGNORECASE)
+    if not (marked or says_so or DEPRECATED.search(text)):
+        return None
+    notice = notice_of(text, at, KEY)
+    return notice if (notice.replacement or "") in neighbours else notice.but(replacement=None)
 
 
 def points_elsewhere(text: str, name: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from urllib.parse import quote
 
 from packaging.version import InvalidVersion, Version
@@ -70,6 +71,12 @@ def ref_in_tag(engine: str, image: Image) -> str | None:
     return tag.commit if tag.kind == "nightly" else None
 
 
+def dynamo_in_tag(image: Image) -> str | None:
+    """The version of Dynamo, if the image is one of its runtime images."""
+    release = Tag.parse(image.tag).release if "ai-dynamo/" in image.path else None
+    return str(release) if release else None
+
+
 def ref_in_labels(engine: str, labels: Mapping[str, str]) -> str | None:
     return _commit_in(labels, [*_commit_keys(engine), "org.opencontainers.image.revision"])
 
@@ -80,6 +87,12 @@ def _commit_keys(engine: str) -> tuple[str, ...]:
 
 def _commit_in(values: Mapping[str, str], keys: Iterable[str]) -> str | None:
     return next((values[key] for key in keys if COMMIT.fullmatch(values.get(key, ""))), None)
+
+
+def last_release(uploads: Mapping[Version, datetime | None], built: datetime) -> Version | None:
+    """The highest final release that was out by the day on which a nightly was built."""
+    out = (version for version, date in uploads.items() if date and date.date() <= built.date())
+    return max((version for version in out if not version.is_prerelease), default=None)
 
 
 def version_of(ref: str | None) -> Version | None:

@@ -1,17 +1,20 @@
-"""An engine's Python files, from a wheel, a repository archive or a folder."""
+"""An engine's Python files, from a wheel, a repository archive, a folder, or one at a time."""
 
 import re
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
+from functools import cache
 from pathlib import Path
 from typing import IO
 
 from klaud.engines.requirements import declared_in
 from klaud.errors import KlaudError
+from klaud.known.description import Engine
 from klaud.messages import Message, say
 
 LARGEST_FILE = 16 << 20
 LARGEST_SOURCE = 1 << 30
+METADATA = re.compile(r"[^/-]+-([^/-]+)\.dist-info/METADATA")
 
 
 class Unreadable(KlaudError):
@@ -25,51 +28,77 @@ class Unreadable(KlaudError):
 class Package:
     """Paths start at the package's own folder, as in `vllm/envs.py`."""
 
-    def __init__(self, sizes: dict[str, int], read: Callable[[str], bytes], marker: str) -> None:
+    def __init__(
+        self, engine: Engine, file: Callable[[str], bytes | None], names: Collection[str] = ()
+    ) -> None:
+        """`file` takes a path from the repository's root. Without `names`, nothing is listed."""
+        self._engine, self._file = engine, file
+        inside = (name.removeprefix(engine.folder) for name in names)
+        self.paths = dict.fromkeys(name for name in inside if _is_code(name, engine))
+        self._metadata = next(filter(METADATA.fullmatch, names), "")
+        self.version = METADATA.sub(r"\1", self._metadata)
+
+    @classmethod
+    def from_zip(cls, engine: Engine, file: IO[bytes], marker: str) -> "Package":
         """`marker` is a file that every version has, which shows where the package lies."""
+        archive = zipfile.ZipFile(file)
+        sizes = {one.filename: one.file_size for one in archive.infolist()}
+        return cls._listed(engine, sizes, archive.read, marker)
+
+    @classmethod
+    def from_folder(cls, engine: Engine, folder: Path, marker: str) -> "Package":
+        """`folder` is the package, the folder that holds it, or a checkout of the repository."""
+        module, folder = engine.module, folder.resolve()
+        root = folder.parent if folder.name == module and not (folder / module).is_dir() else folder
+        patterns = {f"{module}/**/*.py", f"{engine.folder}{module}/**/*.py"}
+        patterns |= {f"*{module}-*.dist-info/METADATA", *filter(None, [engine.requirements])}
+        files = (file for pattern in patterns for file in root.glob(pattern) if file.is_file())
+        sizes = {file.relative_to(root).as_posix(): file.stat().st_size for file in files}
+        return cls._listed(engine, sizes, lambda path: (root / path).read_bytes(), marker)
+
+    @classmethod
+    def from_files(cls, engine: Engine, fetch: Callable[[str], bytes | None]) -> "Package":
+        """For a repository that is too large to download. Each file is fetched once."""
+        return cls(engine, cache(fetch))
+
+    @classmethod
+    def _listed(
+        cls, engine: Engine, sizes: dict[str, int], read: Callable[[str], bytes], marker: str
+    ) -> "Package":
         roots = [name.removesuffix(marker) for name in sizes if f"/{name}".endswith(f"/{marker}")]
         if not roots:
             raise Unreadable(say("preflight.why-no-file", file=marker))
-        self._root, self._read = min(roots, key=len), read
-        inside = self._root + marker.partition("/")[0] + "/"
-        own = {n: size for n, size in sizes.items() if n.startswith(inside) and n.endswith(".py")}
-        if max(own.values()) > LARGEST_FILE or sum(own.values()) > LARGEST_SOURCE:
+        root = min(roots, key=len)
+        stored = {
+            engine.folder + path: name
+            for name in sizes
+            if name.startswith(root) and _is_code(path := name.removeprefix(root), engine)
+        }
+        stored |= {name: name for name in sizes if METADATA.fullmatch(name)}
+        listing = root.removesuffix(engine.folder) + (engine.requirements or "")
+        if engine.requirements and listing in sizes:
+            stored[engine.requirements] = listing
+        own = [sizes[name] for name in stored.values()]
+        if max(own) > LARGEST_FILE or sum(own) > LARGEST_SOURCE:
             raise Unreadable(say("preflight.why-large-source"))
-        self.paths = dict.fromkeys(name.removeprefix(self._root) for name in own)
-        self._names = sizes.keys()
-        self.version = _version(sizes, marker.partition("/")[0])
+        return cls(engine, lambda path: read(stored[path]) if path in stored else None, stored)
 
-    @classmethod
-    def from_zip(cls, file: IO[bytes], marker: str) -> "Package":
-        archive = zipfile.ZipFile(file)
-        return cls({i.filename: i.file_size for i in archive.infolist()}, archive.read, marker)
-
-    @classmethod
-    def from_folder(cls, folder: Path, marker: str) -> "Package":
-        """`folder` is the package, the folder that holds it, or a checkout of the repository."""
-        name, folder = marker.partition("/")[0], folder.resolve()
-        parents = [folder, folder / "python", *([folder.parent] if folder.name == name else [])]
-        root = next((parent for parent in parents if (parent / marker).is_file()), None)
-        if not root:
-            raise Unreadable(say("preflight.why-no-file", file=marker))
-        files = [*(root / name).rglob("*.py"), *root.glob(f"{name}-*.dist-info/METADATA")]
-        sizes = {f.relative_to(root).as_posix(): f.stat().st_size for f in files if f.is_file()}
-        return cls(sizes, lambda path: (root / path).read_bytes(), marker)
+    def has(self, path: str) -> bool:
+        if self.paths or not _is_code(path, self._engine):
+            return path in self.paths
+        return self._file(self._engine.folder + path) is not None
 
     def read(self, path: str) -> bytes:
-        return self._read(self._root + path)
+        content = self._file(self._engine.folder + path)
+        if content is None:
+            raise Unreadable(say("preflight.why-no-file", file=path))
+        return content
 
-    def requirements(self, file: str | None) -> dict[str, str]:
-        """From a wheel's metadata, or else from this file of the repository."""
-        listed = (
-            name
-            for name in self._names
-            if name.endswith(".dist-info/METADATA") or (file and f"/{name}".endswith(f"/{file}"))
-        )
-        name = min(listed, key=lambda name: name.count("/"), default=None)
-        return declared_in(name, self._read(name)) if name else {}
+    def requirements(self) -> dict[str, str]:
+        """From a wheel's metadata, or else from the repository's own list."""
+        path = self._metadata or self._engine.requirements
+        return declared_in(path, self._file(path) or b"") if path else {}
 
 
-def _version(names: Iterable[str], package: str) -> str:
-    pattern = re.compile(rf"{package}-([^/-]+)\.dist-info/METADATA")
-    return next((found[1] for name in names if (found := pattern.fullmatch(name))), "")
+def _is_code(path: str, engine: Engine) -> bool:
+    return path.startswith(f"{engine.module}/") and path.endswith(".py")

@@ -1,12 +1,14 @@
-"""Follows the source's advice to what the new engine takes, and says if the meaning survives."""
+"""Finds what the new engine takes in place of an item, and whether that means the same."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from klaud.engines.findings import Item
+from klaud.engines.keys import keys_of
 from klaud.engines.parser import Reading, parse
 from klaud.engines.surface import Surface
+from klaud.known.engines import SOURCES
 from klaud.messages import Message, say
 from klaud.recipes.protected import is_negative, plain
 
@@ -42,6 +44,8 @@ def replace(item: Item, surfaces: Sequence[Surface], hops: int = 0) -> Replaceme
         named = _named(item, reading, surfaces[0])
         if not named:
             continue
+        if not item.is_flag and named[0].is_flag:
+            return _by_flags(item, named, reading, surfaces[0])
         fix = tuple(_carrying(item, one) for one in named)
         first = Replacement(named, fix, reading, _caveat(item, named, reading, working))
         if found := _accepted(first, surfaces, hops):
@@ -49,15 +53,49 @@ def replace(item: Item, surfaces: Sequence[Surface], hops: int = 0) -> Replaceme
     return None
 
 
+def namesake(variable: Item, new: Surface) -> Item | None:
+    """A guess: the flag with a retired variable's own name, as `--a-b` has that of `VLLM_A_B`."""
+    prefix = next(filter(variable.name.startswith, SOURCES[new.engine].prefixes), None)
+    name = "--" + plain(variable.name.removeprefix(prefix or ""))
+    if not prefix or name not in new.spellings or variable.value is None:
+        return None
+    flag = _as_flag(variable, Item(name=name), new)
+    return flag if flag and not parse(new, flag).problem else None
+
+
+def _by_flags(
+    variable: Item, named: tuple[Item, ...], advice: Reading, new: Surface
+) -> Replacement | None:
+    """Follow advice that names flags in place of a variable."""
+    if not all(parse(new, Item(name=one.name)).is_known for one in named):
+        return None
+    flags = [_as_flag(variable, one, new) for one in named]
+    fix = tuple(flag for flag in flags if flag and not parse(new, flag).problem)
+    carries = len(fix) == len(named) and not (advice.notice and advice.notice.converts)
+    shifts = (shift_in_meaning(variable.name, one.name) for one in named if one.value is None)
+    caveat = next(filter(None, shifts), None) if carries else say("preflight.converts")
+    return Replacement(named, fix, advice, caveat)
+
+
+def _as_flag(variable: Item, named: Item, new: Surface) -> Item | None:
+    """The flag that says what the variable said. A fixed value or a switch needs it to be on."""
+    flag = new.flag(named.name)
+    is_switch = flag is not None and flag.takes == "nothing"
+    if named.value is None and not is_switch:
+        return named.but(value=variable.value) if variable.value is not None else None
+    return named.but(bare=is_switch) if (variable.value or "").lower() in ("1", "true") else None
+
+
 def _named(item: Item, reading: Reading, new: Surface) -> tuple[Item, ...]:
+    """What one version's source offers in place of the item."""
     text = reading.notice.replacement if reading.notice and reading.problem != "choice" else None
+    if text and reading.schema:
+        above = reading.key.rpartition(".")[0]
+        return (Item(name=f"{above}.{text}{item.name.removeprefix(reading.key)}"),)
     if text:
         named = tuple(map(Item.parse, re.split(r" (?=--)", text)))
-    elif reading.flag and reading.surface is not new and not reading.is_negated:
-        # One of a flag's several names is gone.
-        kept = [name for name in reading.flag.names if name in new.spellings]
-        usable = reading.spelling not in kept and kept and not new.spellings[kept[0]].is_refused
-        named = (Item(name=max(kept, key=len)),) if usable else ()
+    elif item.is_flag and reading.surface is not new and not reading.is_negated:
+        named = _other_name(item, reading.surface, new)
     else:
         return ()
     if reading.is_negated:
@@ -67,18 +105,29 @@ def _named(item: Item, reading: Reading, new: Surface) -> tuple[Item, ...]:
     return tuple(one.but(name=f"{one.name}.{key}") for one in named) if key else named
 
 
+def _other_name(item: Item, old: Surface, new: Surface) -> tuple[Item, ...]:
+    """The flag's longest name that is left, if the one in use is gone or means another flag."""
+    flag = old.flag(item.name)
+    kept = [name for name in flag.names if name in new.spellings] if flag else []
+    if not kept:
+        return ()
+    name = max(kept, key=len)
+    is_same = new.spellings.get(old.matches(item.name)[0]) == new.spellings[name]
+    return () if is_same or new.spellings[name].is_refused else (Item(name=name),)
+
+
 def _carrying(item: Item, target: Item) -> Item:
     return target if target.value is not None else item.but(name=target.name)
 
 
 def _accepted(found: Replacement, surfaces: Sequence[Surface], hops: int) -> Replacement | None:
-    """The replacement may have been replaced in its turn."""
+    """The replacement as the new engine takes it. It may have been replaced in its turn."""
     named: list[Item] = []
     fix: list[Item] = []
     caveat = found.caveat
     for name, carried in zip(found.named, found.fix, strict=True):
         reading = parse(surfaces[0], carried)
-        exact = not name.is_flag or reading.spelling == surfaces[0].normal(name.name)
+        exact = not name.is_flag or surfaces[0].normal(name.name) in surfaces[0].spellings
         if exact and reading.is_known and reading.problem != "refused":
             named.append(name)
             fix.append(carried)
@@ -94,16 +143,23 @@ def _accepted(found: Replacement, surfaces: Sequence[Surface], hops: int) -> Rep
 def _caveat(
     item: Item, named: tuple[Item, ...], advice: Reading, working: Reading | None
 ) -> Message | None:
-    """What the advice and the names themselves give away."""
+    """Why the replacement may not mean the same, going by the advice and by the names."""
     if advice.notice and advice.notice.converts:
         return say("preflight.converts")
     for target in named:
         if target.value is None:
-            if caveat := shift_in_meaning(advice.spelling or item.name, target.name):
+            if caveat := shift_in_meaning(_in_full(item, advice), target.name):
                 return caveat
         elif not _is_switch(item, working):
             return say("preflight.converts")
     return None
+
+
+def _in_full(item: Item, reading: Reading) -> str:
+    """The item's name, with its flag spelled out if it was abbreviated."""
+    flag, dot, keys = item.name.partition(".")
+    matches = reading.surface.matches(flag) if item.is_flag else []
+    return (matches[0] if len(matches) == 1 else flag) + dot + keys
 
 
 def shift_in_meaning(old: str, new: str) -> Message | None:
@@ -129,7 +185,7 @@ def heir(value: str, choices: Sequence[str]) -> str | None:
 
 
 def _checked(found: Replacement, item: Item, working: Reading | None, new: Surface) -> Replacement:
-    """Passes the fix through the new parser."""
+    """The replacement, with a caveat if the new parser would refuse its value."""
     fix, caveat = [], found.caveat
     switch = _is_switch(item, working)
     for one in found.fix:
@@ -137,7 +193,11 @@ def _checked(found: Replacement, item: Item, working: Reading | None, new: Surfa
         reading = parse(new, one)
         if reading.problem == "choice" and reading.notice and reading.notice.replacement:
             one = one.but(value=reading.notice.replacement)
-        elif reading.problem or (one.value is None and not switch and _narrows(working, reading)):
+        elif (
+            reading.problem
+            or (one.value is None and not switch and _narrows(working, reading))
+            or any(parse(new, key).problem for key in keys_of(one) or ())
+        ):
             caveat = caveat or say("preflight.converts")
         fix.append(one)
     return Replacement(found.named, tuple(fix), found.source, caveat)

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable
+from itertools import chain
 
 from packaging.metadata import parse_email
 from packaging.requirements import InvalidRequirement, Requirement
@@ -19,9 +20,11 @@ def declared_in(path: str, content: bytes, *, extras: bool = False) -> dict[str,
     if not path.endswith(".toml"):
         return _versions((line.partition("#")[0] for line in text.splitlines()), extras)
     try:
-        return _versions(tomllib.loads(text).get("project", {}).get("dependencies", []), extras)
+        project = tomllib.loads(text).get("project", {})
     except tomllib.TOMLDecodeError:
         return {}
+    optional = project.get("optional-dependencies", {}).values() if extras else ()
+    return _versions(chain(project.get("dependencies", []), *optional), extras)
 
 
 def _versions(lines: Iterable[str], extras: bool) -> dict[str, str]:

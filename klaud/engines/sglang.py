@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from klaud.engines.arguments import Argument, calls
 from klaud.engines.notices import FLAGS, LONGEST_TEXT, notice_of
 from klaud.engines.package import Package
+from klaud.engines.schemas import Schemas
 from klaud.engines.surface import OLD_PREFIX, Flag, Notice, Surface
 from klaud.engines.syntax import Expr, Field, Modules, name_of, strings_in
 from klaud.engines.variables import Variables
@@ -18,7 +19,8 @@ GROUPS = "sglang/srt/arg_groups/"
 def read(package: Package, ref: str) -> Surface:
     modules = Modules(package)
     server = modules.at(SERVER_ARGS)
-    declared = [*_from_fields(server), *_from_calls(server)]
+    schemas = Schemas()
+    declared = [*_from_fields(server, schemas), *_from_calls(server)]
     removed = _removed_choices(modules)
     variables = _variables(modules)
     return Surface(
@@ -26,13 +28,15 @@ def read(package: Package, ref: str) -> Surface:
         ref=ref,
         flags=tuple(f.but(removed_choices=removed.get(f.dest or "", {})) for f in declared if f),
         complete=all(declared),
+        # Its own parsers read these values, and may take keys that the classes lack.
+        schemas={name: one.but(complete=False) for name, one in schemas.found.items()},
         variables=tuple(sorted(variables.read)),
         variable_notices=variables.notices,
         old_prefix=_old_prefix(modules),
     )
 
 
-def _from_fields(server: Expr) -> Iterator[Flag | None]:
+def _from_fields(server: Expr, schemas: Schemas) -> Iterator[Flag | None]:
     """Fields annotated `A[type, help or Arg(…)]`. None stands for a class that is not found."""
     groups = server.scope.find("_INPUT_NAMESPACES")
     listed = getattr(groups.node, "elts", [groups.node]) if groups else []
@@ -41,10 +45,10 @@ def _from_fields(server: Expr) -> Iterator[Flag | None]:
         if not isinstance(group.node, ast.ClassDef):
             yield None
         for name, field in group.fields().items():
-            yield from _from_field(name, field)
+            yield from _from_field(name, field, schemas)
 
 
-def _from_field(name: str, field: Field) -> Iterator[Flag]:
+def _from_field(name: str, field: Field, schemas: Schemas) -> Iterator[Flag]:
     annotation = field.annotation.follow()
     match annotation.node:
         case ast.Subscript(kind, ast.Tuple([inner, *marks])) if name_of(kind) in ("A", "Annotated"):
@@ -63,7 +67,8 @@ def _from_field(name: str, field: Field) -> Iterator[Flag]:
             aliases = keywords["aliases"].strings() if "aliases" in keywords else None
             names = [own or f"--{name.replace('_', '-')}", *(aliases or [])]
             types = annotation.sub(inner).alternatives()
-            yield Argument(names, annotation.at, keywords, types, dest=name).flag()
+            flag = Argument(names, annotation.at, keywords, types, dest=name).flag()
+            yield flag.but(schema_name=schemas.name_for(types))
         return
 
 
@@ -106,7 +111,7 @@ def _successor(advice: Expr) -> Notice:
 
 def _variables(modules: Modules) -> Variables:
     variables = Variables()
-    if ENVIRON in modules.package.paths:
+    if modules.package.has(ENVIRON):
         environ = modules.at(ENVIRON)
         registry = environ.sub(ast.Name("Envs")).follow().inside()
         for name, node in registry.scope.bound.items():
@@ -136,7 +141,6 @@ def _old_prefix(modules: Modules) -> Notice | None:
 
 def _argument_files(modules: Modules, holding: bytes) -> Iterator[str]:
     for path in modules.package.paths:
-        if path.startswith((SERVER_ARGS, ENVIRON, GROUPS)) and holding in modules.package.read(
-            path
-        ):
+        is_near = path.startswith((SERVER_ARGS, ENVIRON, GROUPS))
+        if is_near and holding in modules.package.read(path):
             yield path

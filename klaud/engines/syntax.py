@@ -34,7 +34,7 @@ class Modules:
     def named(self, dotted: str) -> "Expr | None":
         stem = dotted.replace(".", "/")
         for path in (f"{stem}.py", f"{stem}/__init__.py"):
-            if path in self.package.paths:
+            if self.package.has(path):
                 try:
                     return self.at(path)
                 except Unreadable:
@@ -117,7 +117,7 @@ def strings_in(node: ast.AST) -> list[str]:
 
 @dataclass(frozen=True)
 class Expr:
-    """A node, with the scope that gives its names their meaning. Unknown answers are None."""
+    """A node, with the scope that gives its names their meaning. What cannot be told is None."""
 
     node: ast.AST
     scope: Scope
@@ -245,7 +245,9 @@ class Expr:
         for statement, after in zip(body, [*body[1:], None], strict=True):
             if isinstance(statement, ast.AnnAssign) and isinstance(statement.target, ast.Name):
                 doc = strings_in(after) if isinstance(after, ast.Expr) else []
-                fields[statement.target.id] = Field(found.sub(statement.annotation), "".join(doc))
+                default = found.sub(statement.value) if statement.value else None
+                annotation = found.sub(statement.annotation)
+                fields[statement.target.id] = Field(annotation, "".join(doc), default, found)
         return fields
 
     def alternatives(self) -> list["Expr"]:
@@ -254,6 +256,8 @@ class Expr:
         match found.node:
             case ast.Constant(None):
                 return []
+            case ast.Constant(str(name)) if name.isidentifier():
+                parts: list[ast.expr] = [ast.Name(name)]
             case ast.BinOp(left, ast.BitOr(), right):
                 parts = [left, right]
             case ast.Subscript(kind, inner) if name_of(kind) in ("Optional", "Union"):
@@ -269,6 +273,9 @@ class Expr:
 class Field:
     annotation: Expr
     doc: str
+    default: Expr | None
+    owner: Expr
+    """The class that declares it."""
 
 
 def literal_values(types: list[Expr]) -> list[str] | None:

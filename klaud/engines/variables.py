@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from klaud.engines.notices import GONE, VARIABLE, notice_of
+from klaud.engines.notices import GONE, VARIABLE_OR_FLAGS, notice_of
 from klaud.engines.package import Unreadable
 from klaud.engines.surface import Notice
 from klaud.engines.syntax import Expr, Modules, name_of, strings_in
@@ -66,10 +66,11 @@ def _from_entry(entry: Expr, fatal: bool) -> Notice:
     if (text := entry.text()) is not None:
         if NAME.fullmatch(text):
             return Notice(replacement=text, fatal=fatal, at=entry.at)
-        return notice_of(text, entry.at, VARIABLE, fatal=fatal)
+        return notice_of(text, entry.at, VARIABLE_OR_FLAGS, fatal=fatal)
     given = {name: value.text() for name, value in entry.keywords().items()}
-    notice = notice_of(given.get("note") or "", entry.at, VARIABLE, fatal=fatal)
-    return notice.but(replacement=given.get("replacement"), converts="transform" in given)
+    notice = notice_of(given.get("note") or "", entry.at, VARIABLE_OR_FLAGS, fatal=fatal)
+    replacement = given.get("replacement") or notice.replacement
+    return notice.but(replacement=replacement, converts="transform" in given)
 
 
 def _from_helper(call: Expr, node: ast.Call) -> dict[str, Notice]:
@@ -81,8 +82,9 @@ def _from_helper(call: Expr, node: ast.Call) -> dict[str, Notice]:
     texts = {role: value.text() or "" for role, value in (given | call.keywords()).items()}
     new = next((text for role, text in texts.items() if "new" in role), None)
     old = next((text for text in texts.values() if text != new and NAME.fullmatch(text)), None)
-    advice = " ".join(text for text in texts.values() if text not in (old, new))
-    return {old: notice_of(advice, call.at, VARIABLE).but(replacement=new)} if old else {}
+    advice = " ".join(text for text in texts.values() if " " in text)
+    notice = notice_of(advice, call.at, VARIABLE_OR_FLAGS)
+    return {old: notice.but(replacement=new or notice.replacement)} if old else {}
 
 
 def _complaint(modules: Modules, path: str, line: int) -> Notice | None:
@@ -101,7 +103,7 @@ def _complaint(modules: Modules, path: str, line: int) -> Notice | None:
                 certain = not isinstance(node.test, ast.BoolOp) and (stops or bool(tolerated))
                 if name_of(getattr(node.test, "func", None)) == "get_bool_env_var":
                     tolerated += ["0", "false", "False"]
-                notice = notice_of(text, module.sub(node).at, VARIABLE, fatal=certain)
+                notice = notice_of(text, module.sub(node).at, VARIABLE_OR_FLAGS, fatal=certain)
                 return notice.but(tolerated=tuple(tolerated))
     return None
 

@@ -6,25 +6,27 @@ from collections.abc import Iterator
 
 from klaud.engines.arguments import Argument, calls
 from klaud.engines.package import Package
-from klaud.engines.surface import Flag, Surface
-from klaud.engines.syntax import Expr, Field, Modules, name_of
+from klaud.engines.schemas import Schemas, choices_of
+from klaud.engines.surface import Flag, Schema, Surface
+from klaud.engines.syntax import Expr, Field, Modules, name_of, strings_in
 from klaud.engines.variables import Variables
 
 ARG_UTILS = "vllm/engine/arg_utils.py"
 ENVS = "vllm/envs.py"
 # The server's own flags move from folder to folder.
 SERVER_FLAGS = re.compile(r"vllm/entrypoints/(?:.+/)?cli_args\.py")
+CONNECTORS = "vllm/distributed/kv_transfer/kv_connector/factory.py"
 NEGATABLE = "BooleanOptionalAction"
 OPPOSITES = {"--enable-": "--disable-", "--disable-": "--enable-"}
 
 
 def read(package: Package, ref: str) -> Surface:
-    modules = Modules(package)
+    modules, schemas = Modules(package), Schemas()
     servers = [modules.at(path) for path in package.paths if SERVER_FLAGS.fullmatch(path)]
-    declared = list(_from_calls(modules.at(ARG_UTILS), generates=False))
+    declared = list(_from_calls(modules.at(ARG_UTILS), schemas, generates=False))
     for server in servers:
-        generated = list(_from_frontend(server))
-        declared += [*generated, *_from_calls(server, generates=bool(generated))]
+        generated = list(_from_frontend(server, schemas))
+        declared += [*generated, *_from_calls(server, schemas, generates=bool(generated))]
     flags = [flag for flag in declared if flag]
     variables = _variables(modules)
     return Surface(
@@ -33,29 +35,33 @@ def read(package: Package, ref: str) -> Surface:
         flags=tuple(map(_with_opposites, flags) if _generates_opposites(modules) else flags),
         complete=bool(servers) and all(declared),
         flexible=True,
+        schemas={name: _with_connectors(one, modules) for name, one in schemas.found.items()},
         variables=tuple(sorted(variables.read)),
         variable_notices=variables.notices,
     )
 
 
-def _from_frontend(server: Expr) -> Iterator[Flag]:
+def _from_frontend(server: Expr, schemas: Schemas) -> Iterator[Flag]:
     for name, field in server.sub(ast.Name("FrontendArgs")).fields().items():
-        yield _typed(Argument([f"--{name.replace('_', '-')}"], field.annotation.at), field).flag()
+        argument = _typed(Argument([f"--{name.replace('_', '-')}"], field.annotation.at), field)
+        yield argument.flag().but(schema_name=schemas.name_for(argument.types))
 
 
-def _from_calls(module: Expr, *, generates: bool) -> Iterator[Flag | None]:
+def _from_calls(module: Expr, schemas: Schemas, *, generates: bool) -> Iterator[Flag | None]:
     """None stands for a computed flag, unless it is the loop over the frontend's fields."""
     for function in module.functions():
         found = list(calls(function))
         changes = _changes(function) if found else {}
         for call, names in found:
             if names:
-                yield _from_call(call, names, changes)
+                yield _from_call(call, names, changes, schemas)
             elif not generates:
                 yield None
 
 
-def _from_call(call: Expr, names: list[str], changes: dict[str, set[str]]) -> Flag:
+def _from_call(
+    call: Expr, names: list[str], changes: dict[str, set[str]], schemas: Schemas
+) -> Flag:
     """Most calls pass `**kwargs["name"]`, made by `get_kwargs` from a dataclass's field."""
     assert isinstance(call.node, ast.Call)
     argument = Argument(names, call.at, call.keywords())
@@ -63,6 +69,7 @@ def _from_call(call: Expr, names: list[str], changes: dict[str, set[str]]) -> Fl
     if not pending:
         return argument.flag()
     changed: set[str] = set()
+    choices = None
     while pending:
         spread = pending.pop()
         changed |= changes.get(name_of(spread.node), set())
@@ -76,12 +83,17 @@ def _from_call(call: Expr, names: list[str], changes: dict[str, set[str]]) -> Fl
                 match found.sub(table).follow().node:
                     case ast.Call(_, [config]) if field := found.sub(config).fields().get(name):
                         _typed(argument, field)
+                        choices, _ = choices_of(name, field)
     if not argument.types and "action" not in argument.keywords:
         # With no type to go by, allow whatever a field of any type would.
         negations = tuple(f"--no-{name[2:]}" for name in names if name.startswith("--"))
         return argument.flag().but(takes="either", negations=negations)
     flag = argument.flag()
+    if choices and not flag.choices and "choices" not in argument.keywords:
+        # The parser takes any word, and the config class then looks it up in an enum.
+        flag = flag.but(choices=tuple(choices), folds=True)
     return flag.but(
+        schema_name=schemas.name_for(argument.types),
         choices=None if "choices" in changed else flag.choices,
         folds=flag.folds or "type" in changed,
         takes="either" if changed & {"nargs", "action"} else flag.takes,
@@ -112,6 +124,22 @@ def _changes(function: Expr) -> dict[str, set[str]]:
     return changes
 
 
+def _with_connectors(schema: Schema, modules: Modules) -> Schema:
+    """`kv_connector` is typed as a string, and a factory lists the names that it takes."""
+    key = schema.key("kv_connector")
+    if not key or not modules.package.has(CONNECTORS):
+        return schema
+    names = tuple(
+        strings_in(node)[0]
+        for node in ast.walk(modules.at(CONNECTORS).node)
+        if isinstance(node, ast.Call) and name_of(node.func) == "register_connector"
+        if strings_in(node)
+    )
+    at = modules.at(CONNECTORS).at
+    listed = key.but(choices=names or None, unless="kv_connector_module_path", at=at)
+    return schema.but(keys=tuple(listed if one is key else one for one in schema.keys))
+
+
 def _generates_opposites(modules: Modules) -> bool:
     """Whether the parser's boolean action makes `--enable-x` and `--disable-x` of each other."""
     parsers = (p for p in modules.package.paths if re.fullmatch(r"vllm/utils.*arg.*\.py", p))
@@ -131,7 +159,7 @@ def _with_opposites(flag: Flag) -> Flag:
 
 def _variables(modules: Modules) -> Variables:
     variables = Variables()
-    if ENVS in modules.package.paths:
+    if modules.package.has(ENVS):
         envs = modules.at(ENVS)
         variables.read |= envs.sub(ast.Name("environment_variables")).entries().keys()
         variables.read_registry(envs)

@@ -95,6 +95,24 @@ ATOM = Engine(
 
 ENGINES = {engine.name: engine for engine in (SGLANG, VLLM, TRT, ATOM)}
 
+DYNAMO_WORKERS = {
+    engine.name: Engine(
+        name=f"dynamo-{engine.name}",
+        title="Dynamo",
+        words=(),
+        tag_words=(),
+        module="dynamo",
+        package="ai-dynamo",
+        repository="ai-dynamo/dynamo",
+        folder="components/src/",
+        backend=engine.backend,
+        prefixes=("DYN_",),
+    )
+    for engine in (SGLANG, VLLM, TRT)
+}
+"""By engine: the Dynamo worker that wraps it, and that takes flags of its own."""
+SOURCES = ENGINES | {worker.name: worker for worker in DYNAMO_WORKERS.values()}
+
 
 def title_of(name: str) -> str:
     """The engine's name as people write it. An unknown engine keeps the name it was given."""

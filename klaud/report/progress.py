@@ -74,7 +74,7 @@ def _current_sign(bump: Bump, stage: Stage) -> str:
 
 def _did_work(bump: Bump, visit: Visit) -> bool:
     if visit.stage == Stage.PREFLIGHT:
-        return bool(bump.preflight and bump.preflight.new and bump.preflight.checked)
+        return bool(bump.preflight and bump.preflight.was_checked)
     if visit.stage == Stage.BASELINE:
         return bool(bump.baseline and (bump.baseline.measurements or bump.baseline.scores))
     return "skipped" not in visit.facts

@@ -2,14 +2,17 @@ lead:
   en: 'Preflight:'
   zh: '预检：'
 checked:
-  en: Checked {count} flags and variables against the source of {new}.
-  zh: 已对照 {new} 的源码检查 {count} 个参数和环境变量。
+  en: Checked {count} {count:setting|settings} against the source of {new}.
+  zh: 已对照 {new} 的源码检查 {count} 项设置。
 clean:
   en: No problem found.
   zh: 未发现问题。
 counts:
   en: 'Fixed: {fixed}. Still fatal: {fatal}. Warnings: {warnings}.'
   zh: 已修复 {fixed} 项，{fatal} 项仍会导致启动失败，另有 {warnings} 项警告。
+unknown:
+  en: '{count} {count:setting|settings} could not be checked.'
+  zh: 有 {count} 项设置无法检查。
 source:
   en: source
   zh: 源码
@@ -20,13 +23,13 @@ setting:
   en: Setting
   zh: 设置项
 files:
-  en: Files
-  zh: 文件数
+  en: Where
+  zh: 位置
 result:
   en: Result
   zh: 结果
 more:
-  en: '{count} more are in the record on the state branch.'
+  en: The record on the state branch has {count} more.
   zh: 另有 {count} 项，见状态分支上的记录。
 warnings:
   en: Warnings ({count})
@@ -39,20 +42,26 @@ both:
   zh: '{first}{second}'
 
 other:
-  en: 'Flags were not checked: klaud reads only SGLang and vLLM, not {engine}.'
-  zh: 未检查参数：klaud 只能解析 SGLang 和 vLLM，不支持 {engine}。
+  en: 'Not checked: klaud cannot read the source of {engine}.'
+  zh: 未检查：klaud 无法解析 {engine} 的源码。
 unreadable:
   en: The source of {source} could not be read ({why}).
   zh: 无法读取 {source} 的源码（{why}）。
 not-checked:
-  en: Flags were not checked.
-  zh: 未检查参数。
+  en: 'Not checked: klaud does not have the new engine''s source.'
+  zh: 未检查：klaud 没有取得新引擎的源码。
 no-settings:
-  en: "Flags were not checked: klaud found none in the family's recipes."
-  zh: 未检查参数：在该配置族的配方中没有找到任何参数。
+  en: 'Not checked: klaud found no flags in the family''s files.'
+  zh: 未检查：在该配置族的文件中没有找到任何参数。
+nothing-known:
+  en: 'Not checked: the engine''s source declares none of the family''s settings.'
+  zh: 未检查：该配置族的设置均未在引擎源码中声明。
+variables-unread:
+  en: Environment variables were not checked, because klaud reads only a few files of {engine}.
+  zh: 未检查环境变量，因为 klaud 只读取 {engine} 的少数文件。
 external:
-  en: 'Recipes outside this repository were not checked: {count}.'
-  zh: 有 {count} 个配方不在本仓库中，未作检查。
+  en: klaud could not find {count} {count:recipe|recipes} outside this repository, and did not check what is set there.
+  zh: 有 {count} 个配方不在本仓库中，klaud 未能找到，因此没有检查其中的设置。
 
 changed:
   en: Changed to {fix}.
@@ -61,8 +70,8 @@ idle:
   en: It already had no effect.
   zh: 它此前已不起作用。
 guessed:
-  en: The source gives no advice, so this is a guess that the runs must bear out. It can cost performance.
-  zh: 源码没有给出迁移建议，因此该改动属于推测，需由后续运行验证，且可能降低性能。
+  en: This is klaud's guess, since the source gives no advice. The runs will test it. It can cost performance.
+  zh: 源码没有给出迁移建议，该改动是 klaud 的推测，将由后续运行验证，且可能降低性能。
 dropped:
   en: Dropped.
   zh: 已删除。
@@ -76,8 +85,8 @@ deprecated:
   en: It works, but is deprecated.
   zh: 仍可使用，但已弃用。
 ignored:
-  en: It has no effect any more.
-  zh: 已不再生效。
+  en: The new engine ignores it.
+  zh: 新引擎会忽略它。
 use:
   en: Upstream says to use {replacement}.
   zh: 上游建议改用 {replacement}。
@@ -85,7 +94,7 @@ quote:
   en: 'Upstream: "{quote}"'
   zh: 上游说明：“{quote}”
 converts:
-  en: The value does not carry over as it is.
+  en: The value cannot be carried over unchanged.
   zh: 原值不能直接沿用。
 inverts:
   en: The new name has the opposite meaning.
@@ -94,11 +103,17 @@ unit:
   en: The new name has another unit.
   zh: 新名称使用的单位不同。
 ambiguous:
-  en: It no longer abbreviates only {flag}.
-  zh: 该缩写不再只对应 {flag}。
+  en: It was short for {flag}, and now matches other flags too.
+  zh: 它原是 {flag} 的缩写，现在也能匹配其他参数。
 captured:
   en: Its flag is gone, and the engine now reads it as short for {flag}.
   zh: 原参数已移除，引擎现在会把它当作 {flag} 的缩写。
+reassigned:
+  en: It used to mean {old}, and now means {new}.
+  zh: 它原先表示 {old}，现在表示 {new}。
+namesake:
+  en: The flag {flag} has the same name, and has probably replaced it.
+  zh: 参数 {flag} 与它同名，很可能已取代它。
 needs-value:
   en: The flag needs a value.
   zh: 该参数需要一个值。
@@ -108,6 +123,18 @@ takes-no-value:
 incomplete:
   en: Some flags of the new version are declared in a way that klaud cannot follow.
   zh: 新版本中有些参数的声明方式 klaud 无法解析。
+unseen-keys:
+  en: klaud cannot see which keys or values it takes.
+  zh: klaud 无法得知它接受哪些键或值。
+unseen-value:
+  en: Its value is not written out as JSON, so klaud could not check its keys.
+  zh: 它的值没有以 JSON 形式写出，klaud 无法检查其中的键。
+unseen-variables:
+  en: klaud reads too few files of this engine to know its variables.
+  zh: klaud 只读取该引擎的少数文件，无法得知其环境变量。
+plugin-value:
+  en: With {key}, a plugin can supply this value, and klaud cannot check it.
+  zh: 设置 {key} 后该值可由插件提供，klaud 无法检查。
 undeclared:
   en: No version that klaud read declares it. It may belong to a wrapper or a plugin.
   zh: klaud 读取的各版本均未声明该参数，它可能属于封装层或插件。
@@ -126,6 +153,15 @@ conflict:
 shared:
   en: '{file} is shared with another family, so klaud does not edit it.'
   zh: '{file} 与其他配置族共用，klaud 不会修改它。'
+not-a-recipe:
+  en: klaud edits only the family's own recipes, and this file is not one.
+  zh: klaud 只修改该配置族自己的配方，此文件不在其中。
+in-json:
+  en: klaud does not edit inside a JSON value.
+  zh: klaud 不会修改 JSON 值的内部。
+in-branch:
+  en: The variable is set for only some runs, so klaud does not turn it into a flag.
+  zh: 该变量只对部分运行生效，因此 klaud 不会把它改为参数。
 refused-edit:
   en: klaud may not make this edit ({why}).
   zh: klaud 不能进行此项修改（{why}）。
@@ -134,30 +170,48 @@ refuses:
   en: The new engine does not take {item}.
   zh: 新引擎不接受 {item}。
 stopped:
-  en: 'No GPU was used: the new engine refuses {item} in {file}. {why} Change the recipe, or set preflight.on-fatal to continue.'
-  zh: 未使用 GPU：新引擎不接受 {file} 中的 {item}。{why}请修改配方，或将 preflight.on-fatal 设为 continue。
+  en: 'The new engine refuses {item} in {file}, so klaud used no GPU. {why} Change that line, or set `preflight.on-fatal: continue` to run anyway.'
+  zh: '新引擎不接受 {file} 中的 {item}，因此 klaud 没有使用 GPU。{why}请修改该行，或设置 `preflight.on-fatal: continue` 以照常运行。'
 
 companion-moved:
-  en: Dynamo moves from {old} to {new}, which declares {engine}.
-  zh: Dynamo 从 {old} 更新至 {new}，该版本声明支持 {engine}。
+  en: Dynamo moves from {old} to {new}, which is built for {engine}.
+  zh: Dynamo 从 {old} 更新至 {new}，该版本适配 {engine}。
+companion-nightly:
+  en: Dynamo moves from {old} to {new}, which is built for {engine}, the last release before the new image.
+  zh: Dynamo 从 {old} 更新至 {new}，该版本适配 {engine}，即新镜像之前的最后一个正式版本。
+companion-outgrown:
+  en: Dynamo moves from commit {old}, which is built for {declared}, to {new}, which is built for {engine}. Check that it has any fix that the commit was pinned for.
+  zh: Dynamo 从提交 {old}（适配 {declared}）更新至 {new}（适配 {engine}）。如果当初固定该提交是为了某项修复，请确认新版本包含它。
 companion-nearest:
-  en: No Dynamo build declares {engine}. It moves from {old} to {new}, the nearest lower, which declares {declared}.
-  zh: 没有任何 Dynamo 版本声明支持 {engine}。已从 {old} 更新至最接近的较低版本 {new}，它声明支持 {declared}。
+  en: No Dynamo version is built for {engine}. Dynamo moves from {old} to {new}, which is built for {declared}, the nearest earlier one.
+  zh: 没有适配 {engine} 的 Dynamo 版本。Dynamo 从 {old} 更新至 {new}，它适配最接近的较早版本 {declared}。
 companion-fits:
-  en: Dynamo stays at {old}, which declares {engine}.
-  zh: Dynamo 保持为 {old}，该版本声明支持 {engine}。
+  en: Dynamo stays at {old}, which is built for {engine}.
+  zh: Dynamo 保持为 {old}，该版本适配 {engine}。
+companion-ahead:
+  en: Dynamo stays at {old}, which is built for {declared}. The new image comes after {engine}.
+  zh: Dynamo 保持为 {old}，该版本适配 {declared}。新镜像构建于 {engine} 之后。
+companion-commit:
+  en: Dynamo stays at commit {old}, which is built for {declared}. klaud moves it only if a run fails in Dynamo with {engine}.
+  zh: Dynamo 保持为提交 {old}，它适配 {declared}。只有搭配 {engine} 的运行在 Dynamo 中失败时，klaud 才会更新它。
+companion-commit-unread:
+  en: Dynamo stays at commit {old}. klaud could not read which engine it is built for, and moves it only if a run fails in Dynamo.
+  zh: Dynamo 保持为提交 {old}。klaud 无法得知它适配的引擎版本，只有运行在 Dynamo 中失败时才会更新它。
 companion-stays:
-  en: No Dynamo build declares {engine}. It stays at {old}, which declares {declared}.
-  zh: 没有任何 Dynamo 版本声明支持 {engine}。保持为 {old}，它声明支持 {declared}。
+  en: No Dynamo version is built for {engine}. Dynamo stays at {old}, which is built for {declared}.
+  zh: 没有适配 {engine} 的 Dynamo 版本。Dynamo 保持为 {old}，它适配 {declared}。
+companion-newer:
+  en: Dynamo stays at {old}, which the package index does not list. The best version there for {engine} is {new}, which is older.
+  zh: Dynamo 保持为 {old}，软件包索引中没有该版本。索引中最适合 {engine} 的是更旧的 {new}。
 companion-none:
-  en: 'Dynamo stays at {old}: no build declares {engine} or a lower version.'
-  zh: Dynamo 保持为 {old}：没有版本声明支持 {engine} 或更低版本。
+  en: 'Dynamo stays at {old}: no version of it is built for {engine} or an earlier one.'
+  zh: Dynamo 保持为 {old}：没有适配 {engine} 或更早版本的 Dynamo。
 companion-no-release:
-  en: 'Dynamo stays at {old}: the new image is no release of the engine, so no build declares it.'
-  zh: Dynamo 保持为 {old}：新镜像不是引擎的正式发布版本，没有版本声明支持它。
+  en: 'Dynamo stays at {old}: klaud cannot tell which version of the engine the new image carries.'
+  zh: Dynamo 保持为 {old}：klaud 无法确定新镜像中的引擎版本。
 companion-unreadable:
-  en: 'Dynamo stays at {old}: its builds could not be read ({why}).'
-  zh: Dynamo 保持为 {old}：无法读取其构建信息（{why}）。
+  en: 'Dynamo stays at {old}: its list of versions could not be read ({why}).'
+  zh: Dynamo 保持为 {old}：无法读取其版本列表（{why}）。
 companion-unmovable:
   en: Dynamo should move from {old} to {new}, but klaud cannot move this pin ({why}).
   zh: Dynamo 应从 {old} 更新至 {new}，但 klaud 无法修改这里固定的版本（{why}）。
@@ -184,13 +238,13 @@ why-no-zip:
   en: it is not a whole wheel or zip archive
   zh: 不是完整的 wheel 或 zip 压缩包
 why-no-file:
-  en: it holds no {file}
+  en: it has no {file}
   zh: 其中没有 {file}
 why-syntax:
   en: this Python cannot parse {file}
   zh: 当前 Python 无法解析 {file}
 why-endless:
-  en: its definitions refer to each other without end
+  en: its definitions refer to each other in a loop
   zh: 其中的定义循环引用
 why-no-flags:
   en: klaud finds no flags in its {file}

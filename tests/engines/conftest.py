@@ -1,7 +1,7 @@
 import pytest
 
 from klaud.sandbox.wheels import DYNAMO, dynamo_wheel
-from tests.engines import sources
+from tests.engines import sources, structured
 
 RELEASES = {
     "0.1.0": sources.SGLANG_CALLS,
@@ -10,6 +10,8 @@ RELEASES = {
     "0.5.19": sources.SGLANG_GROUPS,
 }
 
+VLLM = {"0.1.0": structured.VLLM_OLD, "0.3.0": structured.VLLM_NEW}
+
 
 @pytest.fixture
 def index(tmp_path, monkeypatch):
@@ -17,6 +19,7 @@ def index(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     packages = {
         "sglang": {version: sources.archive(files) for version, files in RELEASES.items()},
+        "vllm": {version: sources.archive(files) for version, files in VLLM.items()},
         "ai-dynamo": {version: dynamo_wheel(version) for version in DYNAMO},
     }
     for package, wheels in packages.items():

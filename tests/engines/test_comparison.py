@@ -37,7 +37,6 @@ def find(comparison, text):
         (VLLM, "--max_model_len"),
         (VLLM, "--max-model"),
         (VLLM, "--no-enable-caching"),
-        (VLLM, "--attention_config.backend=FLASH"),
         (VLLM, "--loader=anything"),
         (VLLM, "--port"),
         (VLLM, "--no-enable-tools"),

@@ -51,7 +51,7 @@ async def test_a_folder_reads_like_its_wheel(index, tmp_path):
         assert found.items[0].replacement == "--graph-max-bs-decode"
 
 
-@pytest.mark.parametrize(("engine", "note"), [("sglang", "9.9.9"), ("atom", "not checked")])
+@pytest.mark.parametrize(("engine", "note"), [("sglang", "9.9.9"), ("tilert", "Not checked")])
 async def test_what_cannot_be_read_is_unknown(index, engine, note):
     found = await look_up(engine, "0.1.0", "9.9.9", ["--tp"], library(index))
 

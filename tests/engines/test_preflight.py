@@ -1,76 +1,15 @@
 """Preflight on recipes, with the made-up engines behind an index on disk."""
 
 import shutil
-from textwrap import dedent, indent
+from textwrap import dedent
 
 import pytest
 import yaml
 
-from klaud.config.load import parse_settings
 from klaud.engines.advisor import Advisor
-from klaud.engines.library import Library
-from klaud.engines.preflight import preflight
-from klaud.images.reference import Image
-from klaud.recipes.editcheck import check_edits
-from klaud.recipes.files import Edited, Fetched
-from klaud.recipes.layouts import layout_for
 from klaud.report.render import render
-from klaud.sandbox import repositories
 from tests.engines import sources
-
-RECIPE = "benchmarks/multi_node/srt-slurm-recipes/a.yaml"
-SCRIPT = "benchmarks/single_node/fixed_seq_len/m_fp8_b200_sglang.sh"
-MASTER = "configs/nvidia-master.yaml"
-ENTRY = """
-    {name}:
-      image: {image}
-      model: example/M
-      model-prefix: m
-      runner: b200
-      precision: fp8
-      framework: {framework}
-      router: {{ name: dynamo-router, version: 1.0.0 }}
-      multinode: {multinode}
-      scenarios:
-        fixed-seq-len:
-        - {{ isl: 1, osl: 1, search-space: [{row}] }}
-"""
-WORKERS = (
-    "{ conc-list: [1], decode: { num-worker: 1, tp: 1 }, "
-    "prefill: { num-worker: 1, tp: 1, additional-settings: [CONFIG_FILE=recipes/a.yaml] } }"
-)
-
-
-def recipe(flags, head=""):
-    flags = indent(dedent(flags).strip(), " " * 6)
-    return f"{head}\nbackend:\n  type: sglang\n  sglang_config:\n    decode:\n{flags}\n"
-
-
-class Upgrade:
-    def __init__(self, index, text, *, old="v0.1.0", new="v0.3.0", names="a", engine="sglang"):
-        self.path = SCRIPT if text.startswith("#!") else RECIPE
-        shape = (
-            {"framework": engine, "multinode": False, "row": "{ tp: 1, conc-list: [1] }"}
-            if self.path == SCRIPT
-            else {"framework": f"dynamo-{engine}", "multinode": True, "row": WORKERS}
-        )
-        image = f"lmsysorg/sglang:{old}"
-        master = "".join(dedent(ENTRY).format(name=name, image=image, **shape) for name in names)
-        contents = repositories.sample() | {MASTER: master.encode(), self.path: text.encode()}
-        config = {"index": index.as_uri(), "upstream": (index / "upstream").as_uri()}
-        self.settings = parse_settings(yaml.dump({"preset": "inferencex", "preflight": config}))
-        self.files = Fetched(contents, contents)
-        self.layout = layout_for(self.settings, self.files)
-        self.family = self.layout.families(self.files)["a"]
-        self.target = Image.parse(f"lmsysorg/sglang:{new}")
-        self.library = Library(self.settings.preflight)
-
-    async def run(self, guesses=False):
-        given = self.family, self.files, self.layout, self.settings
-        result = await preflight(*given, self.target, self.library, guesses=guesses)
-        self.files = Edited(self.files, check_edits(result.edits, *given).changes)
-        self.findings, self.text = result.findings, self.files.read(self.path)
-        return self
+from tests.engines.upgrades import MASTER, RECIPE, Upgrade, publish, recipe
 
 
 @pytest.mark.parametrize(
@@ -227,19 +166,23 @@ async def test_surfaces_are_fetched_once(index):
 
 
 @pytest.mark.parametrize(
-    "options", [{"new": "v0.4.0"}, {"new": "some-model"}, {"engine": "atom"}], ids=str
+    "options", [{"new": "v0.4.0"}, {"new": "some-model"}, {"engine": "tilert"}], ids=str
 )
 async def test_what_cannot_be_read_is_not_checked(index, options):
     bump = await Upgrade(index, recipe("torchao: int8"), **options).run()
 
     assert not bump.findings.items
-    assert "not checked" in str(bump.findings.verdict)
+    assert str(bump.findings.verdict).startswith("Not checked: ")
+    assert not bump.findings.was_checked
 
 
 @pytest.mark.parametrize(
     ("pin", "new", "after", "warning"),
     [
         ({"hash": "a" * 40}, "v0.5.19", {"wheel": "1.5.0.dev20260910"}, False),
+        ({"hash": "a" * 40}, "v0.5.20", None, True),
+        ({"hash": "b" * 40}, "v0.5.19", None, True),
+        ({"wheel": "1.4.0"}, "v0.5.18-rocm720-20260901", {"wheel": "1.5.0"}, True),
         ({"version": "1.4.0"}, "v0.5.18", {"version": "1.5.0"}, False),
         ({"wheel": "1.5.0"}, "v0.5.18", None, False),
         ({"wheel": "1.5.0"}, "v0.5.20", {"wheel": "1.5.0.dev20260910"}, True),
@@ -251,6 +194,8 @@ async def test_what_cannot_be_read_is_not_checked(index, options):
 )
 async def test_the_dynamo_pin_follows_the_engine(index, pin, new, after, warning):
     head = yaml.dump({"dynamo": pin, "identity": {"frameworks": {"dynamo": "1.0.0"}}})
+    project = '[project.optional-dependencies]\nsglang = ["sglang==0.5.17"]'
+    publish(index, f"ai-dynamo/dynamo/raw/{'a' * 40}", {"pyproject.toml": project})
 
     bump = await Upgrade(index, recipe("tp: 8", head), new=new).run()
 
@@ -288,7 +233,10 @@ async def test_words_from_a_source_or_a_recipe_stay_text(index):
     item = bump.findings.items[0].but(item="--a=`|<!-- x", quote="@everyone <img> | #1")
 
     body = render(
-        "preflight.md.j2", bump.settings.report, findings=bump.findings.but(items=(item,))
+        "preflight.md.j2",
+        bump.settings.report,
+        findings=bump.findings.but(items=(item,)),
+        c={"upstream": None},
     )
 
     [row] = [line for line in body.splitlines() if "everyone" in line]

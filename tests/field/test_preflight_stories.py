@@ -79,7 +79,7 @@ async def test_an_index_that_is_down_never_blocks(story):
 
     await story.until_running("smoke")
 
-    assert "Flags were not checked" in story.pull.body
+    assert "Not checked" in story.pull.body
     assert "Dynamo stays at 1.4.0" in story.pull.body
     assert not kept(story)
 

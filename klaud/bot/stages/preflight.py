@@ -31,11 +31,9 @@ async def step(context: Context, bump: Bump, seen: Snapshot) -> Note:
 
 
 def decide(bump: Bump, seen: Snapshot) -> Note:
-    blocking = [item for item in bump.preflight.items if item.blocks] if bump.preflight else []
-    if not blocking or seen.settings.preflight.on_fatal != "stop":
+    cause = bump.preflight and bump.preflight.stop
+    if not cause or seen.settings.preflight.on_fatal != "stop":
         return Advance(say("step.planned", edits=len(bump.edits)), bump)
-    first = blocking[0]
-    cause = say("preflight.stopped", item=first.item, file=first.files[0], why=first.explanation)
     # Not `incompatible`: trying again is free, and succeeds once a person edits the recipe.
     return end(bump, Outcome.BLOCKED, cause, seen.now)
 

@@ -34,7 +34,11 @@ class Runners:
     def launchers(self, label: str) -> list[str]:
         """The scripts that start a job on these runners, named after each runner."""
         names = at(self.document, ["labels", label]) or [label.removeprefix(CLUSTER)]
-        return sorted({f"runners/launch_{str(name).partition('_')[0]}.sh" for name in names})
+        stems = {str(name).partition("_")[0] for name in names}
+        # A runner's script can be a symbolic link to its cluster's, and klaud follows no link.
+        clusters = {cluster.removeprefix(CLUSTER) for cluster in self.clusters(label)}
+        stems |= {one for one in clusters if any(stem.startswith(f"{one}-") for stem in stems)}
+        return sorted(f"runners/launch_{stem}.sh" for stem in stems)
 
     def gpus_per_node(self, label: str) -> int:
         for cluster in self.clusters(label):

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from klaud.engines.companion import PACKAGE
+from klaud.engines.companion import PACKAGE, PAIRED
 from klaud.engines.origin import git_ref, version_of
 from klaud.known.engines import ENGINES
 from klaud.sandbox.api.http import found, require_up, world_of
@@ -36,6 +36,15 @@ async def get_wheel(request: web.Request) -> web.Response:
         return web.Response(body=dynamo_wheel(version))
     files = Sources(world_of(request), package).files(version)
     return web.Response(body=wheel(package, version, files))
+
+
+@routes.get("/_upstream/ai-dynamo/dynamo/raw/{commit}/pyproject.toml")
+async def get_dynamo_project(request: web.Request) -> web.Response:
+    """Every commit is as old as the first build."""
+    require_up(request, "index")
+    pins = next(iter(DYNAMO.values())).items()
+    extras = "".join(f'{name} = ["{PAIRED[name]}=={pin}"]\n' for name, pin in pins)
+    return web.Response(text=f"[project.optional-dependencies]\n{extras}")
 
 
 @routes.get("/_upstream/{owner}/{engine}/archive/{ref}.zip")
