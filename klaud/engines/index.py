@@ -2,7 +2,6 @@
 
 import ast
 import logging
-import ssl
 import subprocess
 import sys
 import tempfile
@@ -20,6 +19,7 @@ from unearth.fetchers import Fetcher, PyPIClient
 
 from klaud.engines.package import LARGEST_FILE, Unreadable
 from klaud.messages import say
+from klaud.network import certificates
 
 LARGEST_DOWNLOAD = 2 << 30
 TIMEOUT = httpx2.Timeout(60, connect=10)
@@ -140,10 +140,12 @@ class Index:
     @cached_property
     def _session(self) -> PyPIClient:
         indexes = self._listed("index-url") + self._listed("extra-index-url")
-        certificates = self.settings.get("cert")
+        trusted = certificates()
+        if more := self.settings.get("cert"):
+            trusted.load_verify_locations(more)
         return PyPIClient(
             trusted_hosts=self._listed("trusted-host"),
-            verify=ssl.create_default_context(cafile=certificates) if certificates else True,
+            verify=trusted,
             proxy=self.settings.get("proxy"),
             auth=MultiDomainBasicAuth(prompting=False, index_urls=indexes),
             timeout=TIMEOUT,

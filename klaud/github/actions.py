@@ -36,7 +36,7 @@ class Run(Value):
     name: str = ""
     """The workflow's name, or the run's where the workflow sets `run-name`."""
     owner: str = ""
-    """Of the repository that holds its branch."""
+    """The owner of the repository that holds its branch."""
     from_fork: bool = False
 
     @classmethod
@@ -182,7 +182,7 @@ class Actions:
         self._base = f"{self._repo}/actions"
 
     async def dispatch(self, workflow: str, ref: str, inputs: Mapping[str, str]) -> int | None:
-        """The new run's id, on servers that give it."""
+        """Starts a workflow. Returns the new run's id, on servers that give it."""
         path = f"{self._base}/workflows/{quote(workflow)}/dispatches"
         data = {"ref": ref, "inputs": dict(inputs)}
         try:
@@ -199,7 +199,7 @@ class Actions:
         return Run.parse(raw) if raw else None
 
     async def runs(self, workflow: str, **filters: str) -> list[Run]:
-        """Oldest first."""
+        """A workflow's runs that fit the filters, oldest first."""
         path = f"{self._base}/workflows/{quote(workflow)}/runs"
         found = await self._http.items(path, "workflow_runs", **filters)
         return sorted(map(Run.parse, found), key=lambda run: (run.created_at, run.id))
@@ -221,14 +221,14 @@ class Actions:
         return [Check.parse_status(raw) for raw in found]
 
     async def recent_runs(self, workflow: str | None, count: int, **filters: str) -> list[Run]:
-        """Newest first, from one page. Without a workflow, of all workflows."""
+        """One page of a workflow's runs, or of all workflows' runs, newest first."""
         path = f"{self._base}/workflows/{quote(workflow)}" if workflow else self._base
         found = await unless(self._http.get(f"{path}/runs", per_page=count, **filters), 404)
         runs = map(Run.parse, found["workflow_runs"] if found else [])
         return sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True)
 
     async def pulls_of(self, run: Run) -> list[PullRequest]:
-        """The open ones from its branch. A run's own list is empty when it comes from a fork."""
+        """The open pull requests from a run's branch. GitHub's own list is empty for a fork."""
         head = f"{run.owner or self._http.access.repository.partition('/')[0]}:{run.branch}"
         found = await self._http.items(f"{self._repo}/pulls", head=head, state="open")
         return [PullRequest.parse(raw) for raw in found]
@@ -246,17 +246,17 @@ class Actions:
         return [raw["message"] or "" for raw in found or []]
 
     async def artifacts(self, run_id: int) -> list[Artifact]:
-        """Oldest first. Reruns can leave several with one name."""
+        """A run's artifacts, oldest first. Reruns can leave several with one name."""
         found = await self._http.items(f"{self._base}/runs/{run_id}/artifacts", "artifacts")
         return sorted(map(Artifact.parse, found), key=lambda one: (one.created_at, one.id))
 
     async def download_log(self, job_id: int, into: IO[bytes], limit: int) -> bool | None:
-        """True if whole, False if cut at the limit, None if there is no log."""
+        """Downloads a log. True if it is whole, False if cut at the limit, None if absent."""
         path = f"{self._base}/jobs/{job_id}/logs"
         return await unless(self._http.download(path, into, limit), 404, 410)
 
     async def download_artifact(self, artifact_id: int, into: IO[bytes], limit: int) -> bool | None:
-        """True if whole, False if cut at the limit, None if it has expired."""
+        """Downloads an artifact. True if it is whole, False if cut, None if it has expired."""
         path = f"{self._base}/artifacts/{artifact_id}/zip"
         return await unless(self._http.download(path, into, limit), 404, 410)
 

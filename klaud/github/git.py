@@ -116,7 +116,7 @@ class Git:
         return sha
 
     async def create_branch(self, branch: str, commit: str) -> bool:
-        """False if the branch exists already."""
+        """Creates a branch. Returns False if it exists already."""
         data = {"ref": f"refs/heads/{branch}", "sha": commit}
         try:
             await self._point_at(commit, "POST", f"{self._repo}/git/refs", data)
@@ -167,7 +167,7 @@ class Git:
     async def put(
         self, branch: str, path: str, content: bytes, message: str, replacing: str | None
     ) -> None:
-        """Refused unless the file's blob is `replacing`, or it is absent and that is None."""
+        """Writes a file, if its blob is still `replacing`. None means that it must be absent."""
         encoded = base64.b64encode(content).decode()
         data = {"branch": branch, "message": message, "content": encoded}
         if replacing:

@@ -101,7 +101,7 @@ class Pulls:
         return PullRequest.parse(await self._http.get(f"{self._repo}/pulls/{number}"))
 
     async def find(self, number: int) -> PullRequest | None:
-        """None if the number is an issue's."""
+        """The pull request, or None if the number is an issue's."""
         return await unless(self.get(number), 404)
 
     async def files(self, number: int) -> list[str]:
@@ -151,7 +151,7 @@ class Pulls:
     async def request_reviewers(
         self, number: int, logins: Sequence[str], teams: Sequence[str] = ()
     ) -> None:
-        """A team is `slug` or `org/slug`. GitHub refuses all if one is not a collaborator."""
+        """Asks people and teams to review. GitHub refuses all if one is not a collaborator."""
         slugs = [team.rpartition("/")[2] for team in teams]
         data = {"reviewers": list(logins), "team_reviewers": slugs}
         await self._http.write("POST", f"{self._repo}/pulls/{number}/requested_reviewers", data)
@@ -172,12 +172,12 @@ class Pulls:
         return Comment.parse(await self._http.write("POST", path, {"body": body}))
 
     async def edit_comment(self, comment_id: int, body: str) -> None:
-        """A comment that someone deleted stays deleted."""
+        """Edits a comment. If someone deleted it, nothing happens."""
         path = f"{self._repo}/issues/comments/{comment_id}"
         await unless(self._http.write("PATCH", path, {"body": body}), 404)
 
     async def comments_since(self, since: datetime) -> list[Comment]:
-        """On every issue and pull request, oldest first. Edited older comments come too."""
+        """The repository's comments that were made or edited since then, oldest first."""
         stamp = f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
         found = await self._http.items(f"{self._repo}/issues/comments", since=stamp)
         return sorted(map(Comment.parse, found), key=lambda comment: comment.id)
@@ -189,12 +189,12 @@ class Pulls:
         return bool(raw and raw["permission"] in ("admin", "write"))
 
     async def issue(self, number: int) -> Issue | None:
-        """None if it was deleted."""
+        """The issue, or None if it was deleted."""
         raw = await unless(self._http.get(f"{self._repo}/issues/{number}"), 404, 410)
         return Issue.parse(raw) if raw else None
 
     async def issues_by(self, login: str) -> list[Issue]:
-        """The open ones."""
+        """The open issues that this account made."""
         found = await self._http.items(f"{self._repo}/issues", creator=login)
         return [Issue.parse(raw) for raw in found if "pull_request" not in raw]
 

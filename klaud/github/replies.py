@@ -49,7 +49,7 @@ class Api(gidgethub.aiohttp.GitHubAPI):
 
     date: datetime | None = None
     requests_left: int | None = None
-    """Of the hourly REST allowance. None on a server that has no limit."""
+    """What remains of the hourly REST allowance. None on a server that has no limit."""
     scopes: list[str] | None = None
     _resets_at = 0
     _limits_in_a_row = 0
@@ -89,7 +89,7 @@ class Api(gidgethub.aiohttp.GitHubAPI):
 
     @property
     def seconds_to_reset(self) -> float:
-        """From the latest reply until the allowance is renewed."""
+        """The time from the latest reply until the allowance is renewed."""
         return self._resets_at - self.date.timestamp() if self.date else 0
 
     def _wait_asked(self, reply: aiohttp.ClientResponse, body: bytes) -> float | None:

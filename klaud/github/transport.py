@@ -98,12 +98,12 @@ class Transport:
         return await self._read(f"GET {path}", pages)
 
     async def write(self, method: str, path: str, data: Any = b"") -> Any:
-        """Sent again only after a rate limit, when it surely had no effect."""
+        """Sends a write. It is repeated only after a rate limit, when it surely had no effect."""
         send = getattr(self._api, method.lower())
         return await self._write(f"{method} {path}", lambda: send(path, data=data))
 
     async def graphql(self, query: str, **variables: Any) -> Any:
-        """A document that holds a mutation counts as a write."""
+        """Sends a GraphQL document. One that holds a mutation counts as a write."""
         endpoint = self.access.graphql_url
         send = self._write if re.search(r"\bmutation\b", query) else self._read
         return await send(
@@ -211,7 +211,7 @@ class Transport:
             self._replied_at = self._pace.monotonic()
 
     async def _signed_in(self, request: Callable[[], Awaitable[T]]) -> T:
-        """An App's installation token lasts an hour, and a watch lasts six."""
+        """Makes a request, after renewing an App's token if it is near the end of its hour."""
         app = self.access.app
         if not app:
             return await request()

@@ -110,8 +110,9 @@ class Chooser:
     ) -> Pick:
         if misfit := misfit_of(self.pin, tag, old, new, self.architecture, self.rules):
             return Pick(None, misfit, stranded=True)
-        if (ripe := new.date + self.rules.min_age) > self.source.now:
-            return Pick(None, say("plan.young", tag=tag.text, until=f"{ripe:%Y-%m-%d %H:%M} UTC"))
+        if (old_enough := new.date + self.rules.min_age) > self.source.now:
+            until = f"{old_enough:%Y-%m-%d %H:%M} UTC"
+            return Pick(None, say("plan.young", tag=tag.text, until=until))
         why = "newer" if tag.kind == "release" else f"newer-{tag.kind}"
         if tag.kind == "release" and self.pin.kind == "nightly":
             why = "after-nightly"
@@ -122,7 +123,7 @@ class Chooser:
     async def _loses_commits(
         self, tag: Tag, new: ImageFacts, since: datetime | None
     ) -> Pick | None:
-        """Refuses a release that lacks the nightly's commit, as a later one still can."""
+        """Refuses a release that lacks the nightly's commit. Even a later release can lack it."""
         dated = since is not None and not new.guessed
         if since and not new.guessed and new.date.date() <= since.date():
             return Pick(None, say("plan.before-nightly", tag=tag.text), predates_pin=True)
@@ -133,6 +134,7 @@ class Chooser:
         return None if contained or dated else Pick(None, say("plan.undated", tag=tag.text))
 
     async def _after(self, since: datetime | None, nightlies: Sequence[Tag]) -> list[Tag]:
+        """The nightlies that were built after the pin, newest first."""
         dates = {tag: tag.date for tag in nightlies if tag.date}
         for tag in [tag for tag in nightlies if not tag.date][-MOST_UNDATED:]:
             if (seen := await self._facts(tag)) and not seen.guessed:
@@ -149,10 +151,10 @@ class Chooser:
         return None
 
     async def _retired(self, tags: Sequence[Tag]) -> Pick | None:
-        """A higher version came out in other variants only, after the last tag of this one.
+        """Strands the pin if a higher version came out in other variants only.
 
-        A high number from before then is a stray, and the variants of one release take a while
-        to appear.
+        It must be newer than this variant's last tag, or it is a stray number. It must also have
+        reached the minimum age, because the variants of one release take a while to appear.
         """
         last, ahead = policy.ahead(self.pin, tags)
         ended = await self._facts(last) if ahead else None
@@ -161,8 +163,13 @@ class Chooser:
             if not seen or seen.date + self.rules.min_age > self.source.now:
                 continue
             if not ended or ended.guessed or seen.date >= ended.date:
-                return Pick(None, say("plan.retired", tag=tag.text), stranded=True)
+                return Pick(None, self._why_retired(tag), stranded=True)
         return None
+
+    def _why_retired(self, tag: Tag) -> Message:
+        if change := policy.renumbered(self.pin, tag):
+            return say("plan.retired-variant", tag=tag.text, old=change[0], new=change[1])
+        return say("plan.retired", tag=tag.text)
 
     def _why_special(self) -> Message:
         pin = self.pin

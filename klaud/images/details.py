@@ -12,7 +12,7 @@ class RegistryError(ServiceError):
 
 
 class RegistryDown(RegistryError):
-    """Worth asking again."""
+    """The registry did not answer, or answered with a server error. Asking again may work."""
 
 
 class RegistryLimited(RegistryError):

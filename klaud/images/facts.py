@@ -1,4 +1,4 @@
-"""What klaud has learnt about images. It is kept, since reading a manifest counts as a pull."""
+"""What klaud has read about images. It is stored, because reading a manifest counts as a pull."""
 
 import re
 from datetime import datetime

@@ -39,7 +39,7 @@ async def find_login(host: str, env: Mapping[str, str]) -> Login | None:
 
 
 def _host_of(address: str) -> str:
-    """Docker's keys may be URLs, such as https://index.docker.io/v1/."""
+    """The host of an address. Docker's may be URLs, such as https://index.docker.io/v1/."""
     return canonical_host(address.rpartition("://")[2].partition("/")[0].lower())
 
 
@@ -83,7 +83,7 @@ def _from_entry(entry: dict[str, Any], source: str) -> Login | None:
 
 
 def _from_helper(helper: str, address: str, env: Mapping[str, str]) -> Login | None:
-    """None if the helper is missing or has no login, since a public image needs none."""
+    """Asks a credential helper. None if it is missing or has no login: the image may be public."""
     program = f"docker-credential-{helper}"
     if not re.fullmatch(r"[\w.-]+", program):
         raise ValueError(program)

@@ -17,12 +17,15 @@ CUDA = re.compile(r"cu(?:da)?(\d\d)\.?(\d?)[\d.]*")
 
 
 def successors(pin: Tag, tags: Iterable[Tag], rules: FamilyRules) -> list[Tag]:
-    """Newest first. For a nightly these are releases, whose dates have yet to be checked."""
-    limits, inheriting = SpecifierSet(rules.versions), heirs(pin, rules)
+    """The tags that the rules let follow the pin, newest first.
+
+    For a nightly these are releases, whose dates the caller must still check.
+    """
+    limits, others = SpecifierSet(rules.versions), successor_variants(pin, rules)
     allowed = [
         tag
         for tag in later(pin, tags)
-        if keeps_variant(pin, tag) or tag.variant in inheriting
+        if keeps_variant(pin, tag) or tag.variant in others
         if not tag.version or limits.contains(tag.version, prereleases=True)
     ]
     allowed.sort(key=lambda tag: (_order(tag), _likeness(pin, tag), tag.text), reverse=True)
@@ -44,7 +47,7 @@ def later(pin: Tag, tags: Iterable[Tag]) -> list[Tag]:
 
 
 def ahead(pin: Tag, tags: Iterable[Tag]) -> tuple[Tag, list[Tag]]:
-    """The last tag of the pin's variant, and the likest of each higher version, newest first."""
+    """The last tag of the pin's variant, and the closest tag of each higher version."""
     found = sorted(later(pin, tags), key=lambda tag: (_order(tag), _likeness(pin, tag), tag.text))
     last = [pin, *(tag for tag in found if keeps_variant(pin, tag))][-1]
     higher = (tag for tag in found if not tag.version or tag.version > _order(last)[0])
@@ -83,7 +86,7 @@ def same_series(pin: Tag, one: Tag, other: Tag) -> bool:
 
 
 def nightlies(pin: Tag, tags: Sequence[Tag]) -> list[Tag]:
-    """In no order, since some carry no date in their names."""
+    """The other nightlies of the pin's variant, unsorted: some have no date in their names."""
     return [
         tag
         for tag in tags
@@ -93,7 +96,11 @@ def nightlies(pin: Tag, tags: Sequence[Tag]) -> list[Tag]:
 
 
 def keeps_variant(pin: Tag, tag: Tag) -> bool:
-    """A `cu13` nightly is kept by `-cu130`, and one for one architecture by a release for all."""
+    """Whether the tag is of the pin's variant.
+
+    A `-cu130` release counts for a `cu13` nightly, and a release for all architectures counts for
+    a nightly for one.
+    """
     if pin.kind != "nightly" or tag.kind == "nightly":
         return pin.variant == tag.variant
     (cuda, words), (new_cuda, new_words) = _split(pin.variant), _split(tag.variant)
@@ -101,7 +108,7 @@ def keeps_variant(pin: Tag, tag: Tag) -> bool:
     return same_cuda and new_words in (words, words - set(ARCHITECTURES.values()))
 
 
-def heirs(pin: Tag, rules: FamilyRules) -> set[Variant]:
+def successor_variants(pin: Tag, rules: FamilyRules) -> set[Variant]:
     """The variants that config lets take over from the pin's, each from the one before.
 
     A rule replaces the words that it names and keeps the rest: `rocm700: rocm720` keeps `mi35x`.
@@ -118,7 +125,16 @@ def heirs(pin: Tag, rules: FamilyRules) -> set[Variant]:
     return found
 
 
+def renumbered(pin: Tag, tag: Tag) -> tuple[str, str] | None:
+    """The old and the new word, if two variants differ only in a number: `cu129` and `cu130`."""
+    match sorted(pin.variant - tag.variant), sorted(tag.variant - pin.variant):
+        case [old], [new] if old.rstrip("0123456789.") == new.rstrip("0123456789."):
+            return old, new
+    return None
+
+
 def _split(variant: Variant) -> tuple[str, Variant]:
+    """A variant's CUDA version as digits, and its other words."""
     marks = [found for word in variant if (found := CUDA.fullmatch(word))]
     cuda = "".join(marks[0].groups()) if marks else ""
     return cuda, variant - NIGHTLY_WORDS - {found[0] for found in marks}
@@ -133,7 +149,7 @@ def _parts(tag: Tag) -> int:
 
 
 def _likeness(pin: Tag, tag: Tag) -> tuple[bool, int, int, bool, int]:
-    """Decides between two spellings of one version."""
+    """How closely a tag resembles the pin. It ranks the spellings of one version."""
     cuda = _split(tag.variant)[0]
     same_prefix = pin.text.startswith("v") == tag.text.startswith("v")
     shared, added = len(pin.variant & tag.variant), len(tag.variant - pin.variant)

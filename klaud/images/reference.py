@@ -32,7 +32,7 @@ class Image:
 
     @classmethod
     def find(cls, text: str) -> "Image | None":
-        """None for an alias, a local file or anything else without a tag."""
+        """Parses a reference. None for an alias, a local file or anything else without a tag."""
         found = REFERENCE.fullmatch(text)
         return cls(**found.groupdict()) if found else None
 
@@ -73,7 +73,7 @@ class Image:
 
 
 def canonical_host(host: str) -> str:
-    """Docker Hub goes by several names."""
+    """The host, with Docker Hub's several names reduced to one."""
     return DOCKER_HUB if host in HUB_ALIASES else host
 
 

@@ -172,7 +172,7 @@ def _host(url: URL) -> str:
 
 
 def _retry_after(headers: Mapping[str, str]) -> float:
-    """The header gives seconds or a date."""
+    """The seconds to wait, from a Retry-After header that gives seconds or a date."""
     asked = headers.get("retry-after", "")
     try:
         if asked.isdigit():

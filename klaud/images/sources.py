@@ -61,7 +61,7 @@ class Registries:
         return self._listings[name]
 
     async def facts(self, image: Image, architecture: str) -> ImageFacts | None:
-        """A tag that is gone is remembered as it last was."""
+        """What is known of a tag. For one that is gone, that is what klaud last read."""
         key = f"{image.repository}:{image.tag}"
         if key not in self._seen and key not in self._failed:
             try:
@@ -100,7 +100,7 @@ class Listed(Value):
 
 
 class TagFile:
-    """`{repository: [{"tag", "first_seen"}]}`, for planning without a network."""
+    """Reads tags from a file of `{repository: [{"tag", "first_seen"}]}`, with no network."""
 
     def __init__(self, path: Path, now: datetime) -> None:
         self.now, self._path = now, path

@@ -25,12 +25,12 @@ def ok(check: str, message: Message) -> Finding:
 
 
 def warn(check: str, message: Message) -> Finding:
-    """klaud will run, but not as well as it could."""
+    """A finding that lets klaud run, but not as well as it could."""
     return Finding(check=check, status="warn", message=message)
 
 
 def fail(check: str, message: Message) -> Finding:
-    """klaud cannot do its work until this is fixed."""
+    """A finding that stops klaud from doing its work until it is fixed."""
     return Finding(check=check, status="fail", message=message)
 
 

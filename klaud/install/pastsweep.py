@@ -224,12 +224,14 @@ class PastSweep:
         """The family that the job's name, the run's title and the results best agree on."""
         words, title = _words(job_name), _words(self.run.title)
 
-        def likeness(family: Family) -> tuple[bool, bool, int, bool, int]:
+        def likeness(family: Family) -> tuple[float, ...]:
             own = _words(family.name)
             points = points_in(job_name, family.points, self.settings.jobs)
             has_result = any(self.form.key(p.identity) in self._result_keys for p in points)
             named = own <= words or own <= title
-            return named, has_result, len(own & words), bool(points), self._rows[family.name]
+            rows = self._rows[family.name]
+            shared = len(own & words)
+            return named, has_result, shared / max(len(own), 1), shared, bool(points), rows
 
         best = max(self.families, key=likeness, default=None)
         return best if best and (len(self.families) == 1 or any(likeness(best))) else None

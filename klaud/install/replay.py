@@ -50,13 +50,13 @@ async def check_newest_sweep(
     names = [settings.sweep.workflow]
     if settings.sweep.trigger == "checks":
         names = [workflow.file for workflow in workflows.check_workflows(files)]
-    runs = [
-        run
-        for name in names
-        for run in await actions.recent_runs(name, RUNS_LISTED, status="success")
-        # A fork chooses its own job names and files, so its run says nothing of this repository.
-        if run.conclusion == "success" and not run.from_fork
-    ]
+    listed: dict[int, Run] = {}
+    for name in names:
+        # A filtered listing reaches further back, but GitHub can leave runs out of it.
+        for filters in ({"status": "success"}, {}):
+            listed |= {r.id: r for r in await actions.recent_runs(name, RUNS_LISTED, **filters)}
+    # A fork chooses its own job names and files, so its run says nothing of this repository.
+    runs = [run for run in listed.values() if run.conclusion == "success" and not run.from_fork]
     runs.sort(key=lambda run: (run.updated_at - run.created_at > SHORT_RUN, run.created_at))
     chosen = None
     for run in reversed(runs[-RUNS_OPENED:]):

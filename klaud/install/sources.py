@@ -66,7 +66,7 @@ async def check_baseline(
 
 
 async def check_capacity(services: Services, families: Sequence[Family]) -> list[Finding]:
-    """It never says how busy a cluster is: a workflow's log may be public."""
+    """Checks the capacity source, without saying how busy it is: the log may be public."""
     config = services.settings.capacity
     if config.source == "none":
         return [ok("capacity", say("doctor.no-capacity"))]
@@ -87,7 +87,7 @@ async def check_state(services: Services) -> list[Finding]:
 
 
 def check_model(settings: Settings) -> list[Finding]:
-    """It makes no call, which would cost money."""
+    """Checks that the model's package and key are there. Calling it would cost money."""
     model = settings.repair.model
     if not model:
         return []

@@ -41,20 +41,23 @@ successor:
   en: A newer version in the variant that the config names as successor.
   zh: 配置指定的后继变体有更新的版本。
 special:
-  en: The pin is a model, feature or floating tag, so nothing follows it. Set `target` to move it.
+  en: The pinned tag names a model or a feature, or floats like `latest`, so it has no next version. Set `target` to move it.
   zh: 当前固定的是模型专用、功能专用或浮动标签，没有后续版本。如需更新，请设置 `target`。
 unknown-word:
-  en: The word "{word}" marks a model or feature build, so nothing follows it. Set `target` to move it, or list the word in `images.variant-words` if it names a variant.
+  en: The word "{word}" marks a model or feature build, which has no next version. Set `target` to move it, or list the word in `images.variant-words` if it names a variant.
   zh: 标签中的“{word}”表示模型或功能构建，没有后续版本。如需更新，请设置 `target`；如果它表示一种变体，请将其加入 `images.variant-words`。
 retired:
-  en: '{tag} is out, but nothing as new in this variant. Set `successors` or `target` to move on.'
-  zh: 已发布 {tag}，但此变体没有同样新的版本。如需更新，请设置 `successors` 或 `target`。
+  en: '{tag} is out, but that version has no build in the pinned variant. To switch, set `successors` or `target` for this family.'
+  zh: 已发布 {tag}，但该版本没有当前变体的构建。如需切换，请为此配置族设置 `successors` 或 `target`。
+retired-variant:
+  en: '{tag} is out, but that version has no {old} build. To switch, set `successors: {{{old}: {new}}}` for this family.'
+  zh: '已发布 {tag}，但该版本没有 {old} 构建。如需切换，请为此配置族设置 `successors: {{{old}: {new}}}`。'
 limited:
   en: '{tag} is outside the version limits {limits}.'
   zh: '{tag} 超出版本限制 {limits}。'
 young:
-  en: '{tag} reaches the minimum age at {until}.'
-  zh: '{tag} 要到 {until} 才满足最短发布时长。'
+  en: '{tag} is too new. It reaches `min-age` at {until}.'
+  zh: '{tag} 发布时间太短，要到 {until} 才满足 `min-age`。'
 before-nightly:
   en: The newest release of this variant, {tag}, is no newer than the pinned nightly.
   zh: 该变体最新的正式版本 {tag} 并不晚于当前的 nightly。

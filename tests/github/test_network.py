@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from klaud.cli.runtime import client_session
+from klaud.engines.index import Index
 from klaud.errors import InputError
 from klaud.github.access import Access
 from klaud.github.client import GitHub
@@ -99,8 +100,12 @@ async def ask_registry(url):
         assert await Registry(session, {"*": url}, no_wait).tags(Image("a/b", "v1")) == ["v1"]
 
 
+async def ask_package_index(url):
+    assert b"v1" in await asyncio.to_thread(Index(url).file, f"{url}/file")
+
+
 @pytest.mark.parametrize("variable", ["SSL_CERT_FILE", *CERTIFICATE_VARIABLES])
-@pytest.mark.parametrize("ask", [ask_github, ask_registry])
+@pytest.mark.parametrize("ask", [ask_github, ask_registry, ask_package_index])
 async def test_the_proxy_and_a_private_authority_are_used(
     site, tunnels, monkeypatch, ask, variable
 ):

@@ -107,8 +107,8 @@ async def test_the_newest_tag_of_the_same_variant_wins(pick, pin, listing, targe
         ("latest", "v9.0.0", {}, "special", True),
         ("v1.0.0-rocm800-mori-0227", "v1.1.0-rocm800-mori-0227", {}, "special", True),
         ("v1.0.0-abc1234", "v1.1.0", {}, "special", True),
-        ("v1.0.0-cu129", "v1.1.0-cu130", {}, "retired", True),
-        ("rocm7.2_atom20260511", "rocm7.3_atom20260711", {}, "retired", True),
+        ("v1.0.0-cu129", "v1.1.0-cu130", {}, "retired-variant", True),
+        ("rocm7.2_atom20260511", "rocm7.3_atom20260711", {}, "retired-variant", True),
         ("v1.0.0-bnxt", "v1.1.0-bnxt", {}, "unknown-word", True),
         # A mistyped tag from long ago, and a release whose other variants are still building.
         ("v1.1.0-cu130", "v1.1.0-cu130@08-01 v1.67.0-cu129", {}, "current", False),

@@ -1,5 +1,6 @@
 from klaud.images.reference import Image
 from klaud.sandbox.job import fresh_job
+from tests.bench.fleet import fleet_of, staged_fleet
 
 
 async def test_it_pages_tags_and_reads_digest_platforms_and_labels(story):
@@ -17,3 +18,19 @@ async def test_it_pages_tags_and_reads_digest_platforms_and_labels(story):
         assert await registry.digest(image.with_tag("gone")) is None
     assert details.architectures == ("amd64", "arm64")
     assert (details.labels["commit"], details.environment) == ("abc", {"CUDA_VERSION": "13.0"})
+
+
+async def test_a_pass_pulls_only_the_images_of_a_bump_that_it_can_open():
+    pulled = set()
+
+    async def witness(request, reply):
+        if request.method == "GET" and request.match_info.get("kind") == "manifests":
+            pulled.add(request.match_info["name"])
+
+    async with staged_fleet(fleet_of(20), open_bumps=1) as story:
+        story.world.witness = witness
+        [opened] = (await story.tick()).turns
+        repositories = {Image.parse(one.image).path for one in story.world.families.values()}
+
+    assert len(repositories) > 1
+    assert pulled == {Image.parse(opened.record.family.image).path}
