@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import get_args
 
+from klaud.messages import Language, Message, say, translated
 from klaud.recipes.edits import DropSetting, Edit, RenameSetting, SetPin, SetSetting, SettingEdit
 from klaud.recipes.family import Setting
 from klaud.recipes.protected import plain
@@ -20,10 +22,10 @@ class Change:
     def revalues(self) -> bool:
         return self.after is not None and self.after.value != self.before.value
 
-    def __str__(self) -> str:
+    def text(self, language: Language) -> str:
         before, after = self.before, self.after
         if not after:
-            return f"{display_name(before)} → ∅"
+            return say("repair.removed", name=display_name(before)).text(language)
         if not self.revalues:
             return f"{display_name(before)} → {display_name(after)}"
         if before.value is None:
@@ -59,10 +61,14 @@ def outcome(edit: SettingEdit, setting: Setting) -> Setting | None:
     return setting.but(name=edit.to) if isinstance(edit, RenameSetting) else None
 
 
-def describe(edits: Sequence[Edit]) -> str:
-    """Spell the edits for any language, as `decode: --mem-fraction-static 0.9 → 0.85`."""
+def describe(edits: Sequence[Edit]) -> Message:
+    """Spell the edits briefly, as `decode: --mem-fraction-static 0.9 → 0.85`."""
+    return translated({language: _spelled(edits, language) for language in get_args(Language)})
+
+
+def _spelled(edits: Sequence[Edit], language: Language) -> str:
     texts = [
-        str(change) if change.before.role == "agg" else f"{change.before.role}: {change}"
+        f"{change.before.role}: ".removeprefix("agg: ") + change.text(language)
         for change in net_changes(edits)
     ]
     texts += [f"→ {edit.value}" for edit in edits if isinstance(edit, SetPin)]

@@ -11,6 +11,7 @@ from klaud.messages import Message, say
 from klaud.recipes.family import Family
 from klaud.records.bump import Bump
 from klaud.records.lessons import Lessons, Strike
+from klaud.report.figures import day_and_time
 
 MOST_DOUBLINGS = 10
 
@@ -75,7 +76,7 @@ def crash_hold(
                 hardware=crash.hardware,
                 family=crash.family,
                 pr=crash.pr or 0,
-                until=_shown(until),
+                until=day_and_time(until),
                 quote=crash.quote,
             )
             return Pause(reason, until)
@@ -108,14 +109,10 @@ def _pause(cluster: str, known: Iterable[Strike], rules: Repairs) -> Pause | Non
             reason = say(
                 "repair.held-paused",
                 cluster=cluster,
-                until=_shown(until),
+                until=day_and_time(until),
                 count=count,
                 category=last.category,
                 signature=last.signature,
             )
             return Pause(reason, until)
     return None
-
-
-def _shown(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M} UTC"

@@ -1,17 +1,21 @@
+removed:
+  en: '{name} removed'
+  zh: 删除 {name}
+
 lower-memory:
-  en: GPU memory ran out, so the memory fraction goes down a step ({changes}).
-  zh: 显存不足，因此将显存占用比例下调一档（{changes}）。
+  en: GPU memory ran out, so klaud lowered the memory fraction ({changes}).
+  zh: 显存不足，因此调低了显存占用比例（{changes}）。
 raise-memory:
-  en: The KV cache had too little room, so the memory fraction goes up a step ({changes}).
-  zh: KV 缓存空间不足，因此将显存占用比例上调一档（{changes}）。
+  en: The KV cache had too little room, so klaud raised the memory fraction ({changes}).
+  zh: KV 缓存空间不足，因此调高了显存占用比例（{changes}）。
 cap-graphs:
   en: GPU memory ran out, so CUDA graphs are captured only for smaller batches ({changes}).
   zh: 显存不足，因此只为较小的 batch 捕获 CUDA Graph（{changes}）。
 cap-batch-tokens:
-  en: GPU memory ran out, so one forward pass takes half as many tokens ({changes}).
-  zh: 显存不足，因此将单次前向计算的 token 数减半（{changes}）。
+  en: GPU memory ran out, so klaud halved the tokens in one batch ({changes}).
+  zh: 显存不足，因此将单个 batch 的 token 数减半（{changes}）。
 switch-backend:
-  en: The crash is inside {library}, so that work goes to another backend ({changes}).
+  en: The crash is inside {library}, so klaud chose another backend for that work ({changes}).
   zh: 崩溃发生在 {library} 内部，因此将这部分计算改用其他后端（{changes}）。
 taken-back:
   en: '{reason} The last repair did not help, so it is taken back ({changes}).'
@@ -41,10 +45,10 @@ drop-variable:
   en: The engine refuses to start while this variable is set ({changes}).
   zh: 只要设置了该环境变量，引擎就拒绝启动（{changes}）。
 move-companion:
-  en: The pinned companion cannot import or call the new engine, so its pin moves ({changes}).
-  zh: 当前固定版本的配套组件无法导入或调用新引擎，因此更新其版本（{changes}）。
+  en: The pinned Dynamo version cannot import or call the new engine, so klaud chose another ({changes}).
+  zh: 当前固定的 Dynamo 版本无法导入或调用新引擎，因此改用其他版本（{changes}）。
 bare-tag:
-  en: The launcher refuses a digest, so the pin is the bare tag. klaud still checks the digest before each run.
+  en: The launcher refuses a digest, so the image is named by its tag alone. klaud still checks the digest before each run.
   zh: 启动器不接受镜像摘要，因此只写标签。klaud 仍会在每次运行前核对摘要。
 previous-tag:
   en: '{failed} is broken here, so the bump starts over with {previous}, which is still newer than the pin.'
@@ -59,7 +63,7 @@ lesson-from-model:
   en: '{lesson} A language model first proposed it.'
   zh: '{lesson}该修复最初由语言模型提出。'
 lesson-bare-tag:
-  en: 'The launcher refused a digest for {family} in #{pr}, so the pin is the bare tag.'
+  en: 'The launcher refused a digest for {family} in #{pr}, so the image is named by its tag alone.'
   zh: '启动器曾在 {family} 的 #{pr} 中拒绝镜像摘要，因此只写标签。'
 model:
   en: 'The language model {model} proposed this ({changes}): {reason}'
@@ -89,7 +93,7 @@ patch-failed:
   en: The failure is in the family's own run-time patch, or in a file that it patches. Check whether the patch still fits this image. {failure}
   zh: 故障发生在该配置族自带的运行时补丁或被它修改的文件中，请检查该补丁是否仍适用于此镜像。{failure}
 budget-spent:
-  en: The repair budget ({repairs}) is spent.
+  en: 'klaud has used all of its {repairs} {repairs:repair|repairs} for this bump.'
   zh: '{repairs} 次修复机会已全部用完。'
 refused-gate:
   en: 'The repair {remedy} was refused: {why}'
@@ -132,7 +136,7 @@ model-missing:
   en: The language model {model} was not asked, because klaud was installed without its llm extra.
   zh: 安装 klaud 时未包含 llm 扩展，因此没有询问语言模型 {model}。
 model-unfounded:
-  en: The language model {model} did not quote the logs truly, so its answer was set aside.
+  en: The language model {model} quoted a line that is not in the logs, so its answer was ignored.
   zh: 语言模型 {model} 的引文与日志不符，因此未采纳其回答。
 model-no-advice:
   en: The language model {model} had nothing to add.
@@ -151,11 +155,11 @@ model-only:
   zh: 只有语言模型认为问题出在镜像，且已没有可用的修复方案。{failure}
 
 held-crashed:
-  en: '{image} failed on {hardware} for {family} (#{pr}), so it is held until {until}: {quote}'
-  zh: '{image} 已在 {hardware} 上运行 {family} 时失败（#{pr}），因此暂缓至 {until}：{quote}'
+  en: '{image} failed on {hardware} for {family} (#{pr}), so it is held until {until}. The log says: “{quote}”'
+  zh: '{image} 已在 {hardware} 上运行 {family} 时失败（#{pr}），因此暂缓至 {until}。日志原文：“{quote}”'
 held-canary:
   en: '{family} is trying {image} on {hardware} first.'
   zh: '{family} 正在 {hardware} 上先行试用 {image}。'
 held-paused:
-  en: '{cluster} is paused until {until}: {count} bumps met the same {category} failure there ({signature}).'
+  en: '{cluster} is paused until {until}: {count} {count:bump|bumps} met the same {category} failure there ({signature}).'
   zh: '{cluster} 暂停至 {until}：已有 {count} 次更新在该集群遇到同一个 {category} 故障（{signature}）。'

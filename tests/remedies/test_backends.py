@@ -47,7 +47,7 @@ def crash(*frames, **fields):
 def switches(failed, of=None, surface=None):
     repairs = list(switch_backend(Diagnosis([failed], of or recipes()), surface or source()))
     assert all(repair.costs_performance for repair in repairs)
-    return [describe(repair.edits).removeprefix("decode: ") for repair in repairs]
+    return [str(describe(repair.edits)).removeprefix("decode: ") for repair in repairs]
 
 
 @pytest.mark.parametrize(
@@ -159,6 +159,6 @@ async def test_siblings_learn_only_the_switch_that_helped():
 
     lessons = Lessons().learning(passed.with_attempt(launched_at=first.timeline[0].began))
 
-    assert [describe(lesson.repair.edits) for lesson in lessons.repairs] == [
+    assert [str(describe(lesson.repair.edits)) for lesson in lessons.repairs] == [
         "decode: --moe-runner-backend=marlin"
     ]
