@@ -55,6 +55,7 @@ async def fall_back(
             preflight=fresh.preflight,
             taught=fresh.taught,
             notes=fresh.notes,
+            upstream=None,
         )
         return Repaired(restarted, repair)
     return bump

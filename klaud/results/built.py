@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Sequence
 
 from klaud.github.actions import Job, Run
 from klaud.github.client import GitHub
-from klaud.images.reference import Image
+from klaud.images.reference import Image, same_image
 
 LARGEST_ARTIFACT = 1 << 20
 LARGEST_LOG = 64 << 20
@@ -29,11 +29,9 @@ def built_in(text: str, base: Image, *, is_log: bool) -> str | None:
     for pattern in ANNOUNCED if is_log else (*ANNOUNCED, ALONE):
         for found in reversed(list(re.finditer(pattern, text))):
             names = [found.groupdict().get("name"), *(_last(one, text) for one in NAMED)]
-            image = Image.find(next(filter(None, names), ""))
-            if not image:
-                return found["digest"]
-            if not (image.same_name(base) and image.tag == base.tag):
-                return f"{image.name}@{found['digest']}"
+            name = next(filter(None, names), "")
+            if not same_image(name, str(base)):
+                return f"{re.sub(r':[^/]*$', '', name)}@{found['digest']}".removeprefix("@")
     return None
 
 
