@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/pip -qq --disable-pip-version-check
 OPENAPI := 24.0.0
 
-.PHONY: install demo fleet test test-slow proof bench tools lint format generate lock
+.PHONY: install demo fleet test test-slow proof bench ranker tools lint format generate lock
 
 install: .venv/installed
 
@@ -36,6 +36,10 @@ proof: install
 # ONLY names benchmarks, and WHEELS real wheels for preflight. See docs/benchmarks.md.
 bench: install
 	@$(BIN)/python -m tests.bench $(ONLY) --wheels $(WHEELS)
+
+# LOGS names folders of labelled jobs. FLAGS can be --fresh or --validate. See docs/triage.md.
+ranker: install
+	$(BIN)/python -m klaud.triage.rank.train $(LOGS) $(FLAGS)
 
 # The action installs from these under act, so that the tests themselves need no network.
 .tools/wheels/fetched: .venv/installed action/pass.txt

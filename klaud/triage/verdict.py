@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from klaud.triage.cause import Cause, cause_in, strength, survived, went_on
+from klaud.triage.cause import OUTLIVED, Cause, cause_in, strength, survived, went_on
 from klaud.triage.failure import Confidence
 from klaud.triage.match.hits import Hit, Strength
 from klaud.triage.match.steps import Step
@@ -151,11 +151,15 @@ def rule_is_not_specific(cause: Cause, job: Reading) -> bool:
 
 
 def line_did_not_end_the_step(cause: Cause, job: Reading) -> bool:
-    """It was only a warning or a hint, or the step went on to another real error."""
+    """It was only a warning or a hint, or the step went on for long or to another real error."""
     if cause.inferred or cause.tests or cause.hit.file != job.step.output.file:
         return cause.inferred
-    bursts = job.step.output.bursts
-    later = [b for b in bursts if b.hits and b.hits[0].lines_after(cause.hit) > 0]
+    bursts, last = job.step.output.bursts, job.step.output.last
+    number = cause.hit.line.number
+    later = [b for b in bursts if b.hits and b.hits[0].line.number > number]
+    ends = [b.end for b in bursts if any(hit.rule is cause.hit.rule for hit in b.hits)]
+    if last and last.number - max(ends, default=number) > OUTLIVED:
+        return True
     return any(
         hit.strength >= Strength.EXCEPTION and hit.rule is not cause.hit.rule
         for burst in later
@@ -178,6 +182,13 @@ def another_line_says_otherwise(cause: Cause, job: Reading) -> bool:
     )
 
 
+def request_names_no_service(cause: Cause, job: Reading) -> bool:
+    """A connection was lost, and only the lines around it suggest that it left the job."""
+    hit = cause.hit
+    named = any(search(service, hit.line.message) for service in job.rules.services)
+    return hit.has(Trait.OFTEN_LOCAL) and not named
+
+
 def tests_may_be_flaky(cause: Cause, job: Reading) -> bool:
     """Tests failed beside a timeout, a killed process or a lost connection."""
     return cause.hit.category == "test-failure" and any(
@@ -189,6 +200,7 @@ DOUBTS: tuple[Callable[[Cause, Reading], bool], ...] = (
     rule_is_not_specific,
     line_did_not_end_the_step,
     another_line_says_otherwise,
+    request_names_no_service,
     tests_may_be_flaky,
 )
 

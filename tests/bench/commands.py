@@ -27,7 +27,8 @@ async def start_up(folder):
 
 
 async def triage(folder):
-    for kind, harmless in [("200 MB log", 0), ("200 MB log, 1% false alarms", 0.01)]:
+    kinds = [("Clean 200 MB log", 0, 3), ("200 MB log, half of it false alarms", 0.5, 25)]
+    for kind, harmless, most in kinds:
         log = logs.write_job(job := folder / str(harmless), 200, harmless)
         ours, grep = await medians(
             partial(triage_cost, job), partial(cost_of, *GREP, log, env={"LC_ALL": "C"})
@@ -36,8 +37,8 @@ async def triage(folder):
         yield Figure(
             f"{kind}: time beside grep",
             f"{ratio:.1f}× ({ours.seconds:.2f} s against {grep.seconds:.2f})",
-            "at most 6×, aiming at 3×",
-            ratio <= 6,
+            f"at most {most}×",
+            ratio <= most,
         )
         memory = ours.megabytes
         yield Figure(f"{kind}: peak memory", f"{memory:.0f} MB", "under 150 MB", memory < 150)

@@ -7,6 +7,7 @@ import pytest
 
 from klaud.bot.failure_comment import Inquiry
 from klaud.config.settings import Settings
+from klaud.github.transport import RESERVED_REQUESTS
 from klaud.sandbox.job import fresh_job
 from klaud.sandbox.red_run import (
     COMPILE,
@@ -51,8 +52,8 @@ async def comment(world, run, **triage):
         return (await asked.comment(await asked.pull())).key.removeprefix("triage.")
 
 
-async def rerun(world, run):
-    async with inquiry(world, run) as asked:
+async def rerun(world, run, **triage):
+    async with inquiry(world, run, **triage) as asked:
         said = await asked.rerun(await asked.pull())
         return said.args.get("why", said).key.removeprefix("triage.")
 
@@ -261,6 +262,42 @@ async def test_past_the_limit_jobs_are_unread_and_the_comment_still_fits(world, 
     assert len(body.encode()) < 65_536
     assert block(body)["failed_jobs"] == 301
     assert sum(call.path.endswith("/logs") for call in world.calls) == 40
+
+
+async def test_reading_stops_at_the_tokens_reserve_and_says_so(world, pull):
+    run = run_checks(world, pull, checks({f"job {n}": COMPILE for n in range(12)}))
+    world.installation.requests_left = RESERVED_REQUESTS + 14
+
+    found = (await failures(world, run)).values()
+
+    unread = [one for one in found if notes(one) == ["few-requests"]]
+    assert 0 < len(unread) < 12
+    assert {one.verdict for one in found if one not in unread} == {"code"}
+    assert world.installation.requests_left > RESERVED_REQUESTS - 10
+
+
+async def test_a_tentative_failure_is_rerun_only_on_request(world, pull):
+    guess = run_checks(world, pull, checks({"a": f"KeyError: 'a'\n{EXIT}"}))
+
+    assert await rerun(world, guess) == "why-verdict"
+    assert await rerun(world, guess, **{"rerun-tentative": True}) == "rerun"
+
+
+async def test_a_firm_failure_of_the_code_is_never_rerun(world, pull):
+    run = run_checks(world, pull, checks({"a": COMPILE}))
+
+    assert await rerun(world, run, **{"rerun-tentative": True}) == "why-verdict"
+
+
+async def test_the_comment_words_a_guess_as_one(world, pull):
+    run = run_checks(world, pull, checks({"a": COMPILE, "b": f"KeyError: 'a'\n{EXIT}"}))
+
+    await comment(world, run)
+
+    [body] = thread(world, pull)
+    assert "**Code** (compile-error)" in body
+    assert "**Probably code** (harness)" in body
+    assert [one["confidence"] for one in block(body)["failures"]] == ["firm", "tentative"]
 
 
 async def test_the_command_reads_logs_and_folders_and_refuses_what_is_neither(tmp_path):

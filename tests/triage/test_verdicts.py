@@ -102,6 +102,27 @@ def test_a_cause_survives_any_amount_of_noise():
     assert (failure.category, failure.evidence[0].line) == ("memory-budget", 3001)
 
 
+def test_a_flood_of_repeats_is_skipped_without_losing_a_new_error_or_its_number():
+    noise = "".join(f"request {n:x} failed: Connection reset by peer\n" for n in range(300_000))
+
+    failure = triage(step(""), {"server.log": f"{noise}{noise}{OOM}\n{noise}"})
+
+    assert (failure.category, failure.evidence[0].line) == ("memory-budget", 600_001)
+    assert failure.notes == ()
+
+
+def test_the_files_of_chained_tracebacks_are_listed_innermost_first():
+    def traceback(error, *files):
+        frames = "".join(f'  File "{file}", line 3, in f\n    g()\n' for file in files)
+        return f"Traceback (most recent call last):\n{frames}{error}\n"
+
+    log = traceback("KeyError: 0", "/unrelated.py") + traceback("KeyError: 1", "/cache.py")
+    log += "\nDuring handling of the above exception, another exception occurred:\n\n"
+    log += traceback(OOM, "/usr/lib/python3.12/runpy.py", "/moe.py", "/site-packages/torch/nn.py")
+
+    assert triage(step(log)).frames == ("/moe.py", "/cache.py")
+
+
 @pytest.mark.parametrize(
     ("one", "other"),
     [

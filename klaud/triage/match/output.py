@@ -194,7 +194,8 @@ class Output:
     def _placed(self, hit: Hit) -> Hit:
         """Gives a failed request its service's category, or makes it a symptom if it was local."""
         line = hit.line
-        near = [*self._lead_up(line), *(text for _, text in line.after(3))]
+        below = [text for _, text in line.after(3)]
+        near = [*self._lead_up(line), *below]
         named = self._service([line.message])
         # An action has no server of its own to talk to.
         remote = (
@@ -202,7 +203,9 @@ class Output:
             or (line.text.startswith("##[error]") and not self._report)
             or not hit.rule.needs_remote
         )
-        if _is_local(line.message) or not (remote or self._left_the_job(near)):
+        continued = takewhile(lambda text: text.startswith((" ", "\t")), below)
+        local = _is_local(line.message) or (not remote and any(map(_is_local, continued)))
+        if local or not (remote or self._left_the_job(near)):
             return self._hit(self._rules.rule_for(Trait.FOR_LOCAL_REQUEST), line)
         if not named or named.category == hit.category:
             named = self._service(near) or named

@@ -684,21 +684,20 @@
   ignores: ['Changes not staged for commit:']
 
 - id: executor-failed
-  role: consequence
   category: ci-service
   verdict: infra
   patterns:
     - 'Job failed \(system failure\)|^ERROR: Preparation failed: '  # GitLab
     - 'An error occurred while generating the build script|error occurred while (booting|starting) (the|your) (VM|instance)'  # Travis
     - 'Unable to create live FilePath|process apparently never started|wrapper script does not seem to be touching the log file'  # Jenkins
-    - 'Failed to (initialize|create) (the )?container|Docker (start|create) fail with exit code|Set up (job|runner) failed'
+  # A mistake in the job's image or entry point is reported in the same way.
+  unless: ['not found|no such file|unknown|denied|invalid|unauthorized|exec format|ImagePull']
   explanation: {en: The CI system could not prepare or keep the job's environment., zh: CI 系统未能准备或维持任务的运行环境。}
   next-step: *rerun
   matches:
     - 'ERROR: Job failed (system failure): prepare environment: exit status 1'
     - 'An error occurred while generating the build script.'
     - 'process apparently never started in /work/a@tmp/durable-1'
-    - '##[error]Docker start fail with exit code 1'
   ignores: ['ERROR: Job failed: exit code 1']
 
 - id: cloud-capacity

@@ -162,7 +162,10 @@
     - 'unspecified launch failure|HW Exception by GPU'
     - '(CUDA|HIP) (runtime |driver )?error(:| in | \()|Triton Error \[|CUDA_ERROR_LAUNCH|HSA_STATUS_ERROR_EXCEPTION'
     - 'CU(BLAS|DNN)_STATUS_(EXECUTION_FAILED|INTERNAL_ERROR|NOT_SUPPORTED|INVALID)|Error.*\.cuh?\b\W+\d+|Capture cuda graph failed|cutlass.*error'
-  unless: ['compil', 'unhandled cuda error']
+  unless:
+    - 'compil'
+    - 'unhandled cuda error'
+    - 'invalid device ordinal|peer access is not supported'
   explanation: {en: "A call to the GPU failed, most often because a kernel crashed.", zh: GPU 调用失败，通常是 kernel 崩溃所致。}
   next-step: {en: "Rerun on another node. If it fails there too, try another backend or release.", zh: 换一个节点重新运行；若仍然失败，请尝试其他后端或版本。}
   matches:

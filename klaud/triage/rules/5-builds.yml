@@ -109,6 +109,7 @@
     - '(error|fail).*\b(is|are) (not up.to.date|out.of.(date|sync)|not (properly |correctly )?formatted)'
     - '^error\[(vulnerability|unmaintained|banned|rejected|unlicensed)\]'
     - '^--> \S+\.pyi?:\d+:\d+$'
+    - '^(error: )?[1-9]\d* (\w+ severity )?vulnerabilit(y|ies) found|Checkstyle rule violations were found|Lint found \w* ?errors|^\[ant:checkstyle\] \[ERROR\]'
   unless: ['lock.?file']
   explanation: {en: "A linter, formatter or type checker objected.", zh: 代码未通过风格、格式或类型检查。}
   next-step: {en: Run the same check locally and commit its fixes., zh: 请在本地运行同一检查，并提交修复。}
@@ -123,6 +124,7 @@
     - '--> a/b.py:3:1'
     - 'Please run make format'
     - 'error: the generated files are out of date'
+    - 'error: 2 vulnerabilities found!'
   ignores: ['Found 0 errors.', 'ruff.....................Passed']
 
 - id: toolchain-missing
@@ -213,12 +215,12 @@
   verdict: code
   patterns:
     - 'Input required and not supplied|Resource not accessible by|Username and password required|\bENEEDAUTH\b|Unable to resolve action|Can.t find .action\.ya?ml|The (workflow|template) is not valid'
-    - 'automatically failed because it uses a deprecated|an artifact with this name already exists|artifact name is not valid|Permission to \S+ denied to|refusing to allow .* to create or update|protected branch hook declined|detected dubious ownership|: unbound variable|syntax error near unexpected token'
+    - 'automatically failed because it uses a deprecated|an artifact with this name already exists|artifact name is not valid|Permission to \S+ denied to|refusing to allow .* to create or update|protected branch hook declined|detected dubious ownership|fatal: unsafe repository|: unbound variable|syntax error near unexpected token'
     - 'Payload Too Large|Request Entity Too Large|dockerfile parse error|Missing script: |No rule to make target|CONFLICT \(content\)|yaml\.\w+\.\w+Error'
     - 'denied: (permission_denied|installation not allowed|requested access to the resource)'
     - 'is not allowed to be used in \S+ Actions in this'
     - 'Malformed POM|Non-parseable POM|Could not compile (build|settings) file|failed to parse manifest|Task .\S+ not found in (root )?project|Unknown lifecycle phase|Target "\S+ does not exist in the project'
-    - '(status.?code|HTTP(/[\d.]+)?|status)\W{1,4}413\b'
+    - '(status ?code|status|HTTP|HTTP/1\.1|HTTP/2)(": |: | |=)413\b'
   explanation: {en: "The workflow, a script or its configuration is wrong.", zh: 工作流、脚本或其配置有误。}
   next-step: &change {en: Change what the message names; a rerun will fail the same way., zh: 请修改错误信息所指之处；直接重跑仍会失败。}
   matches:
@@ -398,7 +400,7 @@
     - '^\S+\.\w+:\d+(:\d+)?:? \S|\b[1-9]\d* warnings? in strict|too many warnings|\bregress(ed|ion)\b'
     - '\b(invalid|unsupported|unknown|unexpected|undefined|unused|undocumented|missing|duplicate|outdated|incorrect|malformed|forbidden|broken|illegal)\b'
     - '\b(needs?|requires?) (to be |re)?\w*(fmt|format|updat|generat|review|label)|following files|\bnot (formatted|sorted|signed|valid|set|defined|supported)|already exists'
-  unless: ['^\W*(warn(ing)?[^,a-z]|info|debug|note|hint)|warning: |\b(0|no) (\w+ )?(errors?|issues?|missing|unused|broken|invalid)|download|upload|network|connect|time.?out|timed|again later|checksum', 'contact your self hosted runner administrator']
+  unless: ['^\W*(warn(ing)?[^,a-z]|info|debug|note|notice|hint)|warning: |\b(0|no) (\w+ )?(errors?|issues?|missing|unused|broken|invalid)|download|upload|network|connect|time.?out|timed|again later|checksum', 'contact your self hosted runner administrator']
   explanation: *ended
   next-step: *read
   matches:

@@ -22,6 +22,7 @@ class Trait(StrEnum):
     """A property that some rules share. `traits.yml` explains each and lists its rules."""
 
     REQUEST = auto()
+    OFTEN_LOCAL = auto()
     DISK = auto()
     FATAL = auto()
     OUTAGE = auto()

@@ -4,7 +4,7 @@ log-level-below-error:
   patterns:
     - '(?-i:^(?:[^a-z]|\([^)]*\)|\[[^]]*\]|\S+:\d+ )*\b(?:WARN(?:ING)?|INFO|DEBUG|NOTICE)\b)'
     - '^\W*(warn(ing)?|notice|debug)\b|^npm warn|level=(warn|info|debug)'
-    - '(?-i:\w+Warning: |^W: |\bW\d{3,4} \d\d:|\[W\])'
+    - '(?-i:\w+Warning: |^W: |\bW\d{3,4} \d\d:|^[\d :.-]+: [WI] \S+:\d+\]|\[W\])'
   # NCCL and Kubernetes call their errors warnings.
   unless: ['(?-i:NCCL WARN|^\s*Warning\s+(Failed|Evicted|NetworkNotReady|NodeNotReady))']
   matches: ['[a.py:3] WARNING no cache', 'npm warn deprecated a', 'W: Failed to fetch a']
@@ -52,9 +52,10 @@ local-address:
   patterns:
     - 'localhost|\b127\.0\.\d|\[::1?\]|::1:|\b0\.0\.0\.0|testserver|\.(invalid|test)[:/''"]'
     - 'gloo|c10d|TCPStore|\bnccl|dynamo_runtime|\bzmq|\betcd|\bnats\b|/v1/(chat/)?completions|/health'
+    - 'unix (domain )?socket|(to|through|on) socket .?/|running locally'
   # Port 53 is the machine's resolver, which is asked about other hosts.
   unless: ['(\b127\.0\.\d|\[::1?\])\S{0,40}:53\b']
-  matches: ['connect to 127.0.0.1:8000', 'GET /health failed']
+  matches: ['connect to 127.0.0.1:8000', 'GET /health failed', 'Failed to connect to socket /run/a']
   ignores: ['lookup pkgs.example.org on 127.0.0.53:53: server misbehaving']
 
 about-fetching:

@@ -3,6 +3,8 @@
 
 # A request to another machine. Programs often go on after one fails.
 request: {categories: [network]}
+# A request that fails in the same way when one of the job's own services is not running.
+often-local: {rules: [connection-lost]}
 # A fault of a disk.
 disk: {categories: [storage]}
 # No server goes on after it.
