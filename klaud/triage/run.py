@@ -33,7 +33,11 @@ async def triage_run(
     """Triages the failed among `jobs`, the latest of each name, except those already `known`."""
     reader = Reader(github, run, jobs, settings.triage)
     read = {failure.job_id: failure for failure in known if failure.rule != UNREAD}
-    stopped = await reader.failed_among([job for job in jobs if job.conclusion == "cancelled"])
+    # A job that was cancelled before it started can stay `queued` in a completed run.
+    cancelled = [
+        j for j in jobs if j.conclusion == "cancelled" or (run.completed and not j.completed)
+    ]
+    stopped = await reader.failed_among(cancelled)
     failed = without_gates([j for j in jobs if j.failed or j.id in stopped], settings.triage)
     why = say("triage.unread", limit=settings.triage.max_jobs)
     waiting = spread(job for job in failed if job.id not in read)[: settings.triage.max_jobs]

@@ -77,7 +77,7 @@ already-failing:
   en: Already failing on the default branch
   zh: 默认分支上已存在同样的失败
 cured:
-  en: "A rerun has cured this {count:time|times} before, on {runners}."
+  en: "A rerun has cured this {count} {count:time|times} before, on {runners}."
   zh: 此问题曾有 {count} 次在重跑后消失，发生于 {runners}。
 same:
   en: Same as above.
@@ -100,7 +100,7 @@ attempt:
   en: attempt {number}
   zh: 第 {number} 次尝试
 counts:
-  en: "{jobs:job|jobs} failed, from {causes:cause|causes} ({code} code, {infra} infrastructure, {unknown} unknown)."
+  en: "{jobs} {jobs:job|jobs} failed, from {causes} {causes:cause|causes} ({code} code, {infra} infrastructure, {unknown} unknown)."
   zh: 共 {jobs} 个任务失败，归为 {causes} 个原因（代码问题 {code} 个，基础设施问题 {infra} 个，原因不明 {unknown} 个）。
 needs-change:
   en: A rerun alone will not turn this run green.
@@ -124,7 +124,7 @@ tests:
   en: "Failed tests ({count}):"
   zh: 失败的测试（{count} 个）：
 more-causes:
-  en: "{count:cause|causes} did not fit here. To see all of them, run:"
+  en: "{count} {count:cause|causes} did not fit here. To see all of them, run:"
   zh: 因篇幅所限省略了 {count} 个原因。如需查看全部，请运行：
 
 # What became of the comment and the rerun.

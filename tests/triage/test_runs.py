@@ -147,6 +147,7 @@ async def test_only_the_default_branchs_own_latest_run_makes_it_already_failing(
 
 
 async def test_it_notes_a_pass_on_the_same_commit_and_a_cure(world, pull):
+    world.quirks.listings_forget = False
     flaky = checks({"build": lambda job: NO_BUILDER if job.attempt == 1 else ""})
     first = run_checks(world, pull, flaky)
     await comment(world, first)
@@ -266,14 +267,21 @@ async def test_past_the_limit_jobs_are_unread_and_the_comment_still_fits(world, 
 
 async def test_reading_stops_at_the_tokens_reserve_and_says_so(world, pull):
     run = run_checks(world, pull, checks({f"job {n}": COMPILE for n in range(12)}))
-    world.installation.requests_left = RESERVED_REQUESTS + 14
+    left = [RESERVED_REQUESTS + 14]
+
+    async def count_down(request, reply):
+        left[0] -= request.path.startswith("/repos/")
+        reply.headers["x-ratelimit-remaining"] = str(left[0])
+        reply.headers["x-ratelimit-reset"] = str(int(world.clock.now.timestamp()) + 3600)
+
+    world.witness = count_down
 
     found = (await failures(world, run)).values()
 
     unread = [one for one in found if notes(one) == ["few-requests"]]
     assert 0 < len(unread) < 12
     assert {one.verdict for one in found if one not in unread} == {"code"}
-    assert world.installation.requests_left > RESERVED_REQUESTS - 10
+    assert left[0] > RESERVED_REQUESTS - 10
 
 
 async def test_a_tentative_failure_is_rerun_only_on_request(world, pull):

@@ -16,7 +16,7 @@ FROM_OTHER_STEPS = 15
 MOST_CHARACTERS = 600
 # Addresses, paths, dotted names, quotations and anything with a digit differ between projects.
 PARTICULAR = re.compile(r"""\S*[/\\@\d]\S*|\b(?:\w+\.)+(?=\w)|'[^' ]*'|"[^" ]*"|`[^` ]*`""")
-WORD = re.compile(r"[A-Z]?[a-z]{2,15}|[A-Z]{2,12}")
+WORD = re.compile(r"[A-Z]?[a-z]{2,15}|[A-Z]{2,12}(?![a-z])")
 PLACE_IN_CODE = re.compile(r"\.\w{1,5}[:(]\[?\d")
 
 
