@@ -44,7 +44,7 @@ class Part:
     flag: str
     """Matches the flags that choose its backend."""
     nvidia: tuple[str, ...]
-    """The backends to try, most widely supported first. Each matches the start of a choice."""
+    """The backends to try, most widely supported first."""
     amd: tuple[str, ...] = ("triton",)
     fp4: tuple[str, ...] = ()
     """Those for FP4 weights on NVIDIA GPUs, if they differ."""
@@ -173,17 +173,18 @@ def _by_flag(
     if not flags or (not selecting and any(s.value not in LEFT_TO_ENGINE for s in given)):
         return
     name = selecting[0] if selecting else min(flags, key=len)
+    is_mla = any("/mla/" in frame for frame in diagnosis.failure.frames)
     for backend in part.backends(recipes.family):
-        choice = _choice(flags[name], backend, library)
+        choice = None if library.is_in(backend) else _choice(flags[name], backend, is_mla)
         if choice and (edits := recipes.setting(diagnosis.unproven, "flag", name, choice)):
             yield edits
 
 
-def _choice(flag: Flag, backend: str, crashed: Library) -> str | None:
-    """Return the plainest listed choice of this backend, as `TRITON_ATTN` is of `triton`."""
-    usable = (one for one in flag.choices or () if one not in flag.removed_choices)
-    fitting = [one for one in usable if one.lower().startswith(backend) and not crashed.is_in(one)]
-    return min(fitting, key=lambda one: ("mla" in one.lower(), len(one)), default=None)
+def _choice(flag: Flag, backend: str, is_mla: bool) -> str | None:
+    """Return the flag's name for this backend. vLLM has one for each kind of attention."""
+    listed = {one.lower(): one for one in flag.choices or () if one not in flag.removed_choices}
+    names = (f"{backend}_mla", backend) if is_mla else (backend, f"{backend}_attn")
+    return next((listed[name] for name in names if name in listed), None)
 
 
 def _by_variable(diagnosis: Diagnosis, library: Library) -> Iterator[list[Edit]]:

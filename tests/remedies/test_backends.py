@@ -67,6 +67,16 @@ def test_the_part_that_crashed_gets_a_backend_of_another_library(inner, outer, f
     assert switches(crash(LIBRARY + inner, *(LAYERS + one for one in outer)))[0] == first
 
 
+@pytest.mark.parametrize(
+    ("caller", "choice"), [("flashinfer.py", "TRITON_ATTN"), ("mla/flashinfer.py", "TRITON_MLA")]
+)
+def test_a_backend_for_another_kind_of_attention_is_not_chosen(caller, choice):
+    surface = source({"attention-backend": ("TRITON_MSA", "TRITON_MLA", "TRITON_ATTN")})
+    failed = crash(f"{LIBRARY}flashinfer/decode.py", f"vllm/v1/attention/backends/{caller}")
+
+    assert switches(failed, surface=surface) == [f"--attention-backend={choice}"]
+
+
 def test_an_amd_family_gets_no_backend_that_only_nvidia_has():
     of = recipes()
     amd = Recipes(of.family.but(hardware="mi355x"), of.layout, of.files)
