@@ -82,15 +82,9 @@ left-out:
 column-bump:
   en: Bump
   zh: 更新
-column-families:
-  en: Families
-  zh: 配置族
 column-image:
   en: New image
   zh: 新镜像
-column-pin:
-  en: Current tag
-  zh: 当前标签
 column-state:
   en: State
   zh: 状态

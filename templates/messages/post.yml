@@ -163,8 +163,8 @@ diff:
   en: Diff hash
   zh: 改动哈希
 retry:
-  en: 'Retry {number}/{budget}, on {at}: {causes}'
-  zh: 第 {number}/{budget} 次重试（{at}）：{causes}
+  en: Retry {number}/{budget}, on {at}. {causes}
+  zh: 第 {number}/{budget} 次重试（{at}）。{causes}
 rerun:
   en: Run again on {at} after an interruption, which costs no retry.
   zh: 运行中断后已于 {at} 重跑，不计入重试次数。
@@ -272,7 +272,7 @@ month-11: {en: November, zh: 11 月}
 month-12: {en: December, zh: 12 月}
 
 cause:
-  en: '{what} This failed {count} {count:job|jobs}.'
+  en: '{what} {count} {count:job|jobs} failed this way.'
   zh: '{what}{count} 个任务因此失败。'
 cause-likely:
   en: '{what} This is the likely cause of {count} failed {count:job|jobs}.'
@@ -365,8 +365,8 @@ skipped:
   en: could not run
   zh: 无法运行
 confirming:
-  en: 'Run again on {at}, to see whether this repeats: {causes}'
-  zh: 于 {at} 重跑，以确认是否复现：{causes}
+  en: Run again on {at}, to see whether the failure repeats. {causes}
+  zh: 于 {at} 重跑，以确认故障是否复现。{causes}
 measurements:
   en: Every measurement of the {count} {count:point that was|points that were} run again
   zh: 复测过的 {count} 个测试点的全部测量值
@@ -436,3 +436,12 @@ retries-made:
 checks:
   en: Checks
   zh: 检查
+same-cause:
+  en: The first failure had the same cause.
+  zh: 此前失败的原因相同。
+more-findings:
+  en: The tables mark the others.
+  zh: 其余各处已在表中标出。
+same-cause:
+  en: The cause was the same.
+  zh: 原因同上。

@@ -81,7 +81,7 @@ def test_figures_from_smoke_are_called_that():
 def test_a_failed_run_s_comment_starts_with_its_cause_and_gives_it_once():
     comment = posts.comments(crashed(), SETTINGS)["attempt-1"]
 
-    assert comment.splitlines()[3] == "A GPU kernel crashed. This failed 1 job."
+    assert comment.splitlines()[3] == "A GPU kernel crashed. 1 job failed this way."
     assert comment.count("A GPU kernel crashed.") == 1
 
 

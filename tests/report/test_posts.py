@@ -117,7 +117,7 @@ def test_infrastructure_gives_no_verdict_on_the_image():
     comment = posts.comments(record, SETTINGS)["attempt-1"]
 
     assert "### ⚠️ Smoke run: no verdict" in comment
-    assert "<summary>Retry 1/2, on 11 September, 01:00 UTC: 1 job failed" in comment
+    assert "<summary>Retry 1/2, on 11 September, 01:00 UTC. The cause was the same." in comment
 
 
 def test_on_someone_else_s_pull_request_the_body_is_a_comment_once_there_is_news():

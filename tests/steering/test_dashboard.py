@@ -72,7 +72,7 @@ def test_every_section_is_there_in_both_languages():
     assert english.count("### ") == chinese.count("### ") == 5
     assert "14 September, 00:00 UTC" in english
     assert "9 月 14 日 00:00 UTC" in chinese
-    for fact in ("2026-09-11: 12.5", "| dev |", "| 1 | dns |"):
+    for fact in ("2026-09-11: 12.5", ":dev", "| 1 | dns |"):
         assert fact in english
         assert fact in chinese
 
