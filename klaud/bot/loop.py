@@ -74,7 +74,7 @@ async def run_pass(services: Services, *, family: str | None = None, dry_run: bo
             await inbox.take_commands(context, shared)
         await _send_replies(context, result)
     for candidate in sorted(state.candidates, key=_precedence):
-        if family in (None, candidate.family.name):
+        if family in (None, *candidate.family.names):
             await _give_turn(context, shared, candidate, result)
     if informed:
         await _expire_holds(context, shared, result)

@@ -10,6 +10,7 @@ from klaud.bot.policy.snapshot import Snapshot, trigger_of, uses_gpus, workflow_
 from klaud.errors import ServiceError
 from klaud.github.actions import FAILED, Run
 from klaud.github.pulls import PullRequest
+from klaud.recipes.groups import as_now
 from klaud.records.bump import Bump
 from klaud.records.stages import AWAITS_MAINTAINER, Outcome
 
@@ -31,10 +32,9 @@ def may_conflict(context: Context, bump: Bump) -> bool:
 
 async def glance(context: Context, bump: Bump, pull: PullRequest | None) -> Snapshot:
     """Return what the default branch and this view of the pull request tell."""
-    base, name = context.base, bump.family.name
-    family = base.families[name] if base.still_pins(bump.family) else None
+    base, family = context.base, as_now(bump.family, context.base.families)
     may_differ = family and bump.definition and bump.base != base.commit
-    definition = await context.services.source.definition(base, name) if may_differ else None
+    definition = await context.services.source.definition(base, family) if may_differ else None
     return Snapshot(context.now, context.settings, base.commit, family, definition, pull=pull)
 
 

@@ -13,6 +13,7 @@ from klaud.recipes.changelog import changelog_path
 from klaud.recipes.family import Family
 from klaud.recipes.files import Fetched, Files
 from klaud.recipes.fingerprint import fingerprint
+from klaud.recipes.groups import as_now
 from klaud.recipes.layouts import Layout, layout_for
 from klaud.recipes.workflows import as_declared, workflow_path
 
@@ -29,8 +30,7 @@ class Base:
     """The config, with what it leaves to the workflow files filled in."""
 
     def still_pins(self, family: Family) -> bool:
-        current = self.families.get(family.name)
-        return current is not None and current.image == family.image
+        return as_now(family, self.families) is not None
 
 
 class Source:
@@ -40,7 +40,7 @@ class Source:
         self._checkout = checkout
         self._base: Base | None = None
         self._blobs: dict[str, bytes] = {}
-        self._definitions: dict[tuple[str, str], str | None] = {}
+        self._definitions: dict[tuple[str, ...], str | None] = {}
 
     async def latest(self, branch: str) -> Base:
         commit = await self._git.head(branch)
@@ -61,9 +61,9 @@ class Source:
         self._settings = parse_settings(await self._blob(CONFIG_PATH, entry.sha))
         return await self.at(base.commit)
 
-    async def definition(self, base: Base, name: str) -> str | None:
+    async def definition(self, base: Base, family: Family | None) -> str | None:
         """Return a family's fingerprint, or None if the family is absent or cannot be read."""
-        key, family = (base.commit, name), base.families.get(name)
+        key = (base.commit, *(family.names if family else ()))
         if family and key not in self._definitions:
             with suppress(InputError):
                 files = await self.files(base, family)

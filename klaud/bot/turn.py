@@ -12,6 +12,7 @@ from klaud.bot.policy import errors, room
 from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.policy.spend import node_hours
 from klaud.bot.shared import Shared
+from klaud.bot.stages import split
 from klaud.bot.stages.situation import advisor
 from klaud.bot.state.store import Stale, Unwritable
 from klaud.bot.writes.journal import Journal
@@ -108,6 +109,7 @@ async def _decide(
     except ServiceError as error:
         if not (action := errors.after_outage(journal.record, seen, error)):
             raise
+    action = await split.instead_of_ending(context, action, journal.record, seen)
     action = pipeline.completed(action, journal.record, seen)
     if isinstance(action, Note) and needs_head_start(action.record):
         return replace(
@@ -180,7 +182,7 @@ def _update_usage(context: Context, shared: Shared, bump: Bump, seen: Snapshot) 
 def _phase(bump: Bump) -> object:
     """Return what decides which facts a snapshot must hold."""
     runs = [(run.state, run.launched_at) for run in (*bump.attempts, *bump.experiments)]
-    return bump.outcome, bump.steering.halt, bump.pr and bump.definition, runs
+    return bump.outcome, bump.splits, bump.steering.halt, bump.pr and bump.definition, runs
 
 
 async def _record_error(journal: Journal, error: Exception, *, seen: bool) -> None:

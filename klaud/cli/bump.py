@@ -26,6 +26,9 @@ def bump(
     no_preflight: Annotated[
         bool, typer.Option("--no-preflight", help="Change image fields only, with no network.")
     ] = False,
+    group: Annotated[
+        bool, typer.Option("--group", help="Also move the families that share its pull request.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Make one bump's edits in the working tree, the changelog aside.
@@ -36,6 +39,7 @@ def bump(
     from klaud.messages import say
     from klaud.planning.planner import caveats
     from klaud.recipes.editcheck import check_edits
+    from klaud.recipes.groups import Links, grouped, target_of
 
     image = Image.parse(to)
     settings, files, layout = open_checkout(repo)
@@ -46,6 +50,19 @@ def bump(
         raise InputError(f"{chosen.file}: {family}: {chosen.problem}")
     if chosen.ignored:
         raise InputError(f"{family}: {say('plan.ignored-by-comment', file=chosen.file)}")
+    current = chosen.image
+    # Families that take their image from one anchor or variable cannot move apart.
+    if group or chosen.shared_values:
+        related = Links(known.values(), same_move=group and settings.groups.same_move).related(
+            chosen
+        )
+        others = [
+            one
+            for one in related
+            if not (one.problem or one.ignored or settings.rules_for(one.name).ignore)
+        ]
+        moving = grouped([chosen, *others], known.values()) if others else chosen
+        chosen, image = moving, target_of(moving, chosen, image)
     edits = layout.image_edits(chosen, files, image)
     # An edit that will be refused should not wait for downloads first.
     changes = check_edits(edits, chosen, files, layout, settings).changes
@@ -63,10 +80,15 @@ def bump(
     if as_json:
         from klaud.cli.tool_models import BumpOutput
 
-        made = {"family": family, "current": chosen.image, "target": to, "files": sorted(changes)}
-        BumpOutput.model_validate(made | {"notes": notes, "preflight": findings}).show()
+        made = {"family": family, "current": current, "target": to, "files": sorted(changes)}
+        BumpOutput.model_validate(
+            made | {"families": chosen.names, "notes": notes, "preflight": findings}
+        ).show()
         return
-    print_line(f"{family}: {chosen.image} -> {to}" if changes else f"{family} is already at {to}.")
+    print_line(f"{family}: {current} -> {to}" if changes else f"{family} is already at {to}.")
+    for name in chosen.names:
+        if name != family:
+            print_line(f"  with {name}")
     for line in [*(f"  changed {path}" for path in sorted(changes)), *notes]:
         print_line(line)
 

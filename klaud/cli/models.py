@@ -40,9 +40,11 @@ class PlannedFamily(Output):
     notes: list[str]
     points: int
     clusters: list[str]
+    group: str | None
+    """Families with the same group move in one pull request."""
 
     @classmethod
-    def of(cls, admission: "Admission") -> Self:
+    def of(cls, admission: "Admission", group: str | None) -> Self:
         from klaud.planning.planner import caveats
 
         choice, family = admission.choice, admission.choice.family
@@ -58,11 +60,13 @@ class PlannedFamily(Output):
             notes=[str(note) for note in caveats(family)],
             points=len(family.points),
             clusters=list(family.clusters),
+            group=group,
         )
 
 
 class PlanOutput(Output):
     families: list[PlannedFamily]
+    notes: list[str]
 
 
 class TrialOutput(Output):
@@ -177,6 +181,7 @@ class InitOutput(Output):
     written: list[str]
     kept: list[str]
     unpublished: list[str]
+    notes: list[str]
 
 
 class CheckOutput(Output):

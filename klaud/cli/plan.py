@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from klaud.planning.choice import Admission, Choice
     from klaud.planning.planner import Planner
     from klaud.recipes.family import Family
+    from klaud.recipes.files import Checkout
+    from klaud.recipes.layouts import Layout
 
 HEADINGS = {
     "ready": "To bump",
@@ -47,16 +49,28 @@ def plan(
     and other people's claims.
     """
     from klaud.cli.models import PlannedFamily, PlanOutput
+    from klaud.planning.planner import groups_among
+    from klaud.recipes.layouts import skipped_note
 
-    admissions = admissions_in(repo, tags, family)
+    checkout = settings, _, layout = open_checkout(repo)
+    admissions = _admissions(repo, checkout, tags, family)
+    groups = groups_among((one.choice for one in admissions if one.is_due), settings)
+    notes = [str(skipped_note(layout.skipped))] if layout.skipped else []
     if as_json:
-        PlanOutput(families=[PlannedFamily.of(one) for one in admissions]).show()
+        planned = [PlannedFamily.of(one, groups.get(one.choice.family.name)) for one in admissions]
+        PlanOutput(families=planned, notes=notes).show()
     else:
-        _print_plan(admissions)
+        _print_plan(admissions, groups, notes)
 
 
 def admissions_in(repo: Path, tags: Path | None, family: str) -> list["Admission"]:
     """Plan the families that match a name or glob."""
+    return _admissions(repo, open_checkout(repo), tags, family)
+
+
+def _admissions(
+    repo: Path, checkout: tuple["Settings", "Checkout", "Layout"], tags: Path | None, family: str
+) -> list["Admission"]:
     import asyncio
     from datetime import UTC, datetime
     from fnmatch import fnmatchcase
@@ -64,7 +78,7 @@ def admissions_in(repo: Path, tags: Path | None, family: str) -> list["Admission
     from klaud.images.sources import TagFile
     from klaud.planning.planner import Planner
 
-    settings, files, layout = open_checkout(repo)
+    settings, files, layout = checkout
     known = layout.families(files)
     families = [one for name, one in known.items() if fnmatchcase(name, family) or name == family]
     if known and not families:
@@ -124,7 +138,7 @@ def _plan_online(
     return admissions
 
 
-def _print_plan(admissions: list["Admission"]) -> None:
+def _print_plan(admissions: list["Admission"], grouped: dict[str, str], notes: list[str]) -> None:
     """Families with the same pin, target and reason are listed together."""
     groups: dict[str, dict[str, list[str]]] = {heading: {} for heading in HEADINGS.values()}
     for one in admissions:
@@ -132,7 +146,8 @@ def _print_plan(admissions: list["Admission"]) -> None:
         same_name = picked and family.image.startswith(f"{picked.name}:")
         move = f" -> {picked.tag if same_name else picked}" if picked else ""
         line = f"{family.image.partition('@')[0]}{move}: {one.reason} {one.url or ''}".strip()
-        groups[HEADINGS[one.status]].setdefault(line, []).append(family.name + _marks(family))
+        marks = _marks(family, grouped.get(family.name))
+        groups[HEADINGS[one.status]].setdefault(line, []).append(family.name + marks)
     counts = {heading: sum(map(len, lines.values())) for heading, lines in groups.items() if lines}
     for heading, count in counts.items():
         print_line(f"{heading} ({count})")
@@ -142,10 +157,25 @@ def _print_plan(admissions: list["Admission"]) -> None:
                 print_line(f"    {name}")
         print_line()
     totals = ", ".join(f"{count} {heading.lower()}" for heading, count in counts.items())
+    for note in notes:
+        print_line(note)
+    if grouped:
+        print_line(f"{len(grouped)} families move in groups: {_pulls(admissions, grouped)}.")
     print_line(f"{totals or 'The config names no family'}.")
 
 
-def _marks(family: "Family") -> str:
-    kinds = {"shared": family.shared_recipes, "external": family.external_recipes}
-    found = " and ".join(kind for kind, files in kinds.items() if files)
-    return f" ({found} recipes are never edited)" if found else ""
+def _pulls(admissions: list["Admission"], grouped: dict[str, str]) -> str:
+    names = (one.choice.family.name for one in admissions if one.is_due)
+    count = len({grouped.get(name, name) for name in names})
+    return f"{count} pull request{'s' * (count != 1)} in all"
+
+
+def _marks(family: "Family", group: str | None) -> str:
+    kinds = {"shared": family.shared_recipes and not group, "external": family.external_recipes}
+    unedited = " and ".join(kind for kind, files in kinds.items() if files)
+    marks = [
+        group and f"in {group}",
+        unedited and f"{unedited} recipes are not edited",
+        family.repeated and f"written twice in {family.file}, and only the last counts",
+    ]
+    return f" ({text})" if (text := "; ".join(map(str, filter(None, marks)))) else ""

@@ -108,6 +108,8 @@ class PreflightOutput(Output):
 
 class BumpOutput(Output):
     family: str
+    families: list[str]
+    """All that moved."""
     current: str
     target: str
     files: list[str]

@@ -1,7 +1,9 @@
 """Each family's next image, or why it has none."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Self
 
 from klaud.config.settings import Settings
@@ -19,6 +21,7 @@ from klaud.recipes.edits import apply_edits
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
 from klaud.recipes.formats.yamltext import ANCHOR
+from klaud.recipes.groups import Links, can_group, combined, grouped
 from klaud.recipes.layouts import Layout
 
 
@@ -31,9 +34,11 @@ class Planner:
         layout: Layout,
         source: TagSource,
         files_of: Callable[[Family], Awaitable[Files]],
+        everyone: Callable[[], Mapping[str, Family]],
     ) -> None:
         self._settings, self._layout, self._source = settings, layout, source
-        self._files_of = files_of
+        self._files_of, self._everyone = files_of, cache(everyone)
+        self._links = cache(lambda same: Links(self._everyone().values(), same_move=same))
         self._picks: dict[tuple[str, ...], Choice] = {}
         self._has_anchors: dict[str, bool] = {}
 
@@ -42,7 +47,7 @@ class Planner:
         async def files_of(family: Family) -> Files:
             return files
 
-        return cls(settings, layout, source, files_of)
+        return cls(settings, layout, source, files_of, lambda: layout.families(files))
 
     async def plan(self, families: Iterable[Family]) -> list[Choice]:
         return [await self.writable(await self._choose(family)) for family in families]
@@ -96,31 +101,93 @@ class Planner:
     async def writable(self, choice: Choice) -> Choice:
         """The choice, without its target if klaud could not make the edit."""
         try:
-            cause = choice.target and await self._obstacle(choice.family, choice.target)
+            cause = choice.target and await self._obstacle(choice, choice.target)
         except InputError as error:
             cause = say("plan.refused", why=str(error))
         if not cause:
             return choice
         return Choice(choice.family, None, cause, stranded=True, barred=choice.target)
 
-    async def _obstacle(self, family: Family, target: Image) -> Message | None:
-        """Why a pin shared with another family cannot move. Its own recipes are not read yet."""
+    async def _obstacle(self, choice: Choice, target: Image) -> Message | None:
+        """Say why a pin that other families use cannot move, if it cannot."""
+        family = choice.family
         entry = family.but(recipes=(), shared_recipes=())
         if family.file not in self._has_anchors:
             text = (await self._files_of(entry)).read(family.file)
             self._has_anchors[family.file] = bool(ANCHOR.search(text))
-        if self._has_anchors[family.file]:
+        if self._has_anchors[family.file] and not family.shared_values:
             files = await self._files_of(entry)
             apply_edits(files, self._layout.image_edits(entry, files, target))
-        if not family.shared_recipes:
-            return None
-        # A run with a shared recipe still on the old image would waste its GPUs.
-        pinned = self._layout.shared_pins(family, await self._files_of(family))
-        return say("plan.shared-pin", file=pinned[0]) if pinned else None
+        found = await self.group(choice, alone=True)
+        return None if isinstance(found, Family) else found
+
+    async def group(
+        self,
+        choice: Choice,
+        may_join: Callable[[Choice], Awaitable[bool]] | None = None,
+        *,
+        alone: bool = False,
+    ) -> Family | Message:
+        """Return what a bump for this choice moves: its family, or its group. Or say why none can.
+
+        With `alone`, only a family that cannot move without others gets a group.
+        """
+        family, target, settings = choice.family, choice.target, self._settings
+        bound = await self._shared_pin(family)
+        if not target or not (bound or (can_group(settings) and not alone)):
+            return family
+        if not can_group(settings):
+            return say("recipes.no-groups", place=bound or "")
+        # The others follow an image that a person named, though they would not pick it.
+        is_named = bool(bound) and (await self._choose(family)).target != target
+        members = [family]
+        for other in self._links(settings.groups.same_move and not alone).related(family):
+            own = await self._choose(other)
+            if is_named and not (
+                other.problem or other.ignored or settings.rules_for(other.name).ignore
+            ):
+                own = Choice(
+                    other,
+                    Image.parse(other.image).with_tag(target.tag),
+                    choice.reason,
+                    requested=True,
+                )
+            if (
+                own.target
+                and own.target.tag == target.tag
+                and (not may_join or await may_join(own))
+            ):
+                members.append(other)
+        group = grouped(members, self._everyone().values()) if members[1:] else family
+        place = await self._shared_pin(group)
+        return say("plan.shared-pin", file=place) if place else group
+
+    async def _shared_pin(self, family: Family) -> str | None:
+        """Return a place where a family that is not moving takes its image from the same pin."""
+        pinned = family.shared_recipes and self._layout.shared_pins(
+            family, await self._files_of(family)
+        )
+        return next(iter([*family.shared_values, *pinned]), None)
+
+
+def groups_among(choices: Iterable[Choice], settings: Settings) -> dict[str, str]:
+    """Return the group's name for each of these families that would not move alone."""
+    by_tag: dict[str, list[Family]] = defaultdict(list)
+    for choice in choices:
+        if choice.target and can_group(settings):
+            by_tag[choice.target.tag].append(choice.family)
+    names: dict[str, str] = {}
+    for due in by_tag.values():
+        links = Links(due, same_move=settings.groups.same_move)
+        for family in due:
+            if family.name not in names and (others := links.related(family)):
+                group = combined([family, *others])
+                names |= dict.fromkeys(group.names, group.name)
+    return names
 
 
 def caveats(family: Family) -> list[Message]:
-    """Notes on the family's recipes that klaud never edits."""
+    """Return warnings about the family's entry, and about recipes that klaud may not edit."""
     kinds = {"shared": family.shared_recipes, "external": family.external_recipes}
     twice = [say("recipes.repeated", family=family.name, file=family.file)] * family.repeated
     return twice + [
@@ -132,5 +199,5 @@ def caveats(family: Family) -> list[Message]:
 
 def chooser_for(family: Family, settings: Settings, source: TagSource) -> Chooser:
     words = frozenset(word.lower() for word in settings.images.variant_words)
-    image, rules = Image.parse(family.image), settings.rules_for(family.name)
+    image, rules = Image.parse(family.image), settings.rules_for(family.lead.name)
     return Chooser(image, family.engine, family.architecture, rules, words, source)

@@ -1,7 +1,7 @@
 """The changelog entry that a full sweep needs."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from klaud.config.settings import Settings
 from klaud.config.workflows import Changelog
@@ -11,6 +11,7 @@ from klaud.messages import say
 from klaud.recipes.edits import AppendEntry
 from klaud.recipes.family import Family
 from klaud.recipes.formats.yamltext import spelled
+from klaud.recipes.groups import target_of
 from klaud.recipes.layouts import Layout
 from klaud.recipes.yamlread import is_yaml
 
@@ -42,13 +43,8 @@ def is_changelog(file: str, settings: Settings, layout: Layout) -> bool:
 def changelog_entry(
     family: Family, target: Image, url: str, settings: Settings, layout: Layout
 ) -> AppendEntry | None:
-    return group_changelog_entry([(family, target)], url, settings, layout)
-
-
-def group_changelog_entry(
-    moves: Sequence[tuple[Family, Image]], url: str, settings: Settings, layout: Layout
-) -> AppendEntry | None:
-    """One entry. A line that names the family or the description is repeated for each."""
+    """Return one entry. For a group, a line that differs between its members is repeated."""
+    moves = [(one, target_of(one, family, target)) for one in family.members or [family]]
     if not (changelog := _changelog(settings, layout)):
         return None
     common = {"url": url, "pr": url.rpartition("/")[2]}

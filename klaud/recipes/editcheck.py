@@ -4,14 +4,13 @@ import difflib
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from operator import eq
 
 from klaud.config.settings import Settings
 from klaud.errors import EditRefused
-from klaud.images.reference import Image
 from klaud.recipes.changelog import is_changelog
 from klaud.recipes.edits import (
     AppendEntry,
@@ -50,62 +49,29 @@ class Checked:
 def check_edits(
     edits: Sequence[Edit], family: Family, files: Files, layout: Layout, settings: Settings
 ) -> Checked:
-    """What the edits change. Raises EditRefused if any of them is out of bounds."""
-    return check_group_edits(edits, [family], files, layout, settings)
-
-
-def check_group_edits(
-    edits: Sequence[Edit],
-    members: Sequence[Family],
-    files: Files,
-    layout: Layout,
-    settings: Settings,
-) -> Checked:
-    """As `check_edits`, for one commit that moves the families given by `groups.together`."""
-    if len(members) > 1:
-        # Each family that shares a recipe asks for the same edit to it.
-        edits = list(reversed(dict.fromkeys(reversed(edits))))
+    """Return what the edits change. Raise EditRefused if any of them is out of bounds."""
     for edit in edits:
-        _require_allowed(edit, members, files, layout, settings)
+        _require_allowed(edit, family, files, layout, settings)
     changes = apply_edits(files, edits)
     if tuned := [edit.setting for edit in edits if isinstance(edit, SettingEdit)]:
-        before, after = (
-            [setting for family in members for setting in layout.settings(family, side)]
-            for side in (files, Edited(files, changes))
-        )
+        before, after = (layout.settings(family, side) for side in (files, Edited(files, changes)))
         _require_engine_settings(tuned, [*before, *after])
         _require_same_benchmark(before, after, settings)
     return Checked(changes, _diff_hash(files, changes))
 
 
-def group_image_edits(
-    members: Sequence[Family], targets: Mapping[str, Image], files: Files, layout: Layout
-) -> list[Edit]:
-    """The edits that move each member to its target. Two that disagree are refused."""
-    edits: dict[tuple[object, ...], SetPin] = {}
-    for family in members:
-        for edit in layout.image_edits(family, files, targets[family.name]):
-            other = edits.setdefault((edit.file, edit.path), edit)
-            if other.value != edit.value:
-                raise EditRefused(
-                    f"{edit.file}: one pin cannot become both {other.value} and {edit.value}"
-                )
-    return list(edits.values())
-
-
 def _require_allowed(
-    edit: Edit, members: Sequence[Family], files: Files, layout: Layout, settings: Settings
+    edit: Edit, family: Family, files: Files, layout: Layout, settings: Settings
 ) -> None:
-    owners = [one for one in members if edit.file in (one.file, *one.recipes)]
+    own = {family.file, *family.recipes, *(member.file for member in family.members)}
     if isinstance(edit, AppendEntry):
         if not is_changelog(edit.file, settings, layout):
             raise EditRefused(f"{edit.file} is not the changelog")
-    elif not owners:
-        who = members[0].name if len(members) == 1 else "these families"
-        raise EditRefused(f"{edit.file} does not belong to {who} alone")
+    elif edit.file not in own:
+        raise EditRefused(f"{edit.file} does not belong to {family.name} alone")
     elif isinstance(edit, SetPin):
         require_inert(edit.value, PIN)
-        if not any(layout.is_pin(family, edit) for family in owners):
+        if not layout.is_pin(family, edit):
             raise EditRefused(f"{edit.file}: {'.'.join(map(str, edit.path))} is not a pin")
     else:
         check_setting(edit, settings)

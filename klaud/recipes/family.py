@@ -12,6 +12,8 @@ from klaud.recipes.yamlread import KeyPath
 from klaud.values import Value
 
 Identity = dict[str, str]
+MEMBER = "family"
+"""The field that says whose a group's point is."""
 MOST_POINTS = 10_000
 PLAIN_NAME = re.compile(r"\w[\w.+/:@=,-]{0,199}")
 
@@ -68,6 +70,22 @@ class Family(Value):
     """Its key is written twice, and only the last entry counts."""
     problem: str = ""
     """Why the entry could not be read. One odd entry must not stop every other family."""
+    members: tuple["Family", ...] = ()
+    """The families that it stands for, if it is a group."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names by which the config knows it: its members', or its own."""
+        return tuple(member.name for member in self.members) or (self.name,)
+
+    @property
+    def lead(self) -> "Family":
+        """The member whose image the group goes by. A request for the group is stored for it."""
+        return next((member for member in self.members if member.image == self.image), self)
+
+    def members_with(self, points: Iterable[Point]) -> list["Family"]:
+        names = {point.identity.get(MEMBER) for point in points}
+        return [member for member in self.members if member.name in names]
 
     @property
     def smoke_points(self) -> tuple[Point, ...]:

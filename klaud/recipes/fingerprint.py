@@ -17,6 +17,9 @@ def fingerprint(family: Family, files: Files, layout: Layout) -> str:
 
     Other families, comments, blank lines, line ends and the order of YAML keys do not count.
     """
+    if family.members:
+        each = [(one.name, fingerprint(one, files, layout)) for one in family.members]
+        return hashlib.sha256(repr(each).encode()).hexdigest()[:16]
     recipes = sorted({*family.recipes, *family.shared_recipes} - {family.file})
     # A harness also exports variables for its client, which change often and are no engine's.
     prefixes = ENGINES[family.engine].prefixes if family.engine in ENGINES else ()

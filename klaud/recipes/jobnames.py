@@ -6,7 +6,7 @@ from enum import StrEnum
 from fnmatch import fnmatchcase
 
 from klaud.config.workflows import Jobs
-from klaud.recipes.family import Point
+from klaud.recipes.family import MEMBER, Family, Point
 
 
 class JobKind(StrEnum):
@@ -54,11 +54,32 @@ def points_in(name: str, points: Sequence[Point], jobs: Jobs) -> list[Point]:
     Where the name does not tell two points apart, both are returned.
     """
     named = set(concurrencies_in(name, jobs))
-    fitting = [point for point in points if point.concurrency in named]
+    fitting = [point for point in _of_named_member(name, points) if point.concurrency in named]
     for field, value in _fields_in(name, jobs):
         # A value that no point has is a misreading, and must not hide the job's points.
         fitting = [p for p in fitting if fnmatchcase(p.identity.get(field, ""), value)] or fitting
     return fitting
+
+
+def families_in(name: str, group: Family, jobs: Jobs) -> set[str]:
+    """Return the members that a job may have run, or none if its name fits all of several."""
+    points = points_in(name, group.points, jobs) or _of_named_member(name, group.points)
+    found = {member.name for member in group.members_with(points)}
+    return set() if 1 < len(found) == len(group.members) else found
+
+
+def _of_named_member(name: str, points: Sequence[Point]) -> Sequence[Point]:
+    """Narrow a group's points to the member that the job's name gives, or else describes."""
+    if not points or MEMBER not in points[0].identity:
+        return points
+    members = {point.identity[MEMBER] for point in points}
+    named = {one for one in members if re.search(rf"(?<![\w.-]){re.escape(one)}(?![\w-])", name)}
+    if named:
+        return [point for point in points if point.identity[MEMBER] == max(named, key=len)]
+    words = set(re.findall(r"[\w.]+", name.lower()))
+    for field in ("model", "precision", "hardware"):
+        points = [point for point in points if point.identity.get(field) in words] or points
+    return points
 
 
 def _fields_in(name: str, jobs: Jobs) -> Iterator[tuple[str, str]]:

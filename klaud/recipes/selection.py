@@ -1,6 +1,7 @@
 """How a dispatched run is asked to measure only some of a family's points."""
 
 import json
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,6 +22,8 @@ class Selection:
     def values(self) -> dict[str, str]:
         """The values of the placeholders in a workflow's inputs."""
         return {
+            "family": self.family.name,
+            "families": " ".join(map(shlex.quote, self.family.names)),
             "selection": self.arguments,
             "concurrencies": " ".join(concurrencies_of(self.wanted)),
             "points": json.dumps([point.identity for point in self.wanted], separators=(",", ":")),

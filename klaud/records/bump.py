@@ -118,6 +118,8 @@ class Bump(Value):
     bisection: Bisection | None = None
     postponed: Ending | None = None
     """The ending that takes effect once the bisection is over."""
+    splits: tuple[Message, ...] = ()
+    """Each time that members were taken out of its group: which, and why."""
     caveats: tuple[Message, ...] = ()
     """What has cast doubt on the verdict since it was given."""
     cancelled: dict[int, datetime] = {}

@@ -116,15 +116,15 @@ class Desk(Value):
 
     def offering(self, bump: Bump, culprit: Culprit) -> Self:
         """With a request for the good release that a bisection found. A maintainer's own stays."""
-        other = self.requests.get(bump.family.name)
+        other = self.requests.get(bump.family.lead.name)
         if not culprit.offer or (other and other.key != bump.steering.request):
             return self
         offer = Request(key=f"bisect-{bump.id}", pin=bump.family.image, target=culprit.offer)
-        return self.but(requests=self.requests | {bump.family.name: offer})
+        return self.but(requests=self.requests | {bump.family.lead.name: offer})
 
     def closing(self, candidate: Bump) -> Self:
         """With this ended bump entered. Call it once for each."""
-        name, steering, pr = candidate.family.name, candidate.steering, candidate.pr
+        name, steering, pr = candidate.family.lead.name, candidate.steering, candidate.pr
         spent = hours_by_day([candidate], self.spent)
         desk = self.but(
             spent=dict(sorted(spent.items())[-DAYS_KEPT:]),

@@ -7,6 +7,7 @@ from klaud.config.lifecycle import Holds
 from klaud.images.facts import KnownImages
 from klaud.images.reference import same_image
 from klaud.messages import Message
+from klaud.recipes.groups import target_of
 from klaud.records.attempt import Trial
 from klaud.records.bisection import Culprit
 from klaud.records.bump import FORMAT, Bump, Ending
@@ -108,23 +109,29 @@ class Ledger(Value):
         """With this ended bump entered. Entering it twice changes nothing."""
         if any(summary.id == candidate.id for summary in self.recent):
             return self
-        name = candidate.family.name
-        replaced = [
-            hold
-            for hold in self.holds
-            if hold.covers(name, candidate.target)
-            or (hold.family == name and hold.doubles and not hold.branch)
-        ]
-        strikes = 1 + max((hold.strikes for hold in replaced if hold.doubles), default=0)
-        kept = [hold for hold in self.holds if hold not in replaced]
-        if hold := _hold(candidate, ending, strikes, lengths):
-            kept.append(hold)
-        return self.but(
-            holds=tuple(kept),
+        return self.holding(candidate, ending, lengths).but(
             recent=(*self.recent, Summary.of(candidate))[-RECENT:],
             lessons=self.lessons.learning(candidate),
             desk=self.desk.closing(candidate),
         )
+
+    def holding(self, bump: Bump, ending: Ending, lengths: Holds) -> Self:
+        """With the hold that this ending earns, for each of the bump's families."""
+        holds = list(self.holds)
+        for index, family in enumerate(bump.family.members or [bump.family]):
+            name, target = family.name, str(target_of(family, bump.family, bump.image))
+            replaced = [
+                hold
+                for hold in holds
+                if hold.covers(name, target)
+                or (hold.family == name and hold.doubles and not hold.branch)
+            ]
+            strikes = 1 + max((hold.strikes for hold in replaced if hold.doubles), default=0)
+            holds = [hold for hold in holds if hold not in replaced]
+            # Only one hold may own the branch, which goes when that hold does.
+            own = bump.but(family=family, target=target, commits=() if index else bump.commits)
+            holds += filter(None, [_hold(own, ending, strikes, lengths)])
+        return self.but(holds=tuple(holds))
 
     def with_desk(self, **changes: Any) -> Self:
         return self.but(desk=self.desk.but(**changes))
@@ -155,9 +162,9 @@ def _hold(candidate: Bump, ending: Ending, strikes: int, lengths: Holds) -> Hold
         hold = hold.but(branch=candidate.branch, head=candidate.head)
     # The good release that a bisection offers replaces the regressed draft, which stays bad.
     bisected = ending.outcome == Outcome.SUPERSEDED and candidate.culprit
-    if bisected or (ending.outcome in FAULT_OF_BUMP and ending.blamed):
+    if bisected or (ending.outcome in (*FAULT_OF_BUMP, Outcome.REGRESSED) and ending.blamed):
         return hold.but(until=ending.at + lengths.code, blamed=True)
-    if ending.outcome in (*FAULT_OF_BUMP, *FAULT_OF_INFRA):
+    if ending.outcome in (*FAULT_OF_BUMP, *FAULT_OF_INFRA, Outcome.REGRESSED):
         length = lengths.infra * 2 ** min(strikes - 1, MOST_DOUBLINGS)
         return hold.but(until=ending.at + length, strikes=strikes)
     taken_over = ending.outcome == Outcome.HANDED_OFF and not candidate.steering.adopted

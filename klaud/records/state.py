@@ -24,7 +24,7 @@ class State:
         return LEDGER not in self.unreadable
 
     def is_busy(self, family: str) -> bool:
-        live = any(candidate.family.name == family for candidate in self.candidates)
+        live = any(family in candidate.family.names for candidate in self.candidates)
         return live or path_of(family) in self.unreadable
 
 

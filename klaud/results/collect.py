@@ -34,26 +34,41 @@ def format_for(settings: Settings, family: str | None, points: Sequence[Point]) 
 
 async def collect(github: GitHub, run: Run, form: Format, only: str = "") -> Results:
     """Reads the run's result artifacts, or those of them whose names start with `only`."""
-    results = Results(reran=run.attempt > 1)
-    artifacts = await github.actions.artifacts(run.id)
-    if not any(form.wants_artifact(artifact.name) for artifact in artifacts):
-        results.unmatched = [clipped(artifact.name) for artifact in artifacts]
-    for order, artifact in enumerate(artifacts):
-        if not (form.wants_artifact(artifact.name) and artifact.name.startswith(only)):
-            continue
-        name = clipped(artifact.name)
-        with TemporaryFile() as content:
-            if artifact.size > LARGEST_ARTIFACT:
-                results.report(say("results.too-large", file=name, limit=LARGEST_ARTIFACT >> 20))
-            elif artifact.expired or not await github.actions.download_artifact(
-                artifact.id, content, LARGEST_ARTIFACT
-            ):
-                results.report(say("results.expired", file=name), "expired")
-            else:
-                upload = Upload(order, form.is_aggregate(name), artifact=artifact.name)
-                _read_artifact(name, content, upload, form, results)
-    form.settle(results)
+    [results] = await collect_each(github, run, [form], only)
     return results
+
+
+async def collect_each(
+    github: GitHub, run: Run, forms: Sequence[Format], only: str = ""
+) -> list[Results]:
+    """Reads the artifacts for each family of a group, and downloads them once."""
+    each, wanted = [Results(reran=run.attempt > 1) for _ in forms], forms[0].wants_artifact
+    artifacts = await github.actions.artifacts(run.id)
+    for order, artifact in enumerate(artifacts):
+        if not (wanted(artifact.name) and artifact.name.startswith(only)):
+            continue
+        name, fits = clipped(artifact.name), artifact.size <= LARGEST_ARTIFACT
+        with TemporaryFile() as content:
+            is_there = (
+                fits
+                and not artifact.expired
+                and await github.actions.download_artifact(artifact.id, content, LARGEST_ARTIFACT)
+            )
+            for form, results in zip(forms, each, strict=True):
+                if not fits:
+                    results.report(
+                        say("results.too-large", file=name, limit=LARGEST_ARTIFACT >> 20)
+                    )
+                elif not is_there:
+                    results.report(say("results.expired", file=name), "expired")
+                else:
+                    upload = Upload(order, form.is_aggregate(name), artifact=artifact.name)
+                    _read_artifact(name, content, upload, form, results)
+    for form, results in zip(forms, each, strict=True):
+        if not any(wanted(artifact.name) for artifact in artifacts):
+            results.unmatched = [clipped(artifact.name) for artifact in artifacts]
+        form.settle(results)
+    return each
 
 
 def read_paths(paths: Iterable[Path], form: Format) -> Results:

@@ -145,6 +145,8 @@ class Comparison(Value):
     """How many controls measured nothing that could be compared."""
     chart: str | None = None
     """Its URL."""
+    members: dict[str, "Comparison"] = {}
+    """For a group, each family's own. Those are judged, and the fields above only show them."""
 
     @property
     def needs_confirming(self) -> bool:

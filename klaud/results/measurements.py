@@ -206,6 +206,8 @@ class Baseline(Value):
     """Its rows name no image, and nothing else shows that they are the old image's."""
     note: Message | None = None
     """Why there are no numbers at all, if the source could not give any."""
+    members: dict[str, "Baseline"] = {}
+    """For a group, each family's own."""
 
     def age(self, now: datetime) -> timedelta | None:
         """In whole days. None if the rows gave no date."""

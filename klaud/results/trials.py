@@ -11,6 +11,7 @@ from klaud.config.results import Regression
 from klaud.config.settings import Settings
 from klaud.recipes.family import Family, Point
 from klaud.results.comparison import Comparison, EvalRow, Purpose, Row
+from klaud.results.groups import for_each_member
 from klaud.results.limits import MOST_MEASUREMENTS, Series, eval_margin, limits_for, series_of
 from klaud.results.measurements import short
 from klaud.results.verdict import MANY_POINTS, judge, overall
@@ -40,6 +41,8 @@ def with_repeat(
     comparison: Comparison, run: Comparison, settings: Settings, purpose: Purpose = "confirm"
 ) -> Comparison:
     """Adds another run's measurements of the same image, and judges again."""
+    if comparison.members:
+        return for_each_member(comparison, run, lambda a, b: with_repeat(a, b, settings, purpose))
     rows = [
         row.but(repeats=(*row.repeats, again.samples[0].but(run=purpose)))
         if again and len(row.samples) < MOST_MEASUREMENTS
@@ -51,6 +54,8 @@ def with_repeat(
 
 def needs_control(comparison: Comparison, settings: Settings) -> bool:
     """Whether running the old image could change the verdict, or give it a baseline."""
+    if comparison.members:
+        return any(needs_control(own, settings) for own in comparison.members.values())
     if comparison.empty_controls >= MOST_EMPTY:
         return False
     if comparison.evals and not comparison.rows:
@@ -60,6 +65,11 @@ def needs_control(comparison: Comparison, settings: Settings) -> bool:
 
 def control_points(comparison: Comparison, family: Family, settings: Settings) -> tuple[Point, ...]:
     """The cheapest points that settle the doubt. With none in doubt, the cheapest few."""
+    if doubted := [own for own in comparison.members.values() if needs_control(own, settings)]:
+        return _points(
+            (short(one.key) for own in doubted for one in control_points(own, family, settings)),
+            family,
+        )
     rows = _cheapest_first(comparison.rows, family.points)
     chosen = _in_doubt(comparison, settings, rows) or rows[:CONTROL_POINTS]
     cheapest = sorted(family.points, key=_cost)[:CONTROL_POINTS]
@@ -71,6 +81,8 @@ def with_control(comparison: Comparison, control: Comparison, settings: Settings
 
     If enough points show that the cluster has changed, the other baselines are scaled to match.
     """
+    if comparison.members:
+        return for_each_member(comparison, control, lambda a, b: with_control(a, b, settings))
     rows = [
         _controlled(row, old) if old and len(row.controls) < MOST_MEASUREMENTS else row
         for row, old in _paired(comparison, control)

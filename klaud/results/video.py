@@ -5,11 +5,11 @@ from typing import Any
 
 from klaud.messages import say
 from klaud.recipes.family import Identity
-from klaud.recipes.layouts.points import Role, identity
+from klaud.recipes.layouts.points import VIDEO, Role, identity
 from klaud.results import fields
 from klaud.results.measurements import Measurement, Metric, Upload
 
-WORKLOAD = "video"
+WORKLOAD = VIDEO
 BUNDLE = re.compile(r"(?:^|/)h3-results-")
 """Starts the name of a job's artifact, which holds the clips and every record of making them."""
 RESULT = re.compile(r"(?:^|/)gpu/c\d+/aggregate\.json$")

@@ -30,14 +30,14 @@ class Inputs:
         return not (self._generator and self._generator.no_evals)
 
     def families(self, known: Mapping[str, Family]) -> list[Family]:
-        text = f" {self['family'].replace(chr(39), ' ')} "
+        text = f" {(self['family'] or self['families']).replace(chr(39), ' ')} "
         return [family for name, family in known.items() if f" {name} " in text]
 
     def points(self, family: Family) -> list[Point]:
         """The points that the inputs select. Without a selection, a workflow runs all."""
         if listed := self["points"]:
             identities = json.loads(listed[listed.index("[") : listed.rindex("]") + 1])
-            return [point for point in family.points if point.identity in identities]
+            return [point for point in family.points if _is_listed(point, family, identities)]
         if options := self._generator:
             points = family.smoke_points if options.smoke else family.points
             return [point for point in points if _is_selected(point, options)]
@@ -57,6 +57,10 @@ class Inputs:
         parser.add_argument("--no-evals", action="store_true")
         parser.add_argument("--smoke", action="store_true")
         return parser.parse_known_args(shlex.split(command))[0]
+
+
+def _is_listed(point: Point, family: Family, identities: list[dict[str, str]]) -> bool:
+    return point.identity in identities or point.identity | {"family": family.name} in identities
 
 
 def _is_selected(point: Point, options: argparse.Namespace) -> bool:

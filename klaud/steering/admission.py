@@ -9,7 +9,7 @@ from klaud.messages import say
 from klaud.planning.choice import Admission, Choice, Obstacle, Status
 from klaud.recipes.family import Family
 from klaud.records.bump import Bump
-from klaud.records.stages import Outcome
+from klaud.records.stages import FAULT_OF_INFRA, Outcome
 from klaud.records.state import State, path_of
 from klaud.remedies.holds import reason_to_hold
 from klaud.report.figures import day_and_time
@@ -30,7 +30,7 @@ class Rules:
         self._lessons = state.ledger.lessons.learning(*self._bumps)
         self._overspent = overspent(state, running, settings, now)
         self._start = settings.schedule.next_start(now)
-        self.live = {bump.family.name: bump for bump in self._bumps}
+        self.live = {name: bump for bump in self._bumps for name in bump.family.names}
         self.holds = [hold for hold in state.ledger.holds if hold.active(now)]
 
     def admit(self, choice: Choice, outside: Obstacle | None = None) -> Admission:
@@ -51,6 +51,14 @@ class Rules:
         if login := self._desk.ignored.get(name):
             return Admission(choice, Status.IGNORED, say("steer.ignored", login=login))
         return None
+
+    def has_failed(self, choice: Choice) -> bool:
+        """Whether an earlier bump of the family failed on this image, though its hold is over."""
+        name, target = choice.family.name, str(choice.target)
+        holds = self._state.ledger.holds
+        return any(
+            hold.covers(name, target) and hold.outcome not in FAULT_OF_INFRA for hold in holds
+        )
 
     def closed(self, *, requested: bool = False) -> Obstacle | None:
         """Why no bump of any family may start now."""

@@ -27,7 +27,7 @@ def bumped_family(
 
 def busy(family: str, live: Iterable[Bump]) -> Message:
     """The reply when klaud already has a bump of this family."""
-    other = next((bump for bump in live if bump.family.name == family), None)
+    other = next((bump for bump in live if family in bump.family.names), None)
     if other and other.pr:
         reason = say("steer.busy", family=family, pr=other.pr)
     else:

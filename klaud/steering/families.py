@@ -35,7 +35,9 @@ def on_dashboard(ledger: Ledger, asked: Asked) -> Answered:
     if asked.verb == "resume":
         return ledger.with_desk(paused_by=None), [say("steer.unpaused")]
     if not asked.arguments:
-        return ledger, overview(situation.live.values(), ledger, situation.now)
+        return ledger, overview(
+            {bump.id: bump for bump in situation.live.values()}.values(), ledger, situation.now
+        )
     pattern, *rest = asked.arguments
     names, word = matching(pattern, situation.families), rest[0] if rest else None
     if not names:

@@ -38,14 +38,14 @@ def on_pull(ledger: Ledger, asked: Asked, pull: PullRequest) -> Answered:
     if live.steering.adopted:
         return ledger, [say("steer.still-ending")]
     last = LastBump(pr=pull.number, pin=live.family.image, target=live.target)
-    return _on_ended(ledger, asked, live.family.name, last)
+    return _on_ended(ledger, asked, live.family.lead.name, last)
 
 
 def _refusal(live: Bump, asked: Asked, pull: PullRequest) -> Message | None:
     verb, situation = asked.verb, asked.situation
     if pull.head not in live.commits and verb != "allow-push":
         return say("steer.moved", label=situation.settings.labels.adopt)
-    outdated = not situation.still_pins(live.family.name, live.family.image)
+    outdated = not situation.still_pins(live.family.lead.name, live.family.image)
     if outdated and verb in (*REOPENING, "rebase", "accept"):
         return say("steer.pin-changed")
     if verb == "rebase" and live.base == situation.commit and not live.steering.adopted:
@@ -55,7 +55,7 @@ def _refusal(live: Bump, asked: Asked, pull: PullRequest) -> Message | None:
 
 def _order(ledger: Ledger, asked: Asked, live: Bump) -> Answered:
     """Store the command for the bump's next turn, if it changes anything."""
-    names, version = [live.family.name], next(iter(asked.arguments), None)
+    names, version = list(live.family.names), next(iter(asked.arguments), None)
     if version and not is_version(live.target, version):
         return ignore(ledger, asked, names, version)
     obeyed, line = VERBS[asked.verb](live, asked.by, asked.situation.now)

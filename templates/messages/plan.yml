@@ -86,14 +86,14 @@ refused:
   en: 'The image cannot be changed: {why}'
   zh: 无法修改镜像：{why}
 shared-pin:
-  en: '{file} names the old image, and another family shares that file. Bump them together by hand.'
-  zh: '{file} 中写有旧镜像，且该文件与其他配置族共用。请手动一并更新。'
+  en: 'Another family takes its image from {file} too, and that family is not moving to this image.'
+  zh: '另一个配置族也从 {file} 读取镜像，而该配置族不会更新到此镜像。'
 shared:
-  en: Recipes shared with another family ({count}, such as {file}) are never edited, so their flags cannot be fixed or repaired.
-  zh: 与其他配置族共用的配方（{count} 个，如 {file}）不会被修改，因此无法修正或修复其中的参数。
+  en: 'It shares {count} {count:recipe|recipes} with other families, such as {file}. klaud edits a shared recipe only when all its families move together.'
+  zh: '它与其他配置族共用 {count} 个配方（如 {file}）。只有这些配置族一起更新时，klaud 才会修改共用的配方。'
 external:
-  en: Recipes outside this repository ({count}, such as {file}) cannot be read, so their pins and flags are neither checked nor changed.
-  zh: 不在本仓库中的配方（{count} 个，如 {file}）无法读取，因此不会检查或修改其中的版本和参数。
+  en: 'It uses {count} {count:recipe|recipes} outside this repository, such as {file}. klaud cannot check or change pins and flags there.'
+  zh: '它使用了 {count} 个不在本仓库中的配方（如 {file}）。klaud 无法检查或修改其中的版本和参数。'
 in-flight:
   en: A bump to {image} is under way.
   zh: 正在更新到 {image}。

@@ -40,3 +40,15 @@ init-no-smoke:
 init-checks:
   en: 'Guessed: the pull request''s ordinary checks decide. If none runs on it, it is never validated.'
   zh: 推测：由 PR 的常规检查决定结果。如果没有任何检查运行，则不会通过验证。
+in-family:
+  en: '{family}: {what}'
+  zh: '{family}：{what}'
+split:
+  en: 'Taken out of this bump and put on hold: {families}. {cause} The other families start again without them.'
+  zh: '以下配置族已移出本次更新并暂缓：{families}。{cause} 其余配置族将重新开始验证。'
+members:
+  en: 'Families:'
+  zh: 配置族：
+no-groups:
+  en: 'Other families take their image from {place} too, so all must move in one pull request. For that, send your workflows `{{families}}` in place of `{{family}}`.'
+  zh: '其他配置族也从 {place} 读取镜像，因此必须在同一个 PR 中更新。为此，请向工作流传入 `{{families}}`，而不是 `{{family}}`。'

@@ -76,13 +76,24 @@ async def test_a_single_node_script_is_repaired_in_place(stage):
     )
 
 
-async def test_a_shared_recipe_that_names_the_image_keeps_both_families_from_the_gpus(stage):
+async def test_a_shared_recipe_that_names_the_image_waits_for_a_family_that_is_ignored(stage):
     master = "configs/nvidia-master.yaml"
     text = repositories.sample()[master]
     twin = text.partition(b"\nwren-")[0].replace(b"-agentic:", b"-twin:")
-    story = await stage(files={master: text + twin})
+    story = await stage(files={master: text + twin}, config={"families": {"*-twin": {"ignore": True}}})
 
     skipped = (await story.tick()).skipped
 
     assert skipped[story.family].key == "plan.shared-pin"
     assert not story.world.pulls.all
+
+
+async def test_the_later_layout_adds_a_changelog_file_for_its_pull_request(stage):
+    story = await stage(sample="later", files={"inferencex-e2e/perf-changelog/README.md": b"x"})
+
+    record = await story.until_ended()
+
+    assert record.outcome == Outcome.VALIDATED
+    assert [path for path in record.files if "changelog" in path] == [
+        f"inferencex-e2e/perf-changelog/{record.pr}.yaml"
+    ]

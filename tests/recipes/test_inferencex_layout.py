@@ -197,3 +197,17 @@ def test_a_long_config_is_parsed_again_only_where_it_changed():
     before = inferencex(entries)[2]
     after = inferencex(entries | {"f7": entries["f7"] | {"image": "a:2"}})[2]
     assert [n for n in entries if before[n].points is not after[n].points] == ["f7"]
+
+
+def test_a_video_family_has_a_point_for_each_concurrency():
+    row = {"gpus": 2, "conc-list": [1, 2], "srt-recipe": "serving.yaml"}
+    video = {"video-generation": [{"spec": "clips.json", "search-space": [row]}]}
+    fields = {"scenarios": video, "framework": "vllm-omni", "srt-recipe-dir": "h3"}
+    recipe = "benchmarks/single_node/srt-slurm-recipes/h3/serving.yaml"
+    layout, files, families = inferencex({"a": entry({}, **fields)}, {recipe: "services: []"})
+    family = families["a"]
+
+    assert [point.label for point in family.points] == ["video TP2 c1", "video TP2 c2"]
+    assert {point.identity["workload"] for point in family.points} == {"video"}
+    assert (family.engine, family.recipes) == ("vllm-omni", (recipe,))
+    assert [edit.path for edit in layout.image_edits(family, files, NEW)] == [("a", "image")]

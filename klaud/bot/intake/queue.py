@@ -13,6 +13,7 @@ from klaud.planning.choice import Admission, Choice, Obstacle, Status
 from klaud.planning.listing import ListedOnly
 from klaud.planning.planner import Planner
 from klaud.recipes.family import Family
+from klaud.recipes.groups import target_of
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
 from klaud.steering.admission import Rules, gives_way
@@ -53,6 +54,9 @@ class Queue:
                 admission = await self.admit(await self._choose(reading, guess.family))
                 await remember(context, source)
             choice, draft = admission.choice, self._rules.live.get(guess.family.name)
+            group = await self._group(reading, admission, alone=bool(only))
+            if isinstance(group, Message):
+                admission, group = Admission(choice, Status.WAITING, group), choice.family
             if admission.status != Status.READY or not choice.target:
                 if not draft:
                     self._backlog.add(admission)
@@ -61,7 +65,7 @@ class Queue:
                 cause = say("plan.replaced", image=str(choice.target))
                 yield draft.ended(Outcome.SUPERSEDED, cause, context.now)
             if not context.state.is_busy(choice.family.name):
-                yield self._new_bump(choice, choice.target)
+                yield self._new_bump(choice, group, choice.target)
             self._rules = self._current_rules()
 
     async def choices(self, source: Planner, families: Iterable[Family]) -> list[Choice]:
@@ -82,6 +86,22 @@ class Queue:
                 return self._rules.admit(choice, claim)
         lack = await self._shared.lack(self._context, family)
         return self._rules.admit(choice, Obstacle(lack) if lack else None)
+
+    async def _group(self, source: Planner, admission: Admission, alone: bool) -> Family | Message:
+        """A family that was asked for, or that has failed on this image before, goes alone."""
+        choice, rules = admission.choice, self._rules
+        alone = alone or choice.requested or rules.has_failed(choice)
+
+        async def may_join(other: Choice) -> bool:
+            # A regressed draft of the whole group is replaced as one.
+            live = rules.live.get(other.family.name)
+            is_free = live in (None, rules.live.get(choice.family.name))
+            joining = replace(other, supersedes=choice.supersedes)
+            may_try = is_free and (alone or not rules.has_failed(other))
+            return may_try and (await self.admit(joining)).status == Status.READY
+
+        is_ready = admission.status == Status.READY
+        return await source.group(choice, may_join, alone=alone) if is_ready else choice.family
 
     async def _choose(self, source: Planner, family: Family) -> Choice:
         request = self._context.state.ledger.desk.requests.get(family.name)
@@ -110,9 +130,10 @@ class Queue:
         barred = self._rules.barred(replace(choice, supersedes=True))
         return not barred and not self._rules.no_place(choice.family)
 
-    def _new_bump(self, choice: Choice, target: Image) -> Bump:
+    def _new_bump(self, choice: Choice, group: Family, target: Image) -> Bump:
         context = self._context
-        bump = Bump.select(choice.family, target, context.settings.branch_prefix, context.now)
+        target = target_of(group, choice.family, target)
+        bump = Bump.select(group, target, context.settings.branch_prefix, context.now)
         request = context.state.ledger.desk.requests.get(choice.family.name)
         if not request or not choice.requested:
             return bump

@@ -17,7 +17,9 @@ from klaud.recipes.family import Family
 
 
 def planner(context: Context, source: TagSource) -> Planner:
-    return Planner(context.settings, context.base.layout, source, context.files)
+    return Planner(
+        context.settings, context.base.layout, source, context.files, lambda: context.base.families
+    )
 
 
 async def choices(context: Context, families: Iterable[Family]) -> list[Choice]:
@@ -51,7 +53,7 @@ async def named_choice(context: Context, family: Family, image: str) -> Choice:
 async def earlier_targets(context: Context, family: Family, failed: Image) -> list[Image]:
     """The eligible images between the pin and one that failed, newest first."""
     current = Image.find(family.image)
-    if not current or context.settings.rules_for(family.name).target:
+    if not current or context.settings.rules_for(family.lead.name).target:
         return []
     source = registries(context)
     chooser = chooser_for(family, context.settings, source)

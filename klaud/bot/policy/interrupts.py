@@ -1,5 +1,7 @@
 """What comes before any stage: what people did, and changes on the default branch."""
 
+from datetime import datetime
+
 from klaud.bot.actions import Action, Comment, DeleteScratch, Note, end, queue_notice, wait
 from klaud.bot.policy.cleanup import clean_up, return_to_draft, stop_runs, stop_work
 from klaud.bot.policy.labels import sweep_label, sweep_labels
@@ -65,10 +67,19 @@ def _halted(bump: Bump, seen: Snapshot) -> Action:
 
 
 def _start_over(bump: Bump, seen: Snapshot, family: Family) -> Action:
+    fresh, reason = (
+        started_over(bump, family, seen.now),
+        say("step.redefined", commit=seen.base[:8]),
+    )
+    key = f"redefined-{seen.base[:8]}"
+    return (bump.pr and queue_notice(fresh, key, reason)) or Note(reason, fresh)
+
+
+def started_over(bump: Bump, family: Family, now: datetime) -> Bump:
     """Go back to the first check, since nothing that has run proves the family as it is now."""
     while bump.attempts and bump.current.state == "open":
         bump = bump.with_current(state="stopped")
-    fresh = bump.entering(Stage.PINNED, seen.now).but(
+    return bump.entering(Stage.PINNED, now).but(
         family=family,
         definition=None,
         edits=(),
@@ -79,8 +90,4 @@ def _start_over(bump: Bump, seen: Snapshot, family: Family) -> Action:
         ending=None,
         caveats=(),
         steering=bump.steering.restarted().but(accepted_by=None),
-    )
-    reason = say("step.redefined", commit=seen.base[:8])
-    return (bump.pr and queue_notice(fresh, f"redefined-{seen.base[:8]}", reason)) or Note(
-        reason, fresh
     )

@@ -42,7 +42,7 @@ async def derive(context: Context, bump: Bump, seen: Snapshot, asked: Derive) ->
         return _ask_author(bump, seen, "push-changelog", say("wait.push-changelog"))
     authors = await under_edits(context, bump)
     try:
-        checked = await branch.check(authors, bump.family.name, bump.edits)
+        checked = await branch.check(authors, bump.family, bump.edits)
     except EditRefused as refusal:
         return refuse(bump, seen, refusal)
     files = tuple(sorted({*bump.files, *checked.changes}))

@@ -9,13 +9,15 @@ from klaud.bot.stages import run as run_stage
 from klaud.bot.stages.situation import under_edits
 from klaud.github.actions import Job, Run
 from klaud.messages import say
+from klaud.recipes.groups import target_of
 from klaud.recipes.jobnames import JobKind, kind_of, points_in, runs_eval
 from klaud.records.attempt import Purpose
 from klaud.records.bump import Bump
 from klaud.records.stages import Awaits, Outcome
-from klaud.results.collect import collect, format_for
+from klaud.results.collect import collect_each, format_for
 from klaud.results.comparison import Comparison
 from klaud.results.expected import Expected
+from klaud.results.groups import of_family, parts_of
 from klaud.results.matching import compare
 from klaud.results.measurements import Baseline
 from klaud.results.serverlogs import check_versions
@@ -28,27 +30,34 @@ async def step(context: Context, bump: Bump, seen: Snapshot) -> Action:
 
 
 async def read(context: Context, bump: Bump, seen: Snapshot, run: Run) -> Bump:
-    family, settings, attempt = bump.family, seen.settings, bump.current
-    form = format_for(settings, family.name, family.points)
-    results, expected = await collect(context.github, run, form), expectation(bump, seen, run)
+    settings, each = seen.settings, {}
+    parts = parts_of(bump.family, expectation(bump, seen, run), settings)
+    forms = [format_for(settings, family.name, family.points) for family, _ in parts]
+    found = await collect_each(context.github, run, forms)
     # A repository with ordinary checks need not upload results, unless its config says it does.
     optional = settings.sweep.trigger == "checks" and "results" not in settings.model_fields_set
-    if optional and not (results.measurements or results.scores or results.causes - {"unknown"}):
-        unread = () if bump.experimenting else tuple(results.problems[:3])
+    if optional and not any(r.measurements or r.scores or r.causes - {"unknown"} for r in found):
+        unread = () if bump.experimenting else tuple(found[0].problems[:3])
         return bump.with_current(comparison=None, evidence=unread)
     smokes = [a.comparison for a in bump.attempts[-2:] if a.purpose == Purpose.SMOKE]
-    smoke = smokes[-1] if smokes and attempt.purpose == Purpose.SWEEP else None
-    baseline = bump.baseline or Baseline(image=family.image)
-    comparison = compare(expected, results, baseline, form, settings, smoke)
-    # A built image may install another engine than its base has.
-    if not bump.experimenting and not settings.build:
-        base = await under_edits(context, bump)
-        unmoved = base.base.layout.unmoved_pins(family, await base.files(family), bump.image)
-        target = Target(family, bump.image, unmoved)
-        comparison = await check_versions(
-            comparison, target, results, context.github, run, settings
-        )
-    return bump.with_current(comparison=comparison)
+    smoke = smokes[-1] if smokes and bump.current.purpose == Purpose.SWEEP else None
+    baseline = bump.baseline or Baseline(image=bump.family.image)
+    for (family, expected), form, results in zip(parts, forms, found, strict=True):
+        name, old = family.name, baseline.members.get(family.name, baseline)
+        earlier = smoke.members.get(name) if smoke and smoke.members else smoke
+        each[name] = compare(expected, results, old, form, settings, earlier)
+        # A built image may install another engine than its base has.
+        if not bump.experimenting and not settings.build:
+            base, image = (
+                await under_edits(context, bump),
+                target_of(family, bump.family, bump.image),
+            )
+            unmoved = base.base.layout.unmoved_pins(family, await base.files(family), image)
+            target = Target(family, image, unmoved)
+            each[name] = await check_versions(
+                each[name], target, results, context.github, run, settings
+            )
+    return bump.with_current(comparison=of_family(bump.family, each))
 
 
 def expectation(bump: Bump, seen: Snapshot, run: Run) -> Expected:

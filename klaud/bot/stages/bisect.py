@@ -121,7 +121,7 @@ async def _probe(
     if not isinstance(other, Bump):
         return _probed(bump, search, image, "skipped")
     try:
-        checked = await branch.check(context, bump.family.name, other.edits)
+        checked = await branch.check(context, bump.family, other.edits)
     except EditRefused:
         return _probed(bump, search, image, "skipped")
     scratch = f"{seen.settings.branch_prefix}{bump.id}-probe-{len(bump.experiments) + 1}"

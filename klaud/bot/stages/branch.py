@@ -10,6 +10,8 @@ from klaud.errors import EditRefused
 from klaud.messages import Message, say
 from klaud.recipes.editcheck import Checked, check_edits
 from klaud.recipes.edits import Edit
+from klaud.recipes.family import Family
+from klaud.recipes.groups import as_now
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
 
@@ -19,7 +21,8 @@ async def catch_up(context: Context, bump: Bump, seen: Snapshot) -> Action | Non
     if bump.definition is None and bump.base:
         # Adopted bumps, and those that format 1 stored, have been through no preflight of ours.
         source = context.services.source
-        definition = await source.definition(await source.at(bump.base), bump.family.name)
+        base = await source.at(bump.base)
+        definition = await source.definition(base, base.families.get(bump.family.name))
         return Note(say("step.definition"), bump.but(definition=definition or ""))
     if bump.head != bump.pushed:
         return push(bump, seen, await context.github.git.head(bump.branch))
@@ -38,9 +41,11 @@ def push(bump: Bump, seen: Snapshot, head: str | None) -> Action:
     return Push(say("step.push", commit=bump.commits[-1][:8]), head)
 
 
-async def check(context: Context, name: str, edits: Sequence[Edit]) -> Checked:
+async def check(context: Context, family: Family, edits: Sequence[Edit]) -> Checked:
     """Apply edits to a family of the context's base. Raise EditRefused if they do not fit."""
-    family = context.base.families[name]
+    family = (
+        context.base.families.get(family.name) or as_now(family, context.base.families) or family
+    )
     files = await context.files(family)
     return check_edits(edits, family, files, context.base.layout, context.settings)
 
@@ -60,7 +65,7 @@ async def derive(context: Context, bump: Bump, seen: Snapshot, asked: Derive) ->
     if base.commit != seen.base:
         return LookAgain(say("step.base-moved"))
     try:
-        checked = await check(context, bump.family.name, bump.edits)
+        checked = await check(context, bump.family, bump.edits)
     except EditRefused as refusal:
         return end(bump, Outcome.SUPERSEDED, say("end.base-changed", why=str(refusal)), seen.now)
     derived = bump.steered(rebase=False, cannot_push=False).but(

@@ -28,7 +28,7 @@ def decide(bump: Bump, seen: Snapshot, old: ImageFacts | None, new: ImageFacts |
         cause = say("end.tag-moved" if new else "end.tag-gone", image=bump.target)
         return end(bump, Outcome.BLOCKED, cause, seen.now)
     pinned, tag = Tag.parse((Image.find(family.image) or image).tag), Tag.parse(image.tag)
-    rules = seen.settings.rules_for(family.name)
+    rules = seen.settings.rules_for(family.lead.name)
     if misfit := misfit_of(pinned, tag, old, new, family.architecture, rules):
         return end(bump, Outcome.INCOMPATIBLE, misfit, seen.now, blamed=True)
     found = bump.but(digest=new.digest).noting(digest=new.digest)

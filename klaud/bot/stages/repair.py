@@ -22,6 +22,7 @@ from klaud.records.lessons import fails_in_patch, since_restart
 from klaud.records.stages import Awaits, Outcome
 from klaud.remedies.choose import choose_repair, repair_slowdown
 from klaud.remedies.situation import FailedRun, NoRepair, Repaired, Situation, Why
+from klaud.remedies.split import failed_members
 from klaud.report.causes import describe
 
 
@@ -34,11 +35,17 @@ async def step(journal: Journal, seen: Snapshot) -> Action:
         return action
     run = failed_run(bump, seen)
     deadline = waiting_since(bump, Awaits.SERVICE, now) + seen.settings.waits.service
+    # A group leaves its failing members behind before it settles for an older image.
+    is_partial = (
+        0
+        < len(failed_members(bump.family, run.failures, seen.settings.jobs))
+        < len(bump.family.members)
+    )
     result = await choose_repair(
         await situation_of(context, bump),
         run,
         # An adopted pull request's image is its author's choice.
-        older=None if bump.steering.adopted else _OlderImages(context, bump, seen),
+        older=None if bump.steering.adopted or is_partial else _OlderImages(context, bump, seen),
         # Asking a model costs money, and a dry run could not record that.
         save=None if context.dry_run else journal.save,
         can_wait=now < deadline,

@@ -18,13 +18,13 @@ async def dispatch(context: Context, bump: Bump) -> int | None:
     how, default = workflow_of(attempt, settings), context.repository.default_branch
     points = requested_points(attempt, family, settings)
     branch = default if attempt.purpose == Purpose.CONTROL else attempt.branch or bump.branch
+    asked = family.members_with(points) or [family]
     values = {
         "sha": attempt.head or bump.commits[-1],
         "base": bump.base or "",
         "branch": branch,
         "pr": str(bump.pr),
-        "family": family.name,
-        "file": family.file.removeprefix(layout.root),
+        "file": " ".join(dict.fromkeys(one.file.removeprefix(layout.root) for one in asked)),
         "image": attempt.image,
         "built": bump.built or "",
         "token": bump.token,

@@ -6,7 +6,7 @@ smoke:
   ref: default
   inputs:
     ref: "{sha}"
-    generate-cli-command: test-config --config-files {file} --config-keys {family} {selection}
+    generate-cli-command: test-config --config-files {file} --config-keys {families} {selection}
     test-name: "{token}"
     fail-fast: "true"
     klaud-run: "true"

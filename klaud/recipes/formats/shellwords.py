@@ -128,11 +128,11 @@ def _inner(node: Node) -> list[Node]:
 
 def _redirect(text: str, node: Node, command: Command) -> None:
     # The grammar gives a redirection the arguments that follow it.
-    target, *arguments = _words(text, node.children_by_field_name("destination")) or [None]
-    command.words += filter(None, arguments)
+    destination = _words(text, node.children_by_field_name("destination"))
+    command.words += destination[1:]
     command.words += _words(text, node.children_by_field_name("argument"))
     if node.children[0].type in (">", ">>", ">&"):
-        command.output = target
+        command.output = next(iter(destination), None)
     for body in (child for child in node.children if child.type == "heredoc_body"):
         # The grammar starts the body after the first line's indentation.
         start = text.rfind("\n", 0, body.start_byte) + 1

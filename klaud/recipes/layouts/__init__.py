@@ -14,6 +14,7 @@ from klaud.recipes.files import Files
 from klaud.recipes.formats.yamltext import line_of
 from klaud.recipes.layouts.discovered import Discovered
 from klaud.recipes.layouts.generic import Generic
+from klaud.recipes.layouts.grouped import Grouped
 from klaud.recipes.layouts.inferencex import InferenceX
 from klaud.recipes.selection import Selection
 from klaud.recipes.unmoved import UnmovedPin
@@ -96,9 +97,9 @@ def layout_for(settings: Settings, files: Files) -> Layout:
     """Pick the layout that the config asks for. This lists files and reads none."""
     if settings.benchmarks:
         finds_pins = settings.benchmarks.images or settings.benchmarks.patterns
-        return (Discovered if finds_pins else Generic).detect(settings.benchmarks, files)
+        return Grouped((Discovered if finds_pins else Generic).detect(settings.benchmarks, files))
     if settings.layout == "inferencex":
-        return InferenceX.detect(files)
+        return Grouped(InferenceX.detect(files))
     raise InputError(".github/klaud.yml: set `preset`, or say under `benchmarks` where images are")
 
 

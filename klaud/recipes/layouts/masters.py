@@ -8,6 +8,7 @@ from itertools import chain
 from math import ceil, prod
 from typing import Any
 
+from klaud.known.engines import ENGINES
 from klaud.recipes.family import Family, Point, limited, require_plain_name, unreadable
 from klaud.recipes.layouts.points import hardware_of, points_of, rows_of
 from klaud.recipes.layouts.runners import Runners, is_grace
@@ -16,7 +17,7 @@ from klaud.recipes.yamlread import Parsed, at
 SRT_RECIPES = "benchmarks/{}_node/srt-slurm-recipes/"
 LLMD_RECIPES = "benchmarks/multi_node/llm-d-recipes/"
 TEXTS = ("image", "model-prefix", "precision", "framework", "runner")
-NUMBERS = ("tp", "ep", "pp", "pcp-size", "num-worker", "conc-start", "conc-end")
+NUMBERS = ("gpus", "tp", "ep", "pp", "pcp-size", "num-worker", "conc-start", "conc-end")
 ROLE_BLOCKS = ("prefill", "worker", "decode")
 
 
@@ -44,7 +45,7 @@ def family_of(
             file=file,
             entry=(name,),
             image=entry["image"],
-            engine=entry["framework"].removesuffix("-disagg").rpartition("-")[2],
+            engine=_engine_of(entry["framework"]),
             hardware=hardware_of(runner),
             architecture="arm64" if is_grace(runner) else "amd64",
             clusters=runners.clusters(runner),
@@ -58,6 +59,12 @@ def family_of(
 def plain_script(path: str) -> str:
     """What a launcher falls back on: the name without the framework."""
     return re.sub(r"_(sglang|vllm)(?=(_mtp)?\.sh$)", "", path)
+
+
+def _engine_of(framework: str) -> str:
+    """`dynamo-vllm` runs vLLM, but `vllm-omni` is another program with other flags."""
+    last = framework.removesuffix("-disagg").rpartition("-")[2]
+    return last if last in ENGINES else framework
 
 
 def _require_types(entry: Any) -> None:

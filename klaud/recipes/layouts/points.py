@@ -8,6 +8,7 @@ from klaud.recipes.family import Family, Identity, Point
 from klaud.recipes.selection import at_same_concurrency, concurrencies_of
 
 DASHBOARD_FRAMEWORKS = {"sglang-disagg": "mori-sglang", "atom-disagg": "mooncake-atom"}
+VIDEO, VIDEO_SCENARIO = "video", "video-generation"
 SEQ_LENS = {"1024/1024": "1k1k", "8192/1024": "8k1k"}
 """The only lengths that the generator's `--seq-lens` takes."""
 
@@ -72,7 +73,12 @@ def rows_of(entry: dict[str, Any]) -> Iterator[tuple[tuple[int, int] | None, dic
         for scenario in scenarios or []:
             lengths = (scenario["isl"], scenario["osl"]) if kind == "fixed-seq-len" else None
             for row in scenario["search-space"]:
-                yield lengths, row
+                yield lengths, _as_video(row) if kind == VIDEO_SCENARIO else row
+
+
+def _as_video(row: dict[str, Any]) -> dict[str, Any]:
+    """A video row states its GPUs, where the others state their parallelism."""
+    return row | {"tp": row["gpus"], "workload": VIDEO}
 
 
 def points_of(
@@ -87,7 +93,7 @@ def points_of(
     first = row.get("prefill") or row.get("worker") or row
     prefill, decode = _role(first), _role(row.get("decode") or first)
     shape = f"{prefill.workers}P{decode.workers}D" if entry.get("disagg") else str(prefill)
-    workload = "".join(f"{length // 1024}k" for length in lengths or ())
+    workload = "".join(f"{length // 1024}k" for length in lengths or ()) or row.get("workload", "")
     for concurrency in _concurrencies(row):
         yield Point(
             identity=identity(
@@ -102,7 +108,8 @@ def points_of(
                 prefill=prefill,
                 decode=decode,
                 concurrency=concurrency,
-            ),
+            )
+            | ({"workload": VIDEO} if workload == VIDEO else {}),
             label=f"{workload} {shape} c{concurrency}".strip(),
             concurrency=concurrency,
             nodes=nodes,
@@ -134,7 +141,8 @@ def _lengths(point: Point) -> str | None:
 
 
 def _scenario(point: Point) -> str:
-    return "fixed-seq-len" if _lengths(point) else "agentic-coding"
+    others = {VIDEO: VIDEO_SCENARIO, "agentic": "agentic-coding"}
+    return others.get(point.identity["workload"], "fixed-seq-len")
 
 
 def _role(block: dict[str, Any]) -> Role:
