@@ -19,7 +19,7 @@ from klaud.install.findings import Finding, fail
 from klaud.messages import say
 from klaud.recipes.family import Family
 from klaud.recipes.files import Checkout, Files
-from klaud.recipes.layouts import layout_for
+from klaud.recipes.layouts import layout_for, require_matches
 
 
 async def examine(
@@ -87,7 +87,9 @@ async def examine(
 def _read_checkout(settings: Settings, files: Files) -> tuple[dict[str, Family], list[Finding]]:
     """The checkout's families, and the findings that need no network."""
     try:
-        families = layout_for(settings, files).families(files)
+        layout = layout_for(settings, files)
+        families = layout.families(files)
+        require_matches(layout, files)
         found = list(checkout.check_families(settings, families))
     except InputError as error:
         families, found = {}, [fail("config", say("doctor.unreadable", error=str(error)))]

@@ -12,6 +12,7 @@ from klaud.install.discovery import Discovery, covering, discover
 from klaud.install.findings import some
 from klaud.install.survey import survey
 from klaud.install.wiring import wiring
+from klaud.install.workflows import check_workflows
 from klaud.messages import Message, say
 from klaud.recipes.files import Files
 from klaud.recipes.layouts import skipped_note
@@ -46,7 +47,7 @@ def guess(files: Files) -> Guesses:
     if not table and len(found.pins) > MANY_FILES * len(versions):
         sections["groups"] = {"same-move": True}
     sections |= wiring(files, found.pins)
-    return Guesses(sections, [*_found(found, table, files), *_guessed(sections)])
+    return Guesses(sections, [*_found(found, table, files), *_guessed(sections, files)])
 
 
 def _table(files: Files, found: Discovery) -> dict[str, Any] | None:
@@ -79,7 +80,7 @@ def _found(found: Discovery, table: dict[str, Any] | None, files: Files) -> Iter
         yield skipped_note(found.skipped)
 
 
-def _guessed(sections: dict[str, dict[str, Any]]) -> Iterator[Message]:
+def _guessed(sections: dict[str, dict[str, Any]], files: Files) -> Iterator[Message]:
     if "groups" in sections:
         yield say("recipes.init-groups")
     for key in ("build", "smoke", "sweep"):
@@ -88,4 +89,4 @@ def _guessed(sections: dict[str, dict[str, Any]]) -> Iterator[Message]:
     if sections["smoke"].get("enabled") is False:
         yield say("recipes.init-no-smoke")
     if sections["sweep"]["trigger"] == "checks":
-        yield say("recipes.init-checks")
+        yield say("recipes.init-checks" if check_workflows(files) else "recipes.init-no-checks")

@@ -21,7 +21,10 @@ def parts_of(
     """Return each family that the run must have results for, and what it must show."""
     if not family.members:
         return [(family, expected)]
-    parts, owners = [], {job.id: families_in(job.name, family, settings.jobs) for job in expected.jobs}
+    parts, owners = (
+        [],
+        {job.id: families_in(job.name, family, settings.jobs) for job in expected.jobs},
+    )
     for member in family.members_with(expected.demanded):
         points, demanded = member.points, points_of(member, expected.demanded)
         if settings.results.format == "inferencex":

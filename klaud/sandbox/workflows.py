@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from klaud.config.settings import Settings
-from klaud.recipes.changelog import changelog_path
+from klaud.recipes.changelog import is_changelog
 from klaud.recipes.family import Family, Point, Setting
 from klaud.recipes.layouts import Layout, layout_for
 from klaud.recipes.workflows import workflow_path
@@ -120,8 +120,9 @@ class Workflows:
             return False
         if self._pulls.conflicts(pull):
             return False
-        changelog = changelog_path(self._settings, self.layout(pull.head))
-        return not changelog or changelog in self._git.changed(self._pulls.main, pull.head)
+        layout, changed = self.layout(pull.head), self._git.changed(self._pulls.main, pull.head)
+        has_entry = any(is_changelog(path, self._settings, layout) for path in changed)
+        return has_entry or not self._settings.changelog
 
     def _for_pull(self, pull: Pull) -> list[Task]:
         sweep = self._settings.sweep

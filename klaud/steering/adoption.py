@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping
 
 from klaud.images.reference import Image, same_image
 from klaud.messages import Message, say
-from klaud.recipes.edits import SetPin
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
 from klaud.recipes.layouts import Layout
-from klaud.recipes.yamlread import at, load
+from klaud.recipes.yamlread import at, load_all
 from klaud.records.bump import Bump
 
 
@@ -39,8 +38,9 @@ def left_behind(family: Family, target: Image, files: Files, layout: Layout) -> 
     """A file that has the old image in a place where klaud's own bump would write the new."""
     whole = family.but(recipes=(*family.recipes, *family.shared_recipes))
     for edit in layout.image_edits(whole, files, target):
-        if isinstance(edit, SetPin):
-            written = at(load(files.read(edit.file), edit.file), edit.path)
-            if same_image(str(written), family.image) and not same_image(str(written), str(target)):
-                return edit.file
+        if edit.pattern:
+            return edit.file
+        written = edit.replaces or str(at(load_all(files.read(edit.file), edit.file), edit.path))
+        if same_image(written, family.image) and not same_image(written, str(target)):
+            return edit.file
     return None

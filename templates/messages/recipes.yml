@@ -40,6 +40,9 @@ init-no-smoke:
 init-checks:
   en: 'Guessed: the pull request''s ordinary checks decide. If none runs on it, it is never validated.'
   zh: 推测：由 PR 的常规检查决定结果。如果没有任何检查运行，则不会通过验证。
+init-no-checks:
+  en: 'No workflow here runs on pull requests. Add one that runs the image, or klaud cannot validate a bump.'
+  zh: 本仓库没有在 PR 上运行的工作流。请添加一个运行该镜像的工作流，否则 klaud 无法验证更新。
 in-family:
   en: '{family}: {what}'
   zh: '{family}：{what}'

@@ -78,12 +78,16 @@ async def test_one_familys_slowdown_is_not_hidden_by_the_others(group):
     record = await group.until_ended()
 
     assert (record.outcome, images(group)) == (Outcome.VALIDATED, [NEW, OLD, NEW])
-    assert [(hold.family, hold.outcome) for hold in group.ledger.holds] == [(NAMES[1], Outcome.REGRESSED)]
+    assert [(hold.family, hold.outcome) for hold in group.ledger.holds] == [
+        (NAMES[1], Outcome.REGRESSED)
+    ]
 
 
 async def test_one_noisy_point_is_measured_again_for_its_family_alone(group):
     def speed(trial):
-        return 0.7 if is_new(trial) and (trial.phase, trial.point.concurrency) == ("sweep", 8) else 1
+        return (
+            0.7 if is_new(trial) and (trial.phase, trial.point.concurrency) == ("sweep", 8) else 1
+        )
 
     group.world.cluster.speed = speed
     await begun(group)

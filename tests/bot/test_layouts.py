@@ -80,7 +80,9 @@ async def test_a_shared_recipe_that_names_the_image_waits_for_a_family_that_is_i
     master = "configs/nvidia-master.yaml"
     text = repositories.sample()[master]
     twin = text.partition(b"\nwren-")[0].replace(b"-agentic:", b"-twin:")
-    story = await stage(files={master: text + twin}, config={"families": {"*-twin": {"ignore": True}}})
+    story = await stage(
+        files={master: text + twin}, config={"families": {"*-twin": {"ignore": True}}}
+    )
 
     skipped = (await story.tick()).skipped
 

@@ -79,7 +79,7 @@ def test_many_files_with_one_image_move_together_and_it_says_what_it_guessed():
     made = guess(holding({f"r/{n}.yml": f"image: {VLLM}" for n in range(9)} | {"c.yml": COMPOSE}))
     assert made.sections["groups"] == {"same-move": True}
     assert str(made.notes[0]) == "Found vllm/vllm-openai in 9 places."
-    assert "ordinary checks" in str(made.notes[-1])
+    assert "No workflow here runs on pull requests" in str(made.notes[-1])
 
 
 BENCH = """
