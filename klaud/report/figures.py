@@ -34,9 +34,12 @@ def flagged(cell: str, flag: Level | None) -> str:
     return f"**{cell}** {SIGNS[flag]}" if flag else cell
 
 
-def cell(row: Row, metric: str) -> str:
+def cell(row: Row, metric: str, with_change: bool = True) -> str:
+    """A new value and its change. A table with no baseline at all leaves the changes out."""
     if metric not in row.new:
         return ABSENT
+    if not with_change:
+        return flagged(figure(row.new[metric]), row.flags.get(metric))
     both = f"{figure(row.new[metric])} ({change(row.percent(metric), '%')})"
     return flagged(both, row.flags.get(metric))
 

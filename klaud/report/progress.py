@@ -112,7 +112,8 @@ def _described(edit: Edit, bump: Bump) -> tuple[Message, str, str | None]:
             # A key such as `version` means little without the one above it.
             above = [key for key in edit.path[-2:-1] if isinstance(key, str)]
             keys = [key for key in above if key != bump.family.name]
-            name = ".".join([*keys, edit.renamed or str(edit.path[-1])])
+            last = edit.renamed or edit.path[-1]
+            name = ".".join([*keys, last] if isinstance(last, str) else keys)
             if same_image(edit.value, bump.target):
                 return say("post.pin"), name, None
             return say("post.set"), name, re.sub(r"(@sha256:\w{12})\w+", r"\1…", edit.value)

@@ -84,7 +84,7 @@ def test_every_message_that_a_template_or_a_status_names_exists():
 @pytest.mark.parametrize(
     ("before", "caveat"),
     [
-        ([], "No point could be compared with a baseline"),
+        ([], "No point could be compared|performance was not compared"),
         ([agentic(4, OLD)], "Of 2 results, 1 could not be compared"),
         ([agentic(n, OLD, dataset=None) for n in (4, 8)], "dataset could not be checked"),
     ],
@@ -95,16 +95,21 @@ def test_what_weakens_a_verdict_stands_beside_it_in_every_post(outcome, before, 
     record = opened().attempting(attempt("sweep", state="passed", comparison=results))
 
     for post in thread(record.ended(outcome, say("results.empty"), hours(1))):
-        assert caveat in "".join(post.split("\n\n")[:4])
+        assert re.search(caveat, "".join(post.split("\n\n")[:4]))
 
 
 def test_a_changed_key_is_named_with_the_one_above_it():
-    paths = ("wren-fp8", "image"), ("wren-fp8", "router", "version"), ("workers", 0, "container")
+    paths = (
+        ("wren-fp8", "image"),
+        ("wren-fp8", "router", "version"),
+        ("workers", 0, "container"),
+        ("FROM", 0),
+    )
     edits = tuple(SetPin(file="bench.yaml", path=path, value="2") for path in paths)
 
     body = posts.body(opened().but(edits=edits), SETTINGS)
 
-    assert "- Set `image`, `router.version`, `container` → `2`" in body
+    assert "- Set `image`, `router.version`, `container`, `FROM` → `2`" in body
 
 
 def test_infrastructure_gives_no_verdict_on_the_image():

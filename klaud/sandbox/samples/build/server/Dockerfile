@@ -1,3 +1,0 @@
-FROM lmsysorg/sglang:v0.5.17-cu130
-COPY plugins/ /opt/plugins/
-RUN pip install /opt/plugins
