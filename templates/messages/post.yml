@@ -377,8 +377,8 @@ skipped-legend:
   en: ➖ marks a stage that had nothing to do, or could not do it.
   zh: ➖ 表示该阶段无事可做或无法执行。
 see-run:
-  en: 'Logs and numbers:'
-  zh: 日志与数据：
+  en: 'Details:'
+  zh: 详情：
 first-bad:
   en: Found the first bad image
   zh: 已找到第一个有问题的镜像
@@ -445,3 +445,6 @@ more-findings:
 same-cause:
   en: The cause was the same.
   zh: 原因同上。
+against-control:
+  en: The changes below are measured against the old image's control run, in place of the baseline.
+  zh: 下列变化以旧镜像的对照运行为准，而非原有基线。

@@ -136,6 +136,7 @@ def test_every_measurement_of_a_repeated_point_is_shown():
 
     comment = posts.comments(swept(results.but(rows=(first,))), SETTINGS)["attempt-1"]
 
+    assert "against the old image's control run" in comment
     assert re.findall(r"^\| c4 \| ([A-Z].*?) \| \S+ \| (\S+)", comment, re.M) == [
         ("Baseline", "200.0"),
         ("Full sweep", "160.0"),
