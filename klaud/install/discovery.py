@@ -30,10 +30,8 @@ SIDE_IMAGE = re.compile(
     r"|epp|sim|\w*ui|dashboard|driver|toolkit|discovery|webhook|etcd|nats|redis|grafana|prometheus"
     r"|curl|kubectl|busybox|nginx|postgres\w*|minio|otel|jaeger)(?![a-z])"
 )
-SAYS_IMAGE = re.compile(
-    r"image|img|container|^\s*FROM\b|\b(docker|podman|enroot|apptainer|singularity)\b",
-    re.IGNORECASE,
-)
+IMAGE_KEY = re.compile(r"(image|img|container)\w*\W*$|^\s*FROM\b", re.IGNORECASE)
+IMAGE_COMMAND = re.compile(r"docker|podman|enroot|apptainer|singularity", re.IGNORECASE)
 IMAGE_WORDS = ("image", "container", "repository", "from ", "docker")
 
 
@@ -72,10 +70,7 @@ def _search(
 ) -> Discovery:
     skipped: dict[str, str] = {}
     every = _pins_in_files(files, paths, words, skipped)
-    # `host:8000` and `a/b:c` read as images too, so some pin must say that it is one.
-    declared = [
-        (f, pin) for f, pins in every.items() for pin in pins if SAYS_IMAGE.search(pin.context)
-    ]
+    declared = [(file, pin) for file, pins in every.items() for pin in pins if _is_image(pin)]
     wanted = {
         pin.image.repository
         for file, pin in declared
@@ -109,6 +104,13 @@ def _pins_in_files(
         except InputError as error:
             skipped[path] = str(error)
     return found
+
+
+def _is_image(pin: Pin) -> bool:
+    """`host:8000` and `a/b:c` read as images too, so the place or the tag must say that it is."""
+    has_owner, has_version = "/" in pin.image.repository, re.match(r"v?\d+\.\d", pin.image.tag)
+    is_likely = has_version or IMAGE_COMMAND.search(pin.context)
+    return bool(IMAGE_KEY.search(pin.context) or (has_owner and is_likely))
 
 
 def _is_side(image: Image) -> bool:

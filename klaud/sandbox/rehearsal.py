@@ -162,6 +162,7 @@ def _endings(result: Pass, targets: Mapping[str, str]) -> dict[str, Ending]:
         record = turn.record
         is_over = turn.archived or record.outcome in AWAITS_MAINTAINER
         ending = "error" if turn.error else str(record.outcome) if is_over else "unfinished"
-        reason, name = str(turn.error or Summary.of(record).reason or ""), record.family.name
-        endings[name] = Ending(name, record.target, ending, reason, record)
+        reason = str(turn.error or Summary.of(record).reason or "")
+        for name in record.family.names:
+            endings[name] = Ending(name, record.target, ending, reason, record)
     return endings

@@ -53,6 +53,11 @@ ON_GPU = "containers: [{image: 'r.example/a/b:1', resources: {limits: {nvidia.co
             id="an unknown image that asks for a GPU",
         ),
         pytest.param(
+            {"v.yaml": f"gpu: {VLLM}\nhost: vllm:8000", "Dockerfile": "ARG B=a/cuda:12.1\nFROM $B"},
+            {"files": ["Dockerfile", "v.yaml"], "images": ["a/cuda", "vllm/vllm-openai"]},
+            id="under a key that does not say image",
+        ),
+        pytest.param(
             {"Dockerfile": "FROM r.example/a/b:1", "compose.yml": COMPOSE},
             {"files": ["Dockerfile"], "images": ["r.example/a/b"]},
             id="no sign of a GPU",
