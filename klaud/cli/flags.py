@@ -7,8 +7,9 @@ import typer
 
 from klaud.cli.options import Json, Repo
 from klaud.cli.output import print_line
+from klaud.known.engines import SOURCES
 
-ENGINE = "sglang, vllm, trt or atom; or dynamo-sglang, dynamo-vllm or dynamo-trt."
+ENGINE = f"One of {', '.join(SOURCES)}."
 ITEM = "After `--`: each --flag, --flag=value, VARIABLE or module."
 WIDEST = 40
 SOURCE = "A version, a commit, a wheel or a folder."

@@ -102,7 +102,7 @@ class Library:
     async def ref(self, engine: str, image: Image, architecture: str) -> str:
         """The version or commit of the engine in an image."""
         found = ref_in_tag(engine, image) or await self._ref_by_dynamo(engine, image)
-        if not found and (details := await self._details(image, architecture)):
+        if not found and (details := await self.details(image, architecture)):
             found = ref_in_labels(engine, details.environment | details.labels)
         if not found:
             raise Unreadable(say("preflight.why-unnamed"))
@@ -113,6 +113,15 @@ class Library:
             return await self.ref(family.engine, image, family.architecture)
         return None
 
+    async def details(self, image: Image, architecture: str) -> Details | None:
+        """An image's config, asked for once because a registry counts it as a pull."""
+        key = (str(image), architecture)
+        if self._registry and key not in self._images:
+            self._images[key] = None
+            with suppress(ServiceError):
+                self._images[key] = await self._registry.details(image, architecture)
+        return self._images.get(key)
+
     async def carried_version(self, family: Family, image: Image) -> Version | None:
         """The engine's release in an image. For a later build, the last release before it."""
         if release := version_of(ref_in_tag(family.engine, image)):
@@ -122,7 +131,7 @@ class Library:
             return None
         if tag.kind == "build":
             return tag.version
-        details = None if tag.date else await self._details(image, family.architecture)
+        details = None if tag.date else await self.details(image, family.architecture)
         built = tag.date or (details and details.created)
         with suppress(Unreadable):
             wheels = await asyncio.to_thread(self._index.wheels, package)
@@ -200,15 +209,6 @@ class Library:
             if version and engine in PAIRED and version in await self.companions():
                 return (await self.declaration(version)).pins.get(PAIRED[engine])
         return None
-
-    async def _details(self, image: Image, architecture: str) -> Details | None:
-        """Asked for once, since a registry counts it as a pull."""
-        key = (str(image), architecture)
-        if self._registry and key not in self._images:
-            self._images[key] = None
-            with suppress(ServiceError):
-                self._images[key] = await self._registry.details(image, architecture)
-        return self._images.get(key)
 
     def _file(self, repository: str, tag: str, path: str) -> bytes | None:
         site = self.config.upstream.rstrip("/")

@@ -31,7 +31,7 @@ async def upstream_changes(
     engine = ENGINES.get(family.engine)
     refs = [await library.ref_if_known(family, image) for image in (old, new)]
     before, after = [
-        await _libraries(library, registry, family, image, ref)
+        await _libraries(library, family, image, ref)
         for image, ref in zip((old, new), refs, strict=True)
     ]
     found = Upstream(moves=moves(before, after))
@@ -115,11 +115,9 @@ def _is_same(one: str, other: str) -> bool:
 
 
 async def _libraries(
-    library: Library, registry: Registry, family: Family, image: Image, ref: str | None
+    library: Library, family: Family, image: Image, ref: str | None
 ) -> dict[str, str]:
-    details, requires = None, {}
-    with suppress(ServiceError):
-        details = await registry.details(image, family.architecture)
+    details, requires = await library.details(image, family.architecture), {}
     if ref and family.engine in ENGINES and library.config.enabled:
         with suppress(Unreadable):
             requires = (await library.surface(ENGINES[family.engine], ref)).requires

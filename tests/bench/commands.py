@@ -73,10 +73,10 @@ async def plan_cost(checkout):
 
 async def preflight(folder, given=()):
     for wheel in given or [wheels.write_large(folder)]:
-        engine = wheels.engine_of(wheel)
-        sources = wheels.write_smallest(folder, engine), wheel.resolve()
+        name = wheel.name.partition("-")[0]
+        sources = wheels.write_smallest(folder, name), wheel.resolve()
         [cost] = await medians(
-            partial(cost_of, KLAUD, "flags", "--json", engine.name, *sources, "--", wheels.FLAG)
+            partial(cost_of, KLAUD, "flags", "--json", name, *sources, "--", wheels.FLAG)
         )
         assert cost.json["findings"][0]["change"] == "unchanged", cost.output
         name = " ".join(wheel.stem.split("-")[:2])

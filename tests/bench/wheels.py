@@ -16,10 +16,10 @@ def engine_of(wheel):
     return READERS.get(wheel.name.partition("-")[0])
 
 
-def write_smallest(folder, engine):
+def write_smallest(folder, name):
     """One flag and nothing else, so that comparing a wheel with it reads one surface."""
-    wheel = folder / f"{engine.name}-0.zip"
-    wheel.write_bytes(zipped({engine.marker: _server_args([FLAG])}))
+    wheel = folder / f"{name}-0.zip"
+    wheel.write_bytes(zipped({READERS[name].marker: _server_args([FLAG])}))
     return wheel
 
 

@@ -1,5 +1,7 @@
 """Breakage that is caught before a GPU is used."""
 
+import re
+
 from klaud.bot.state.store import BRANCH
 from klaud.records.stages import Outcome
 from klaud.sandbox.repositories import sample
@@ -54,7 +56,7 @@ async def test_a_refusal_that_klaud_may_not_fix_costs_no_gpu_and_no_pull_request
     record = await story.until_ended()
 
     assert (record.outcome, record.pr, story.gpu_runs) == (Outcome.BLOCKED, None, [])
-    assert "--tensor-parallel-size" in str(record.ending.cause)
+    assert re.search(r"--tensor-parallel-size in \S+\.yaml:\d+", str(record.ending.cause))
 
 
 async def test_a_recipe_that_cannot_be_read_ends_the_bump_by_name(stage):
@@ -94,3 +96,10 @@ async def test_a_later_job_finds_the_surfaces_on_the_state_branch(stage):
 
     assert (second.target, second.preflight.items) == (NEW_IMAGE, first.preflight.items)
     assert len(first.preflight.items) == 2
+
+
+async def test_the_pull_request_links_the_releases_that_it_brings(story):
+    await story.until_running("smoke")
+
+    assert story.record.upstream.releases[-1].version == "0.5.19"
+    assert "/sgl-project/sglang/releases/tag/v0.5.19" in story.pull.body
