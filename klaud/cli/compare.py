@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from klaud.recipes.family import Family
     from klaud.results.comparison import Comparison
 
-SOURCE = "A file of rows, a downloaded artifact, or a folder of either."
+SOURCE = "A result file, a downloaded artifact, or a folder of either."
 
 
 def compare(

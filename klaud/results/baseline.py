@@ -30,9 +30,9 @@ from klaud.results.measurements import (
     Results,
     Score,
     Upload,
+    counted,
     remarks,
     short,
-    standing,
 )
 
 ARTIFACTS_KEPT = timedelta(days=90)
@@ -42,7 +42,7 @@ MOST_RUNS = 5
 async def find_baseline(
     family: Family, files: Files, settings: Settings, session: aiohttp.ClientSession, github: GitHub
 ) -> Baseline:
-    """Raises ServiceError in an outage, which is a reason to wait."""
+    """Reads the old image's numbers from the configured source. An outage raises ServiceError."""
     source, form = settings.baseline, format_for(settings, family.name, family.points)
     match source.source:
         case "dashboard":
@@ -57,7 +57,7 @@ async def find_baseline(
 
 
 def freeze(points: Sequence[Point], image: str | None, rows: Results, form: Format) -> Baseline:
-    """Picks the points' rows that name `image`. With no image, any may serve."""
+    """Builds a baseline from the rows of `image` at these points. With None, of any image."""
 
     def is_old(row: Measurement | Score) -> bool:
         return image is None or same_image(row.image or "", image)
@@ -70,22 +70,22 @@ def freeze(points: Sequence[Point], image: str | None, rows: Results, form: Form
     labels = form.labels(points) or {k: form.label(v[0].identity) for k, v in published.items()}
     found, misses = dict[str, Measurement](), []
     for key, label in labels.items():
-        own = standing([row for row in published[key] if is_old(row)], 1, rows.reran)
+        own = counted([row for row in published[key] if is_old(row)], 1, rows.reran)
         if why := _why_not(own, published[key], listed[key]):
             misses.append((label, why))
         else:
             found[key] = own[0]
-    kin = {form.kin(point.identity) for point in points}
+    family_keys = {form.family_key(point.identity) for point in points}
     retired = {
         form.label(row.identity): None
         for key, others in published.items()
         for row in others
-        if key not in labels and is_old(row) and form.kin(row.identity) in kin
+        if key not in labels and is_old(row) and form.family_key(row.identity) in family_keys
     }
     runs = {row.run for row in found.values()}
 
     def is_old_eval(score: Score) -> bool:
-        """One that names no image is the old image's only if the rows of its run are."""
+        """An eval that names no image counts if the other rows of its run name the old one."""
         if score.image or (image is None and not published):
             return is_old(score)
         return bool(runs) and (score.run in runs or not score.run or runs == {""})
@@ -138,7 +138,7 @@ def _scores(
             grouped[form.eval_key(score.identity), score.task, score.workload].append(score)
     references = []
     for (key, task, workload), same in grouped.items():
-        one, *others = standing(same, 1, reran)
+        one, *others = counted(same, 1, reran)
         references.append(
             ReferenceScore(
                 id=short(key),
@@ -169,7 +169,7 @@ def _from_file(family: Family, form: Format, path: str, files: Files) -> Baselin
 async def _from_artifacts(
     family: Family, form: Format, settings: Settings, github: GitHub
 ) -> Baseline:
-    """A sweep may cover only the families that changed, so earlier ones are searched too."""
+    """Reads the newest green sweep that has the family. A sweep may cover only some families."""
     branch = (await github.repository()).default_branch
     since = (github.now - ARTIFACTS_KEPT).astimezone(UTC)
     runs = await github.actions.runs(
@@ -234,7 +234,7 @@ async def _from_dashboard(
 async def _name_datasets(
     rows: Results, model: str, runs: Sequence[str], form: Format, github: GitHub
 ) -> None:
-    """The dashboard names no dataset. The producing run's artifacts do, while they last."""
+    """Adds each row's dataset, which the dashboard omits, from the artifacts of its run."""
     ours = re.escape((await github.repository()).html_url) + r"/actions/runs/(\d+)"
     datasets: dict[tuple[str, str], str | None] = {}
     for url in runs:

@@ -21,9 +21,9 @@ from klaud.results.measurements import Results, Upload
 from klaud.results.native.format import Native
 
 LARGEST = 64 << 20
-"""Of a result file, and of all those in one artifact together."""
+"""The size limit of a result file, and of all those in one artifact together."""
 LARGEST_ARTIFACT = 1 << 30
-"""It may also hold media, or every request that the benchmark sent."""
+"""An artifact may be larger, since it can hold media or every request that was sent."""
 
 
 def format_for(settings: Settings, family: str | None, points: Sequence[Point]) -> Format:

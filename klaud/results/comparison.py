@@ -18,7 +18,7 @@ class Sample(Value):
     run: Purpose
     metrics: dict[str, float]
     failed_percent: float | None = None
-    """Of its requests. None if the result does not say how many there were."""
+    """The share of its requests that failed. None if the result does not say."""
 
 
 class Row(Value):
@@ -77,7 +77,7 @@ class EvalRow(Value):
     new: float
     old: float | None = None
     stderr: float | None = None
-    """Of the new score."""
+    """The standard error of the new score."""
     margin: float | None = None
     """The largest drop that chance explains."""
     flag: Level | None = None
@@ -144,7 +144,7 @@ class Comparison(Value):
     empty_controls: int = 0
     """How many controls measured nothing that could be compared."""
     chart: str | None = None
-    """Its URL."""
+    """The URL of its chart."""
     members: dict[str, "Comparison"] = {}
     """For a group, each family's own. Those are judged, and the fields above only show them."""
 

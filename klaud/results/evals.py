@@ -17,8 +17,8 @@ from klaud.results.measurements import (
     ReferenceScore,
     Results,
     Score,
+    counted,
     short,
-    standing,
 )
 
 
@@ -56,7 +56,7 @@ class Evals:
         ):
             # An eval that names no workload may have run at any point of its deployment.
             room = workloads[key].count(workload) or len(workloads[key]) or 1
-            found = standing(scored[key, workload, task], room, self.results.reran)
+            found = counted(scored[key, workload, task], room, self.results.reran)
             if len(found) > room:
                 label = self.eval_label(found[0].identity)
                 self._unproven_eval(f"{label} {task}", say("results.duplicate"))
@@ -77,6 +77,10 @@ class Evals:
                     self.tally.add_absent(f"{old.label} {old.task}", say("results.missing"))
         return rows
 
+    def none_planned(self) -> bool:
+        """Whether the run's jobs show that it was never meant to run an eval."""
+        return self.form.names_eval_jobs and bool(self.expected.jobs) and not self._eval_jobs()
+
     def _row(self, key: str, score: Score) -> EvalRow | None:
         label, old = self.eval_label(score.identity), self._old_score(key, score)
         name = f"{label} {score.task}"
@@ -95,17 +99,17 @@ class Evals:
         return row
 
     def _old_score(self, key: str, score: Score) -> ReferenceScore | None:
-        """The dashboard's evals name no workload, so a deployment's only score serves for any."""
+        """Finds the baseline's score. The dashboard gives no workload, so any may have to do."""
         same = self.old_scores[short(key), score.task]
         exact = [one for one in same if one.workload == score.workload] or same
         return exact[0] if len(exact) == 1 else None
 
     def _unproven_eval(self, label: str, why: Message) -> None:
-        """Smoke demands no eval, so there a bad one is only shown."""
+        """Records an unusable eval. It is a gap only in a full sweep, as smoke needs no eval."""
         (self.tally.unproven if self.expected.full else self.tally.uncompared).append((label, why))
 
     def _demand_evals(self, evaluated: list[Identity]) -> None:
-        """Each planned eval needs a result of its own."""
+        """Records a gap for each planned eval that has no result of its own."""
         if manifest := self.results.manifest:
             found = Counter(map(self.form.eval_key, evaluated))
             planned = [
@@ -122,7 +126,7 @@ class Evals:
             self.tally.add_absent(planned[number][0], say("results.no-eval"))
 
     def _eval_jobs(self) -> list[Job]:
-        """An empty matrix leaves one skipped job, which names no point and plans nothing."""
+        """The jobs that should run an eval, without the skipped one that an empty matrix leaves."""
         patterns = self.settings.jobs
         return [
             job

@@ -9,7 +9,7 @@ LONGEST_TEXT = 300
 
 
 def number(value: Any, scale: float = 1) -> float | None:
-    """None for NaN, zero and whatever else no benchmark measures."""
+    """The value as a positive number, or None if it is zero, NaN or no number."""
     try:
         scaled = float(value) * scale
     except MALFORMED:
@@ -39,6 +39,6 @@ def fraction(value: Any) -> float | None:
 
 
 def standard_error(score: float | None, samples: Any) -> float | None:
-    """Of the share of right answers."""
+    """The standard error of a share of right answers among `samples` questions."""
     size = number(samples)
     return math.sqrt(score * (1 - score) / size) if score is not None and size else None

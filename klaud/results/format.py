@@ -20,6 +20,8 @@ class Format(ABC):
     """The metrics on the chart's x and y axes."""
     has_evals = True
     """Whether each eval that a sweep's jobs or manifest plan must have a score."""
+    names_eval_jobs = False
+    """Whether every job that runs an eval says so in its name."""
     repeats_evals = False
     """Whether each eval of the baseline must have one."""
     names_image = False
@@ -32,11 +34,11 @@ class Format(ABC):
 
     @abstractmethod
     def reading(self, row: dict[str, Any], upload: Upload) -> Measurement | Score | None:
-        """None for another family's row. Raises one of MALFORMED if the row names no point."""
+        """Reads one row. Gives None for another family's, and raises one of MALFORMED if bad."""
 
     @abstractmethod
     def label(self, identity: Identity) -> str:
-        """Tells the point from any other of its family."""
+        """A name for the point that no other point of its family has."""
 
     def wants_file(self, name: str) -> bool:
         return name.endswith(SUFFIXES)
@@ -54,18 +56,18 @@ class Format(ABC):
         return False
 
     def key(self, identity: Identity) -> str:
-        """Equal for a point and each of its rows, however the source spells them."""
+        """A string that a point and its rows share, however their source spells the fields."""
         return key_of(identity)
 
     def eval_key(self, identity: Identity) -> str:
         return self.key(identity)
 
     def eval_shape(self, identity: Identity) -> str:
-        """Equal for an eval and the points whose deployment it checks."""
+        """A string that an eval shares with the points whose deployment it checks."""
         return self.eval_key(identity)
 
-    def kin(self, identity: Identity) -> str:
-        """Equal for the points that one family has or once had."""
+    def family_key(self, identity: Identity) -> str:
+        """A string that all points of one family share, those that it has dropped included."""
         return ""
 
     def footnotes(self, points: Sequence[Point]) -> list[str]:
@@ -131,7 +133,7 @@ class Format(ABC):
         """Decides what needs every row of a run, once they are all read."""
 
     def labels(self, points: Sequence[Point]) -> dict[str, str]:
-        """By key. Each point gets the shortest label that no different point has."""
+        """Gives each point's key the shortest label that no other point has."""
         distinct = {self.key(point.identity): point for point in points}
         uses = Counter(point.label for point in distinct.values())
         alike = defaultdict[str, list[Identity]](list)
@@ -139,14 +141,14 @@ class Format(ABC):
             label = point.label if uses[point.label] == 1 else self.label(point.identity)
             alike[label].append(point.identity)
         labels = {
-            self.key(one): " ".join([*_peculiar(one, group), label])
+            self.key(one): " ".join([*_distinguishing(one, group), label])
             for label, group in alike.items()
             for one in group
         }
         return {key: labels[key] for key in distinct}
 
     def eval_labeller(self, points: Sequence[Point]) -> Callable[[Identity], str]:
-        """An eval goes by the label of the point that it ran at, if there is one."""
+        """Returns a function that labels an eval as the point that it ran at, if there is one."""
         labels, at = self.labels(points), defaultdict[str, list[Identity]](list)
         for point in points:
             at[self.eval_key(point.identity)].append(point.identity)
@@ -159,17 +161,17 @@ class Format(ABC):
         return label
 
 
-def _peculiar(one: Identity, group: Sequence[Identity]) -> list[str]:
-    """Its values of the fields on which the group disagrees."""
+def _distinguishing(one: Identity, group: Sequence[Identity]) -> list[str]:
+    """The values of `one` for the fields that differ within its group."""
     return [value for name, value in one.items() if any(o.get(name) != value for o in group)]
 
 
 def _date(row: dict[str, Any]) -> str:
-    """vLLM writes `20260822-101500`, and the others ISO dates."""
+    """The row's date in ISO form. vLLM writes `20260822-101500`."""
     found = re.match(r"(20\d\d)-?(\d\d)-?(\d\d)(?!\d)", clipped(row.get("date")))
     return "-".join(found.groups()) if found else ""
 
 
 def _run(row: dict[str, Any]) -> str:
-    """Benchmark rows name the attempt and eval rows do not."""
+    """The URL of the row's run, without the attempt, which only benchmark rows name."""
     return clipped(row.get("run_url") or "").partition("/attempts/")[0]

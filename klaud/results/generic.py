@@ -60,7 +60,7 @@ class Generic(Format):
         return ""
 
     def rows(self, documents: Mapping[str, Any], into: Results) -> Iterator[tuple[str, Any]]:
-        """A listed row inherits the fields around its list, such as an image stated once."""
+        """Yields each row. One in a list inherits the fields around it, such as the image."""
         for name, document in super().rows(documents, into):
             if not self._mapping.evals and is_lm_eval(document):
                 yield from ((name, row) for row in _task_rows(document))
@@ -157,7 +157,7 @@ class Generic(Format):
 
     @staticmethod
     def _at(row: Any, path: str) -> Any:
-        """A key that holds dots itself, such as `p99.9`, is tried whole first."""
+        """The value at a dotted path. A key with dots, such as `p99.9`, is tried whole first."""
         if not path or not isinstance(row, dict):
             return None
         parts = [int(part) if part.isdecimal() else part for part in path.split(".")]
@@ -201,7 +201,7 @@ def _numbers(row: Reading) -> str:
 
 
 def _comparable(value: str) -> str:
-    """YAML and JSON writers disagree on `True` and `true`, and on `8` and `8.0`."""
+    """Spells `True` as `true` and `8.0` as `8`, on which YAML and JSON writers disagree."""
     if value.lower() in ("true", "false"):
         return value.lower()
     return re.sub(r"^(\d+)\.0$", r"\1", value)

@@ -48,7 +48,7 @@ class InferenceX(Format):
     metrics = (*video.METRICS, *metrics)
     # A family has only one of these pairs.
     axes = ("interactivity", "total", "clip-latency", "clips")
-    names_image = True
+    names_image = names_eval_jobs = True
 
     def wants_artifact(self, name: str) -> bool:
         return bool(ARTIFACTS.match(name) or video.BUNDLE.match(name))
@@ -83,7 +83,7 @@ class InferenceX(Format):
     def eval_shape(self, identity: Identity) -> str:
         return _key_without(_plain(identity), "offload", "disagg", "workload", "conc")
 
-    def kin(self, identity: Identity) -> str:
+    def family_key(self, identity: Identity) -> str:
         if video.is_video(identity):
             return _key_without(video.shared_fields(identity), "gpus", "conc")
         kind = {"workload": str(identity["workload"] == "agentic")}
@@ -226,7 +226,7 @@ def _true(value: Any) -> bool:
 
 
 def _plain(point: Identity) -> Identity:
-    """Sources write a deployment with one role, or with one worker, in several ways."""
+    """Gives one spelling to a deployment with one role or one worker. Sources have several."""
     prefill, decode = Role.parse(point["prefill"]), Role.parse(point["decode"])
     if not decode.workers:
         decode = prefill
@@ -240,7 +240,7 @@ def _key_without(point: Identity, *names: str) -> str:
 
 
 def _eval_rows(stem: str, output: Any, setting: Any) -> Iterator[dict[str, Any]]:
-    """lm-eval's output. One job may evaluate several concurrencies, each in a file of its own."""
+    """Yields a row for each task of an lm-eval file. A job has one for each concurrency."""
     batched = re.search(r"_conc(\d+)", stem) if "eval_concs" in setting else None
     concurrency = int(batched[1]) if batched else setting["conc"]
     if concurrency in (setting.get("failed_eval_concs") or ()):
@@ -276,7 +276,7 @@ def _manifest(document: Any) -> Manifest:
 
 
 def _planned(row: dict[str, Any], concurrency: int) -> Identity:
-    """A matrix row spells the fields of a result row with dashes, and nests its roles."""
+    """The identity of a matrix row, which has dashes in its keys and nests its roles."""
     flat = {key.replace("-", "_"): value for key, value in row.items()}
     flat |= {"hw": row["runner"], "conc": concurrency, "dp_attention": row.get("dp-attn")}
     spellings = {"tp": "tp", "ep": "ep", "dp_attention": "dp-attn", "num_workers": "num-worker"}

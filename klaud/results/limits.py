@@ -13,7 +13,7 @@ from klaud.results.measurements import Metric
 
 MILLISECONDS = {"ms": 1, "s": 1000}
 MOST_MEASUREMENTS = 3
-"""Of one image at one point. Their median decides."""
+"""How often one image is measured at one point. The median decides."""
 FAILED_REQUESTS = Metric(
     name="failed-requests",
     title=say("results.failed-requests"),
@@ -82,7 +82,7 @@ class Series:
 
     @property
     def values(self) -> list[float]:
-        """The new image's, the sweep's first."""
+        """The new image's measurements, with the sweep's first."""
         return self.values_of(self.row.samples)
 
     @property
@@ -90,7 +90,7 @@ class Series:
         return median(self.values)
 
     def change(self, value: float) -> float:
-        """In percent of the baseline. Zero without one."""
+        """How many percent `value` is above the baseline. Zero without a baseline."""
         return (value / self.old - 1) * 100 if self.old else 0
 
     def loss(self, value: float, old: float | None = None) -> float:

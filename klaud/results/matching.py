@@ -14,9 +14,9 @@ from klaud.results.measurements import (
     Measurement,
     Reference,
     Results,
+    counted,
     remarks,
     short,
-    standing,
 )
 from klaud.results.trials import with_repeat
 from klaud.results.verdict import MOST_MESSAGES, judge
@@ -69,6 +69,11 @@ class _Matcher:
         rows, demanded = self._rows()
         evals = self.evals.rows()
         lacks_evals = self.expected.full and self.baseline.scores and not evals
+        if lacks_evals and self.evals.none_planned():
+            # The repository no longer evaluates this family, and no rerun would change that.
+            names = [f"{one.label} {one.task}" for one in self.baseline.scores]
+            self.tally.uncompared += [(name, say("results.no-evals")) for name in names]
+            lacks_evals = False
         gaps = [
             *self._other_head(),
             *(say("results.gap", point=point, why=why) for point, why in self.tally.unproven),
@@ -104,10 +109,11 @@ class _Matcher:
 
     def _shortfall(self) -> Shortfall:
         causes, form = self.results.causes, self.form
-        kin = {form.kin(point.identity) for point in self.expected.points}
+        family_keys = {form.family_key(point.identity) for point in self.expected.points}
         # A row at a point that the family lacks is probably the missing one, wrongly labelled.
         strays = bool(self.missing_ids) and any(
-            form.kin(one.identity) in kin and form.key(one.identity) not in self.labels
+            form.family_key(one.identity) in family_keys
+            and form.key(one.identity) not in self.labels
             for one in self.results.measurements
         )
         if self._other_head() or len(self.tally.unproven) > self.tally.absent or strays:
@@ -146,7 +152,7 @@ class _Matcher:
         total = demanded.total() + len(self.tally.unproven)
         rows = []
         for key in listed:
-            found = standing(measured[key], listed[key], self.results.reran, alike.get(key, 1))
+            found = counted(measured[key], listed[key], self.results.reran, alike.get(key, 1))
             if len(found) > listed[key]:
                 self.tally.unproven.append((self.labels[key], say("results.duplicate")))
                 continue

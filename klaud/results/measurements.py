@@ -18,11 +18,11 @@ class Metric(Value):
     name: str
     title: Message
     heading: Message
-    """Of its column, with the unit."""
+    """The heading of its column, with the unit."""
     unit: str = ""
     better: Literal["higher", "lower"]
     role: Literal["gated", "shown", "hidden"] = "gated"
-    """Unless config sets limits for it."""
+    """Whether it has the default limits, is only shown, or is shown once config sets a limit."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Upload:
 
     order: int = 0
     aggregate: bool = False
-    """A collector's copy of other uploads."""
+    """Whether it collects other uploads' rows, and so counts only where those are missing."""
     file: str = ""
     artifact: str = ""
 
@@ -119,7 +119,7 @@ class Results:
 R = TypeVar("R", bound=Reading)
 
 
-def standing(rows: Sequence[R], expected: int, reran: bool, alike: int = 1) -> list[R]:
+def counted(rows: Sequence[R], expected: int, reran: bool, alike: int = 1) -> list[R]:
     """Of one point's rows, those that count. More than `expected` contradict each other.
 
     `expected` is above one where a config lists a point several times. At most `alike` of those
@@ -140,7 +140,7 @@ def standing(rows: Sequence[R], expected: int, reran: bool, alike: int = 1) -> l
 
 
 def short(key: str) -> str:
-    """Stands for a point's identity in the record."""
+    """A short hash of a point's key, which is stored in place of it."""
     return hashlib.sha256(key.encode()).hexdigest()[:12]
 
 
@@ -189,7 +189,7 @@ def remarks(
 
 
 class Baseline(Value):
-    """Frozen once, before any GPU work."""
+    """The old image's numbers. They are stored once, before any GPU work."""
 
     image: str
     date: str | None = None
@@ -210,7 +210,7 @@ class Baseline(Value):
     """For a group, each family's own."""
 
     def age(self, now: datetime) -> timedelta | None:
-        """In whole days. None if the rows gave no date."""
+        """How many whole days ago it was measured. None if the rows gave no date."""
         try:
             return max(now.date() - datetime.fromisoformat(self.date or "").date(), timedelta())
         except ValueError:

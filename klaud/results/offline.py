@@ -64,9 +64,9 @@ def _unchanged(before: Results, after: Results, form: Format) -> list[str]:
 
 
 def _points(before: Results, after: Results, form: Format) -> list[Point]:
-    """Those measured, and those that the baseline has for the same model and hardware."""
-    kin = {form.kin(row.identity) for row in after.measurements}
-    rows = [row for row in before.measurements if form.kin(row.identity) in kin]
+    """The points measured, and those that the baseline has for the same model and hardware."""
+    family_keys = {form.family_key(row.identity) for row in after.measurements}
+    rows = [row for row in before.measurements if form.family_key(row.identity) in family_keys]
     if not after.measurements and not after.scores:
         rows = before.measurements
     identities = {form.key(row.identity): row.identity for row in [*rows, *after.measurements]}

@@ -21,6 +21,7 @@ from klaud.results.versions import Stated, Target, with_versions
 from klaud.triage.read.archives import NO_LOG, Unpacker
 
 LARGEST = 256 << 20
+"""A larger artifact of logs is not downloaded."""
 START = 4 << 20
 """How much of each log is read. A server names its version as it starts."""
 TRIES = 2

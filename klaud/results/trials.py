@@ -17,7 +17,7 @@ from klaud.results.measurements import short
 from klaud.results.verdict import MANY_POINTS, judge, overall
 
 CONTROL_POINTS = 3
-"""The fewest whose median outvotes one outlier, and so can speak for the whole cluster."""
+"""How many points a control runs: the fewest whose median one outlier cannot move."""
 MOST_EMPTY = 2
 """After this many controls with no usable result, another would only waste GPUs."""
 CLEAR = 0.3
@@ -156,7 +156,7 @@ def _points(ids: Iterable[str], family: Family) -> tuple[Point, ...]:
 
 
 def _cost(point: Point) -> tuple[int, int]:
-    """A benchmark sends more requests at a higher concurrency."""
+    """Orders points by nodes, then by concurrency, at which a benchmark sends more requests."""
     return point.nodes, point.concurrency
 
 

@@ -13,7 +13,7 @@ from klaud.results.measurements import Metric
 from klaud.results.sentences import amount, each_measurement, joined, percent
 
 MOST_MESSAGES = 10
-"""Of each kind of sentence. The rows and remarks still hold every point."""
+"""How many sentences of each kind are kept. The rows and remarks still hold every point."""
 MANY_POINTS = 5
 """With this many points, their median is evidence that repeated, and one slow point is not."""
 
@@ -124,10 +124,11 @@ def _overall_change(found: Overall) -> Change:
 
 
 def _point_change(series: Series, regression: Regression, tolerant: bool) -> Change | None:
-    """If `tolerant`, a suspect is only noted. Failed requests are never taken for noise."""
+    """Judges one metric at one point. If `tolerant`, a suspect is only noted."""
     value, limits, suspect = series.value, series.limits, series.is_suspect
     level: Level = "note"
     if suspect or series.is_confirmed:
+        # Failed requests are never taken for noise.
         excused = suspect and tolerant and series.metric is not FAILED_REQUESTS
         level, message = "note" if excused else "fail", _worse(series)
     elif series.is_past(series.values[0]):

@@ -59,6 +59,9 @@ class Target:
             return "other" if is_old and old and old.commit and not new.commit else "unknown"
         # Other publishers tag with a version of their own, as `lmcache/vllm-openai` does.
         official = engine in ENGINES and self.image.path.startswith(ENGINES[engine].images)
+        # A build may also state its release candidate's number, or 0.0.0 for none.
+        number = found.release if (found := version_of(version)) else ()
+        official &= any(number) and bool(new.release and new.release.release != number)
         by_commit = ExpectedVersion(commit=new.commit).matches(version) is False
         return "other" if official or is_old or by_commit else "unknown"
 

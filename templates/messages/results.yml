@@ -91,31 +91,31 @@ power-column:
   zh: 功耗 W/GPU
 
 no-source:
-  en: No baseline source is configured.
-  zh: 未配置基线来源。
+  en: No baseline is configured. Set `baseline.source` to compare performance.
+  zh: 未配置基线。如需对比性能，请设置 `baseline.source`。
 no-file:
   en: The default branch has no {file}.
   zh: 默认分支上没有 {file}。
 no-sweep:
-  en: No recent green sweep on {branch} has results that name the old image.
-  zh: '{branch} 分支近期成功的扫描中，没有旧镜像的结果。'
+  en: No recent green sweep on {branch} has results of the old image.
+  zh: '{branch} 分支近期成功的 sweep 中，没有旧镜像的结果。'
 no-model:
   en: The config's `baseline.models` gives no dashboard name for {model}.
-  zh: 配置项 `baseline.models` 中没有 {model} 在看板上的名称。
+  zh: 配置项 `baseline.models` 中没有 {model} 在结果网站上的名称。
 unknown-model:
-  en: The dashboard does not know the model {model}.
-  zh: 看板上没有模型 {model}。
+  en: The results dashboard does not know the model {model}. If it does under another name, add that to `baseline.models`.
+  zh: 结果网站上没有模型 {model}。如果它在那里另有名称，请写入 `baseline.models`。
 unpublished:
-  en: The baseline's source has no row for it.
-  zh: 基线来源中没有对应的记录。
+  en: The baseline has no result for it.
+  zh: 基线中没有对应的结果。
 published-other:
-  en: The baseline's source measured {image}, not the old image.
-  zh: 基线来源测的是 {image}，而不是旧镜像。
+  en: The baseline was measured on {image}, not the old image.
+  zh: 基线测的是 {image}，而不是旧镜像。
 unnamed:
   en: The baseline's row names no image.
   zh: 基线记录未注明镜像。
 ambiguous:
-  en: More than one baseline row fits.
+  en: The baseline has several results for it, and klaud cannot tell which to use.
   zh: 匹配到多条基线记录，无法确定应采用哪一条。
 no-old-numbers:
   en: The baseline's row has no usable number.
@@ -213,10 +213,10 @@ image-assumed:
   en: The baseline file names no image, and is assumed to be the old image's.
   zh: 基线文件未注明镜像，对比时假定它来自旧镜像。
 no-video:
-  en: klaud does not read video results from the dashboard.
-  zh: klaud 不从看板读取视频测试结果。
+  en: klaud does not read video results from the results dashboard.
+  zh: klaud 不从结果网站读取视频测试结果。
 bad-rows:
-  en: '{file} has rows that name no point ({count}).'
+  en: '{file} has {count} {count:row that names|rows that name} no point.'
   zh: '{file} 中有 {count} 条记录无法对应到测试点。'
 
 worse:
@@ -232,23 +232,23 @@ eval-untested:
   en: '{point}: {task} {change}, with no sample count to judge it by.'
   zh: '{point}：{task} {change}，缺少样本数，无法判断是否显著。'
 errors:
-  en: "⚠️ Failed requests: {count}."
+  en: "⚠️ {count} {count:request|requests} failed."
   zh: ⚠️ 有 {count} 个请求失败。
 and:
   en: '{one} {other}'
   zh: '{one}{other}'
 smoke-same:
   en: Smoke saw the same ({figure}).
-  zh: 冒烟测试中同样出现（{figure}）。
+  zh: smoke 运行中同样出现（{figure}）。
 smoke-differs:
   en: Smoke did not see this ({figure}).
-  zh: 冒烟测试中未出现此问题（{figure}）。
+  zh: smoke 运行中未出现此问题（{figure}）。
 smoke-elsewhere:
   en: Smoke did not run this point, but saw the same at another.
-  zh: 冒烟测试未覆盖该测试点，但在其他测试点上出现了同样的问题。
+  zh: smoke 运行未覆盖该测试点，但在其他测试点上出现了同样的问题。
 smoke-absent:
   en: Smoke did not measure this.
-  zh: 冒烟测试未覆盖此项。
+  zh: smoke 运行未覆盖此项。
 
 assumed:
   en: The baseline's dataset could not be checked, and is assumed to be the same.
@@ -267,8 +267,8 @@ failed-requests:
   en: failed requests
   zh: 失败请求
 by-control:
-  en: klaud will run the old image to get one.
-  zh: klaud 将运行旧镜像来取得基线。
+  en: klaud runs the old image after the full sweep to get a baseline.
+  zh: klaud 会在完整 sweep 之后运行旧镜像来取得基线。
 zero-score:
   en: The eval scored zero, and there is no baseline to compare it with.
   zh: 评测得分为零，且没有可供对比的基线。
@@ -303,8 +303,8 @@ in-smoke:
   en: smoke {figure}
   zh: smoke {figure}
 in-confirm:
-  en: repeat {figure}
-  zh: 复测 {figure}
+  en: confirming run {figure}
+  zh: 确认运行 {figure}
 
 changes:
   en: 'Against the old image: {each}.'
@@ -362,8 +362,8 @@ other-engine:
   en: 'The run did not use the new image: {file} shows {engine} {version}, not {tag}.'
   zh: 本次运行没有使用新镜像：{file} 显示的是 {engine} {version}，而不是 {tag}。
 engine-unproven:
-  en: 'It is unproven that the new image ran, since no server log or result tells it from the old one. {pin}'
-  zh: 服务端日志和结果都无法区分新旧镜像，因此未能证实运行的是新镜像。{pin}
+  en: 'It is unproven that the new image ran: no server log or result shows its engine version. {pin} If you know that it did, set `results.check-version: false`.'
+  zh: '未能证实运行的是新镜像：服务端日志和结果都没有显示它的引擎版本。{pin}如果你确认无误，可设置 `results.check-version: false`。'
 engine-ran:
   en: The server reported {engine} {version}, the new image's version, for {count}/{total} {total:recipe|recipes}.
   zh: '{count}/{total} 个配方的服务端报告的版本为 {engine} {version}，与新镜像一致。'

@@ -80,8 +80,8 @@ async def test_older_rows_match_and_each_miss_is_explained(story):
 
     assert story.record.outcome == "validated"
     for post in (story.pull.body, story.comments[1]):
-        assert "1P4D c48: The baseline's source measured lmsysorg/sglang:v0.5.1" in post
-        assert "2P1D c128: The baseline's source has no row for it." in post
+        assert "1P4D c48: The baseline was measured on lmsysorg/sglang:v0.5.1" in post
+        assert "2P1D c128: The baseline has no result for it." in post
     assert "3/3 points, 1 compared" in story.comments[1]
 
 

@@ -50,7 +50,7 @@ def test_a_bad_result_is_neither_a_delta_nor_a_pass(rows, why):
         (b'[{"conc": 4', "rows.json is not valid JSON."),
         (b"", "rows.json is not valid JSON."),
         (b"[" * 100_000, "rows.json is not valid JSON."),
-        (b'[1, null, {"conc": "many"}]', "rows.json has rows that name no point (3)."),
+        (b'[1, null, {"conc": "many"}]', "rows.json has 3 rows that name no point."),
     ],
     ids=["cut", "empty", "deep", "strange"],
 )
@@ -72,10 +72,10 @@ def test_a_file_saved_on_windows_reads_the_same(encoding):
 @pytest.mark.parametrize(
     ("rows", "why"),
     [
-        ([], "The baseline's source has no row for it."),
-        ([row(image="example/engine:v0")], "measured example/engine:v0, not the old image."),
+        ([], "The baseline has no result for it."),
+        ([row(image="example/engine:v0")], "measured on example/engine:v0, not the old image."),
         ([row(image=None)], "The baseline's row names no image."),
-        ([old(), old(tput_per_gpu=1)], "More than one baseline row fits."),
+        ([old(), old(tput_per_gpu=1)], "cannot tell which to use."),
         ([old(tput_per_gpu=0)], "The baseline has no usable total throughput."),
         ({"base.json": b"{"}, "base.json is not valid JSON."),
     ],
@@ -208,3 +208,12 @@ def manifest(head=HEAD):
 )
 def test_a_manifest_says_what_was_planned_whatever_the_jobs_are(plan, rows, gaps):
     assert said(compared([old()], plan, rows, jobs=[job(EVAL_JOB.format(64))]).gaps) == gaps
+
+
+def test_a_sweep_with_no_eval_job_is_complete_and_says_what_was_not_evaluated():
+    result = compared([old(), score()], [row()], jobs=[job("single-node / p5.250 | wren TP8 c4")])
+
+    assert not result.gaps
+    assert reasons(result.uncompared) == {
+        "c4 gsm8k": "The baseline has evals, and this run has none."
+    }

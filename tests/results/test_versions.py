@@ -160,6 +160,9 @@ async def test_the_check_can_be_turned_off():
     [
         (OLD, NEW, "0.28.0+cu130", "new"),
         (OLD, NEW, "0.11.0", "other"),
+        (OLD, NEW, "0.28.0rc2", "unknown"),
+        (OLD, NEW, "0.0.0", "unknown"),
+        (f"{NEW}rc1", f"{NEW}rc2", "0.28.0rc1", "other"),
         (OLD, NEW, "0.28.1.dev5", "unknown"),
         (f"{NEW}-cu129", f"{NEW}-cu130", "0.28.0", "either"),
         ("team/vllm:v0.27.1", "team/vllm:v0.28.0", "0.27.1", "other"),
