@@ -4,14 +4,15 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
 from typing import Any
 
 MOST_ROWS = 50_000
 # Parsed, each value takes up to thirty times the bytes that it does in a file.
 MOST_CONTAINERS, MOST_VALUES = 1_000_000, 5_000_000
 SUFFIXES = (".json", ".jsonl", ".csv")
+DELIMITERS = ",;\t"
 BLANK = re.compile(r"\s*")
 
 
@@ -20,13 +21,17 @@ class TooMany(Exception):
 
 
 def is_csv(name: str) -> bool:
-    return name.endswith(".csv")
+    return name.lower().endswith(".csv")
 
 
-def is_crowded(contents: list[bytes]) -> bool:
+def is_crowded(files: Mapping[str, bytes]) -> bool:
     """Whether these files would take too much memory once parsed."""
-    containers = sum(content.count(b"{") + content.count(b"[") for content in contents)
-    values = sum(content.count(b",") for content in contents)
+    containers = sum(content.count(mark) for content in files.values() for mark in b"{[")
+    values = sum(
+        content.count(mark)
+        for name, content in files.items()
+        for mark in (DELIMITERS if is_csv(name) else ",").encode()
+    )
     return containers > MOST_CONTAINERS or values > MOST_VALUES
 
 
@@ -56,7 +61,9 @@ def _values(text: str) -> Iterator[Any]:
 def _csv_rows(text: str) -> Iterator[dict[str, str]]:
     """Empty cells are left out, as absent keys are in JSON."""
     lines = (line for line in io.StringIO(text, newline="") if line.strip() and line[0] != "#")
-    reader = csv.reader(lines, skipinitialspace=True)
+    first = next(lines, "")
+    delimiter = max(DELIMITERS, key=first.count)
+    reader = csv.reader(chain([first], lines), delimiter=delimiter, skipinitialspace=True)
     header = [name.strip() for name in next(reader, [])]
     for cells in reader:
         row = {

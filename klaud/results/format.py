@@ -41,7 +41,7 @@ class Format(ABC):
         """A name for the point that no other point of its family has."""
 
     def wants_file(self, name: str) -> bool:
-        return name.endswith(SUFFIXES)
+        return name.lower().endswith(SUFFIXES)
 
     def usual(self, identity: Identity) -> Collection[str]:
         """The metrics whose absence from this point's row is pointed out."""
@@ -82,7 +82,7 @@ class Format(ABC):
 
     def read(self, files: Mapping[str, bytes], upload: Upload, into: Results) -> None:
         """Adds one upload's rows. What cannot be read becomes a problem, never an error."""
-        if is_crowded(list(files.values())):
+        if is_crowded(files):
             largest = max(files, key=lambda name: len(files[name]))
             into.report(say("results.too-many", file=clipped(largest)))
             return
@@ -90,7 +90,7 @@ class Format(ABC):
         documents = {}
         for name, content in files.items():
             # Several tools write a table beside their JSON report, with less in it.
-            if is_csv(name) and name.removesuffix(".csv") in stems:
+            if is_csv(name) and name.rpartition(".")[0] in stems:
                 continue
             try:
                 documents[name] = parse(name, content)

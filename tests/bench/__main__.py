@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.bench import action, commands, growth, passes, story, wheels
+from tests.bench import action, commands, growth, passes, results, story, wheels
 
 BENCHMARKS = {
     "help": commands.start_up,
@@ -16,6 +16,7 @@ BENCHMARKS = {
     "triage": commands.triage,
     "plan": commands.plan,
     "preflight": commands.preflight,
+    "compare": results.compare,
     "passes": passes.quiet_passes,
     "story": story.first_story,
     "families": growth.families,

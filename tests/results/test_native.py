@@ -76,7 +76,8 @@ def test_results_appended_to_one_file_are_each_read(compared, config):
     [
         str.encode,
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
+        lambda text: text.replace(",", "\t").encode("utf-16"),
+        lambda text: text.replace(",", ";").encode(),
         lambda text: f"# nightly\n{text}\n{text.splitlines()[0]}\n".replace(",", ", ").encode(),
     ],
 )
@@ -196,7 +197,7 @@ def test_an_eval_that_the_baseline_has_must_be_repeated(compared):
     ("name", "content"),
     [
         ("gpu.json", {"watts": 700}),
-        ("gpu.csv", "a;b\n1;2\n"),
+        ("gpu.csv", "a,b\n1,2\n"),
         ("cut.json", '{"output'),
         ("e.csv", ""),
     ],

@@ -70,6 +70,7 @@ async def test_a_launcher_that_starts_the_old_image_stops_the_bump_before_its_sw
 
 
 @pytest.mark.parametrize(("stated", "outcome"), [(True, "validated"), (False, "inconclusive")])
+@pytest.mark.slow
 async def test_a_recipe_outside_the_repository_needs_the_server_s_word(stage, stated, outcome):
     story = await stage(files=changed(MASTER, "recipes/heron/1p4d-c48.yaml", "recipes/other.yaml"))
     story.world.cluster.states_version = lambda trial: stated
@@ -78,6 +79,7 @@ async def test_a_recipe_outside_the_repository_needs_the_server_s_word(stage, st
     assert ("It is unproven that the new image ran" in thread(story)) is not stated
 
 
+@pytest.mark.slow
 async def test_a_point_listed_twice_validates_after_a_rerun(stage):
     story = await wren(
         stage, "- { tp: 8, conc-list: [4, 8] }\n      - { tp: 8, conc-list: [8, 16] }"
@@ -101,6 +103,7 @@ async def test_one_slow_point_that_smoke_did_not_see_is_an_outlier(story):
     assert "is an outlier" in thread(story)
 
 
+@pytest.mark.slow
 async def test_a_regressed_draft_makes_way_for_a_newer_image(stage):
     story = await stage(speed=0.8)
     assert (await story.until_ended()).outcome == "regressed"
@@ -118,6 +121,7 @@ async def test_a_regressed_draft_makes_way_for_a_newer_image(stage):
         ({}, "regressed", "so a change in the cluster is not ruled out"),
     ],
 )
+@pytest.mark.slow
 async def test_an_old_baseline_on_a_slower_cluster_is_rerun_or_said_to_be_old(
     stage, config, outcome, words
 ):
@@ -130,6 +134,7 @@ async def test_an_old_baseline_on_a_slower_cluster_is_rerun_or_said_to_be_old(
     assert ("days old" in thread(story)) is (outcome == "regressed")
 
 
+@pytest.mark.slow
 async def test_ten_points_that_are_each_just_within_their_limit_regress_together(stage):
     story = await wren(stage, f"- {{ tp: 8, conc-list: {list(range(16, 26))} }}")
     story.world.cluster.measured = lambda trial, _: story.world.baseline(
@@ -168,6 +173,7 @@ async def test_a_control_gives_a_baseline_to_a_repository_that_publishes_none(
     assert "N/A" not in story.comments[-2 if outcome == "regressed" else -1]
 
 
+@pytest.mark.slow
 async def test_most_requests_failing_is_a_regression_with_no_baseline_at_all(stage):
     story = await unmapped(stage)
     story.world.cluster.reported = lambda _, row: (
@@ -181,6 +187,7 @@ async def test_most_requests_failing_is_a_regression_with_no_baseline_at_all(sta
 @pytest.mark.parametrize(
     "baseline", [{"source": "control"}, {"source": "file", "file": "old.json"}]
 )
+@pytest.mark.slow
 async def test_an_lm_eval_score_that_falls_is_a_regression(stage, baseline):
     def reported(trial, row):
         score = native.lm_eval(gsm8k=0.9 if OLD_IMAGE in trial.family.image else 0.72)
@@ -194,6 +201,7 @@ async def test_an_lm_eval_score_that_falls_is_a_regression(stage, baseline):
     assert "gsm8k -18.0 pp" in thread(story)
 
 
+@pytest.mark.slow
 async def test_a_control_that_the_budget_forbids_is_said_to_be_missing(stage):
     story = await unmapped(stage, baseline={"source": "control"}, experiments={"node-hours": 0})
 
@@ -204,6 +212,7 @@ async def test_a_control_that_the_budget_forbids_is_said_to_be_missing(stage):
 
 
 @pytest.mark.parametrize(("pinned_then", "compared"), [("v0.5.17", 2), ("v0.5.16", 0)])
+@pytest.mark.slow
 async def test_a_past_sweep_that_names_no_image_is_a_baseline_if_its_commit_pins_the_old_one(
     stage, pinned_then, compared
 ):
