@@ -17,7 +17,7 @@ from klaud.results.fields import clipped
 from klaud.results.format import Format
 from klaud.results.generic import Generic
 from klaud.results.inferencex import InferenceX
-from klaud.results.measurements import Results, Upload
+from klaud.results.measurements import Reading, Results, Upload
 from klaud.results.native.format import Native
 
 LARGEST = 64 << 20
@@ -67,8 +67,21 @@ async def collect_each(
     for form, results in zip(forms, each, strict=True):
         if not any(wanted(artifact.name) for artifact in artifacts):
             results.unmatched = [clipped(artifact.name) for artifact in artifacts]
+        _drop_others(results, form, forms)
         form.settle(results)
     return each
+
+
+def _drop_others(results: Results, form: Format, forms: Sequence[Format]) -> None:
+    """Drops the rows of files that are named after another family of the group."""
+
+    def is_own(row: Reading) -> bool:
+        own = len(form.name_in(row.upload.file))
+        return all(len(other.name_in(row.upload.file)) <= own for other in forms)
+
+    results.has_others |= not all(map(is_own, results.measurements))
+    results.measurements = list(filter(is_own, results.measurements))
+    results.scores = list(filter(is_own, results.scores))
 
 
 def read_paths(paths: Iterable[Path], form: Format) -> Results:

@@ -129,6 +129,10 @@ class Format(ABC):
             else:
                 into.report(say("results.bad-rows", file=clipped(name), count=count))
 
+    def name_in(self, file: str) -> str:
+        """The family's name, if its rows are known by their files' paths and this one has it."""
+        return ""
+
     def settle(self, results: Results) -> None:  # noqa: B027
         """Decides what needs every row of a run, once they are all read."""
 

@@ -111,6 +111,7 @@ def merged(members: Mapping[str, Comparison]) -> Comparison:
         engine=max(checks, key=lambda one: one.verdict != "accepted", default=None),
         footnotes=tuple({str(one): one for own in every for one in own.footnotes}.values()),
         dataset_assumed=any(own.dataset_assumed for own in every),
+        image_assumed=any(own.image_assumed for own in every),
         members=dict(members),
     )
 

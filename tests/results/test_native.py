@@ -10,7 +10,7 @@ from klaud.config.load import parse_settings
 from klaud.errors import InputError
 from klaud.recipes.family import Family, Point
 from klaud.report.posts import verdict
-from klaud.results.collect import collect, format_for
+from klaud.results.collect import collect, collect_each, format_for
 from klaud.results.offline import compare_files
 from tests.results import native
 from tests.results.native import aiperf, appended, guidellm, lm_eval, sglang, vllm
@@ -244,6 +244,19 @@ async def test_of_a_run_of_several_families_the_artifacts_that_name_this_one_cou
         (100, "2026-08-22")
     ]
     assert results.has_others
+
+
+async def test_a_family_of_a_group_whose_upload_is_lost_does_not_take_another_s():
+    github, points = (
+        Uploads({"bench-wren-large": {"a.json": vllm()}}),
+        family_at({"conc": "8"}).points,
+    )
+    names = ("heron", "wren", "wren-large")
+    forms = [format_for(parse_settings(UNMAPPED), name, points) for name in names]
+
+    found = await collect_each(github, github.run, forms)
+
+    assert [len(results.measurements) for results in found] == [0, 0, 1]
 
 
 def test_sglang_s_result_states_the_version_of_its_server():

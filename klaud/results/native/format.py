@@ -67,17 +67,18 @@ class Native(Generic):
                 flat = list(tools.flat_rows(row))
             yield from ((name, one) for one in flat)
 
+    def name_in(self, file: str) -> str:
+        words = "[-_. /]".join(re.findall(r"[a-z\d]+", (self._family or "").lower()))
+        found = re.search(rf"(?<![a-z\d]){words}(?![a-z\d])", file, re.IGNORECASE)
+        return found[0] if found else ""
+
     def settle(self, results: Results) -> None:
         """A tool's row names no family, so files that name this one are preferred."""
-        words = "[-_. /]".join(re.findall(r"[a-z\d]+", (self._family or "").lower()))
-        named = re.compile(rf"(?<![a-z\d]){words}(?![a-z\d])", re.IGNORECASE)
-        own = [row for row in results.measurements if named.search(row.upload.file)]
-        if words and own:
+        if own := [row for row in results.measurements if self.name_in(row.upload.file)]:
             results.has_others |= len(own) < len(results.measurements)
             results.measurements = own
-        results.scores = [
-            row for row in results.scores if words and named.search(row.upload.file)
-        ] or results.scores
+        scores = [row for row in results.scores if self.name_in(row.upload.file)]
+        results.scores = scores or results.scores
         super().settle(results)
 
     def _identity(self, row: dict[str, Any], upload: Upload) -> Identity:
