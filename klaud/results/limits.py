@@ -114,11 +114,23 @@ class Series:
         return max(relative, value / (limits.ceiling or math.inf))
 
     @property
+    def is_erratic(self) -> bool:
+        """Whether this is a latency that is judged against its baseline.
+
+        One run in twenty has a TTFT past the limit by chance, so two such runs prove little. A
+        latency regresses only if all three measurements are slower and their median is past it.
+        """
+        is_latency = self.metric.better == "lower" and self.metric is not FAILED_REQUESTS
+        return is_latency and not self.is_over_ceiling(self.value)
+
+    @property
     def is_confirmed(self) -> bool:
         """Whether the median is past the limit, and no further measurement could change that."""
-        if len(self.row.samples) >= MOST_MEASUREMENTS:
-            return self.is_past(self.value)
-        return sum(map(self.is_past, self.values)) > 1
+        is_complete = len(self.row.samples) >= MOST_MEASUREMENTS
+        if self.is_erratic:
+            best = self.loss(min(self.values))
+            return is_complete and self.is_past(self.value) and best >= (self.limits.note or 0)
+        return self.is_past(self.value) if is_complete else sum(map(self.is_past, self.values)) > 1
 
     @property
     def is_suspect(self) -> bool:

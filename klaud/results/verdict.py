@@ -8,7 +8,14 @@ from statistics import median, median_low
 from klaud.config.results import Regression
 from klaud.messages import Message, say
 from klaud.results.comparison import Comparison, EvalRow, Level, Row
-from klaud.results.limits import FAILED_REQUESTS, Series, limits_for, series_of, signed
+from klaud.results.limits import (
+    FAILED_REQUESTS,
+    MOST_MEASUREMENTS,
+    Series,
+    limits_for,
+    series_of,
+    signed,
+)
 from klaud.results.measurements import Metric
 from klaud.results.sentences import amount, each_measurement, joined, percent
 
@@ -53,9 +60,13 @@ class Overall:
 
     @property
     def suspects(self) -> list[Row]:
-        """The slow points that were measured only once, if there are too few to go by."""
+        """The slow points that another measurement could clear, if there are too few to go by."""
         few = self.is_past and len(self.series) < MANY_POINTS
-        return [one.row for one in self.slow if few and not one.row.repeats]
+        return [one.row for one in self.slow if few and self._is_open(one)]
+
+    def _is_open(self, series: Series) -> bool:
+        agreeing = sum(series.loss(value) >= self.limit for value in series.values)
+        return len(series.row.samples) < MOST_MEASUREMENTS and (agreeing < 2 or series.is_erratic)
 
 
 def overall(comparison: Comparison, regression: Regression) -> Iterator[Overall]:

@@ -13,10 +13,10 @@ def keep_published_run(world: World) -> None:
     """Only its AgentX artifacts, which name the dataset that the dashboard leaves out."""
     if world.settings.baseline.source != "dashboard":
         return
-    origin = next(iter(world.published(evals=True)), None)
+    origin = next(iter(world.published(evals=False)), None)
     if not origin:
         return
-    number = int(origin["run_url"].rpartition("/")[2])
+    number = int(origin["run_url"].split("/")[-3])
     at = datetime.fromisoformat(origin["date"]).replace(tzinfo=UTC)
     workflow, head = world.settings.sweep.workflow, world.pulls.main
     run = Run(number, workflow, "Sweep", "push", MAIN, head, at, at, conclusion="success")

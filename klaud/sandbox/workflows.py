@@ -233,7 +233,7 @@ class Workflows:
     ) -> list[inferencex.Planned]:
         """The earlier layout's smoke run picks evals among its own rows, and none for AgentX."""
         family = trials[0].family
-        entry = at(load(self._git.read(commit, family.file).decode(), family.file), family.entry)
+        entry = self._entry(commit, family)
         by_point = {(t.point.key, t.point.recipe): t for t in trials}
         rows = matrix.benchmark_rows(entry, family, {trial.point.key for trial in trials})
         plan = [
@@ -246,6 +246,15 @@ class Workflows:
             like = next((t for t in trials if t.point.recipe == row.highest.recipe), trials[0])
             plan.append(inferencex.Planned(row, [replace(like, point=row.highest, is_eval=True)]))
         return plan
+
+    def evaluated(self, commit: str, family: Family) -> list[Point]:
+        """The points at which InferenceX's full sweep runs an eval."""
+        keys = {point.key for point in family.points}
+        rows = matrix.benchmark_rows(self._entry(commit, family), family, keys) if keys else []
+        return [row.highest for row in matrix.eval_rows(rows, agentic=True)]
+
+    def _entry(self, commit: str, family: Family) -> Any:
+        return at(load(self._git.read(commit, family.file).decode(), family.file), family.entry)
 
     def _document(self, commit: str, workflow: str) -> Any:
         found = self._git.lookup(commit, workflow_path(workflow))

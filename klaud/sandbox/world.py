@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Container, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -122,11 +123,19 @@ class World:
         """The dashboard's rows, for all models unless some are given."""
         run = f"{self.url}/{REPOSITORY}/actions/runs/4000"
         origin = {"date": "2026-08-12", "run_url": run if evals else f"{run}/attempts/1"}
-        points = [(family, point) for family in self.families.values() for point in family.points]
-        points = [(f, p) for f, p in points if not models or p.identity["model"] in models]
         if evals:
-            return [origin | numbers.dashboard_eval_row(point) for _, point in points]
-        return [origin | numbers.dashboard_row(p, f.image, self.baseline(f, p)) for f, p in points]
+            return [origin | numbers.dashboard_eval_row(point) for point in self._evaluated]
+        return [
+            origin | numbers.dashboard_row(point, family.image, self.baseline(family, point))
+            for family in self.families.values()
+            for point in family.points
+            if not models or point.identity["model"] in models
+        ]
+
+    @cached_property
+    def _evaluated(self) -> list[Point]:
+        families = self.families.values()
+        return [p for one in families for p in self.workflows.evaluated(self.first_commit, one)]
 
     def environment(self, token: str = "sandbox-bot") -> dict[str, str]:
         return {

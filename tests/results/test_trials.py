@@ -278,3 +278,36 @@ def test_controls_that_measure_nothing_are_not_asked_for_again_and_again():
         result, asked = trials.with_control(result, Comparison(), config), asked + 1
 
     assert asked == trials.MOST_EMPTY
+
+
+def waits(ttft, *, full=False):
+    """A run whose points have these multiples of the baseline's TTFT."""
+    points = [point(conc) for conc in ttft]
+    baseline = freeze(points, OLD, read(FORM, [old(conc) for conc in ttft]), FORM)
+    usual = row(1)["mean_ttft"]
+    after = read(FORM, [row(conc, mean_ttft=usual * times) for conc, times in ttft.items()])
+    return compare(Expected(points, points, NEW, full=full), after, baseline, FORM, SETTINGS)
+
+
+@pytest.mark.parametrize(
+    ("repeats", "confirmed", "suspects"),
+    [
+        ([1.5], False, [1]),
+        ([1.5, 1.4], True, []),
+        ([1.5, 1.15], True, []),
+        ([1.5, 1.04], False, []),
+    ],
+)
+def test_a_latency_regresses_only_if_three_measurements_are_slower(repeats, confirmed, suspects):
+    result = waits({1: 1.5, 2: 1, 3: 1}, full=True)
+    for times in repeats:
+        result = trials.with_repeat(result, waits({1: times}), SETTINGS)
+
+    assert (result.confirmed, at(trials.suspects(result, FAMILY))) == (confirmed, suspects)
+
+
+def test_the_mean_of_one_spike_and_one_usual_run_does_not_make_a_small_sweep_slower():
+    result = repeated(repeated(sweep(-18, -16, 0), 1, 0), 2, 0)
+
+    assert (result.confirmed, at(trials.suspects(result, FAMILY))) == (False, [1, 2])
+    assert not repeated(repeated(result, 1, 0), 2, 0).regressions

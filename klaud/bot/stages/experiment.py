@@ -34,8 +34,12 @@ def conclude(bump: Bump, seen: Snapshot, run: Run) -> Action:
         return benchmark.await_results(bump, seen, run) or _passed(bump, seen, run)
     # Meeting the very failure that is in doubt is this run's answer, whatever its log blames.
     sought = {failure.signature for failure in bump.attempt.triage.failures}
+    # Any other failure may be a flake until it comes again.
+    repeated = {failure.signature for rerun in trial.reruns for failure in rerun.failures}
     unrelated = all(
-        f.verdict == "infra" and f.retry and f.signature not in sought for f in failures
+        f.signature not in sought
+        and (f.retry if f.verdict == "infra" else f.signature not in repeated)
+        for f in failures
     )
     spent = trial.retries >= seen.settings.budgets.retries or over_budget(bump, seen.settings)
     if unrelated and not spent:
