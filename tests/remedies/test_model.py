@@ -257,5 +257,5 @@ async def test_a_call_counts_even_if_the_job_is_killed_in_it(stage, oracle):
 
     await story.until_ended(every=70)
 
-    assert (story.score, len(oracle.requests)) == (("inconclusive", 0, 0), 1)
+    assert (story.score, len(oracle.requests)) == (("incompatible", 0, 0), 1)
     assert "page-size" not in story.world.read(RECIPE, story.record.branch)
