@@ -75,6 +75,17 @@ async def test_a_repository_described_in_config_is_replayed_too(stage):
     assert "doctor.baseline-matches" in [one.message.key for one in found]
 
 
+@pytest.mark.parametrize("scenario", ["checks", "build"])
+async def test_a_repository_with_only_checks_or_with_a_build_passes_doctor(stage, scenario):
+    story = await stage(scenario)
+    await story.until_ended()
+
+    found = await doctor(story.world)
+
+    assert [fault for fault in faults(found) if fault.startswith("fail")] == []
+    assert faults(replayed(found)) == []
+
+
 async def test_a_run_that_is_absent_or_still_going_is_not_replayed(story):
     world, run = story.world, await story.until_running("smoke")
 

@@ -1,5 +1,6 @@
 """Routes for the App and its tokens, the rate limit, and the lists of labels and workflows."""
 
+import fnmatch
 from typing import Any
 
 import jwt
@@ -103,7 +104,7 @@ async def get_workflow(request: web.Request) -> web.Response:
 
 def _workflows(world: World) -> list[dict[str, Any]]:
     """Those on the default branch, and any other that has run."""
-    paths = [path for path in world.git.listing(world.pulls.main) if path.startswith(WORKFLOWS)]
+    paths = fnmatch.filter(world.git.listing(world.pulls.main), f"{WORKFLOWS}*.y*ml")
     titles = {run.workflow: run.workflow for run in world.runs.all.values()} | {
         path.removeprefix(WORKFLOWS): at(load(world.read(path), path), ["name"]) or path
         for path in paths
