@@ -167,7 +167,7 @@ class PastSweep:
         unmeasured = [
             one.job
             for one in passed
-            if one.kind != JobKind.EVAL and one.points
+            if one.kind != JobKind.EVAL and any(point.identity for point in one.points)
             if not any(self.form.key(point.identity) in self._result_keys for point in one.points)
         ]
         if unmeasured:
@@ -176,19 +176,28 @@ class PastSweep:
         if evals and not results.scores:
             yield fail("results", say("doctor.no-scores", names=_names(evals)))
 
-    def check_family(self, family: Family, baseline: Baseline | None) -> Iterator[Finding]:
-        """Judges the family's results as the bot would. A sweep need not cover all its points."""
-        measured = [p for p in family.points if self.form.key(p.identity) in self._result_keys]
+    def check_family(
+        self, family: Family, form: Format, results: Results, baseline: Baseline | None
+    ) -> Iterator[Finding]:
+        """Judges a family's results, read in its own format, as the bot would.
+
+        A sweep need not cover all of the family's points.
+        """
+        results = self._without_others(family, results)
+        keys = {form.key(row.identity) for row in results.measurements}
+        measured = [point for point in family.points if form.key(point.identity) in keys]
         built = self.settings.build is not None
         image, head = (family.image, self.run.head) if self.at_commit else (None, None)
         comparison = compare(
             Expected(family.points, measured, None if built else image, head, full=False),
-            self._results_of(family),
+            results,
             baseline or Baseline(image=family.image),
-            self.form,
+            form,
             self.settings,
         )
         name, points = family.name, len(comparison.rows)
+        if not measured and self._keys(family):
+            return
         if comparison.gaps:
             why = comparison.gaps[0]
             yield fail("results", say("doctor.refused-results", family=name, why=why))
@@ -238,7 +247,7 @@ class PastSweep:
 
     def _misread_jobs(self) -> list[Job]:
         """The jobs whose names seem to give a concurrency, and that fit no point."""
-        without = [one for one in self.gpu_jobs if one.family and one.family.points]
+        without = [one for one in self.gpu_jobs if one.family and self._keys(one.family)]
         without = [one for one in without if not one.points]
         per_family = Counter(one.family.name for one in without if one.family)
 
@@ -261,7 +270,7 @@ class PastSweep:
 
     def _strays(self) -> list[str]:
         """The labels of measured points that no family has."""
-        if any(not family.points for family in self.measured):
+        if not all(map(self._keys, self.measured)):
             return []
         known = {key for family in self.families for key in self._keys(family)}
         rows = (
@@ -269,18 +278,19 @@ class PastSweep:
         )
         return list(dict.fromkeys(self.form.label(row.identity) for row in rows))
 
-    def _results_of(self, family: Family) -> Results:
+    def _without_others(self, family: Family, results: Results) -> Results:
         """Leaves out the rows that name another measured family's image."""
         others = [one.image for one in self.measured if not same_image(one.image, family.image)]
         rows = [
             row
-            for row in self.results.measurements
+            for row in results.measurements
             if not any(same_image(row.image or "", image) for image in others)
         ]
-        return replace(self.results, measurements=rows, scores=[])
+        return replace(results, measurements=rows, scores=[])
 
     def _keys(self, family: Family) -> set[str]:
-        return {self.form.key(point.identity) for point in family.points}
+        """Its points' keys. With none, it takes whatever points its results have."""
+        return {self.form.key(point.identity) for point in family.points if point.identity}
 
     @cached_property
     def _other_jobs(self) -> list[Job]:

@@ -15,7 +15,7 @@ from klaud.messages import say
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
 from klaud.results.baseline import find_baseline
-from klaud.results.collect import collect, format_for
+from klaud.results.collect import collect, collect_each, format_for
 from klaud.results.measurements import Baseline
 
 RUNS_LISTED = 100
@@ -92,11 +92,15 @@ async def _replay(
     ]
     found += [*sweep.list_jobs()] if each_job else []
     found += [*sweep.check_jobs(), *sweep.check_results()]
+    forms = [format_for(settings, one.name, one.points) for one in sweep.measured]
+    # InferenceX's rows are read the same way for every family, which saves a second download.
+    same = settings.results.format == "inferencex" or not forms
+    own = [results] * len(forms) if same else await collect_each(github, run, forms)
     for number, family in enumerate(sweep.measured):
         baseline = None
         if number < BASELINES_FETCHED and settings.baseline.source not in ("none", "control"):
             baseline = await _baseline(services, current.get(family.name, family), files, found)
-        found += sweep.check_family(family, baseline)
+        found += sweep.check_family(family, forms[number], own[number], baseline)
     return found
 
 

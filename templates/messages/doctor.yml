@@ -556,8 +556,8 @@ refused-results:
   en: '{family}: klaud would not accept these results. {why}'
   zh: '{family}：klaud 不会接受这些结果。{why}'
 refused-results-fix:
-  en: Check `results.image`, `results.commit`, `results.point` and `results.metrics` against one of the result files.
-  zh: 请对照一个结果文件，检查 `results.image`、`results.commit`、`results.point` 和 `results.metrics`。
+  en: Check `results.image`, `results.family`, `results.commit`, `results.point` and `results.metrics` against one of the result files.
+  zh: 请对照一个结果文件，检查 `results.image`、`results.family`、`results.commit`、`results.point` 和 `results.metrics`。
 baseline-matches:
   en: '{family}: the baseline ({image}, {date}) has numbers for {matched} of {points} {points:point|points}.'
   zh: '{family}：基线（{image}，{date}）覆盖 {points} 个测试点中的 {matched} 个。'

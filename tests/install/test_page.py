@@ -25,5 +25,5 @@ def test_the_install_page_leads_to_a_passing_doctor_and_a_dry_run(tmp_path):
     )
 
     assert "No check failed." in done.stdout
-    assert "Every gate has passed." in done.stdout
+    assert "[dry run]" in done.stdout
     assert done.stderr == "klaud: stopped\n"

@@ -146,7 +146,9 @@ def sweep_of(jobs=JOBS, rows=ROWS, families=(CHAT,), **config):
 
 def findings_of(sweep):
     found = [*sweep.list_jobs(), *sweep.check_jobs(), *sweep.check_results()]
-    return found + [one for family in sweep.measured for one in sweep.check_family(family, None)]
+    for family in sweep.measured:
+        found += sweep.check_family(family, sweep.form, sweep.results, None)
+    return found
 
 
 @pytest.mark.parametrize(
@@ -216,6 +218,21 @@ def test_of_families_with_the_same_points_the_jobs_tell_which_ran():
     assert [family.name for family in sweep.measured] == ["code"]
 
 
+def test_a_sweep_of_two_families_with_the_same_points_is_judged_for_each():
+    names = ["chat", "code"]
+    rows = [row | {"suite": name} for name in names for row in ROWS]
+    jobs = [job(f"bench {name} c{n}") for name in names for n in (4, 8)]
+    sweep = sweep_of(jobs, rows, [CHAT.but(name=n) for n in names], results={"family": "suite"})
+
+    assert faults([*sweep.check_jobs(), *sweep.check_results()]) == []
+    assert [family.name for family in sweep.measured] == names
+    for family in sweep.measured:
+        form, own = format_for(sweep.settings, family.name, POINTS), Results()
+        form.add({"rows.json": rows}, Upload(), own)
+        [found] = sweep.check_family(family, form, own, None)
+        assert (found.status, found.message.args["points"]) == ("ok", 2)
+
+
 @pytest.mark.parametrize(
     ("published", "expected"),
     [
@@ -228,7 +245,7 @@ def test_a_baseline_whose_numbers_fit_no_point_fails(published, expected):
     sweep = sweep_of()
     baseline = freeze(POINTS, IMAGE, sweep_of(rows=published).results, sweep.form)
 
-    assert faults(sweep.check_family(CHAT, baseline)) == expected
+    assert faults(sweep.check_family(CHAT, sweep.form, sweep.results, baseline)) == expected
 
 
 def test_expired_artifacts_are_no_fault_of_the_config():
