@@ -1,6 +1,6 @@
 """Everything that the sandbox simulates, in one place."""
 
-from collections.abc import Awaitable, Callable, Container, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -119,8 +119,8 @@ class World:
     def read(self, path: str, ref: str = MAIN) -> str:
         return self.git.read(self.git.resolve(ref) or "", path).decode()
 
-    def published(self, *, evals: bool, models: Container[str] = ()) -> list[dict[str, Any]]:
-        """The dashboard's rows, for all models unless some are given."""
+    def published(self, *, evals: bool) -> list[dict[str, Any]]:
+        """The dashboard's rows."""
         run = f"{self.url}/{REPOSITORY}/actions/runs/4000"
         origin = {"date": "2026-08-12", "run_url": run if evals else f"{run}/attempts/1"}
         if evals:
@@ -129,7 +129,6 @@ class World:
             origin | numbers.dashboard_row(point, family.image, self.baseline(family, point))
             for family in self.families.values()
             for point in family.points
-            if not models or point.identity["model"] in models
         ]
 
     @cached_property

@@ -61,6 +61,8 @@ async def scenarios(stage):
     for name in SCENARIOS:
         story = await stage(name)
         await story.until_ended(every=60)
+    story = await stage("incompatible")
+    await story.until_ended(every=60)
     await story.tick(31 * DAY)
 
 
@@ -176,6 +178,19 @@ async def refusals(stage):
             await actions.dispatch("e2e-tests.yml", "no-such-branch", {})
 
 
+async def other_endpoints(stage):
+    world = (await stage()).world
+    pull = contribute(world)
+    run = run_checks(world, pull, checks({"rust": None}))
+    world.statuses[pull.head] = {"licence": "success"}
+    async with fresh_job(world) as services:
+        github = services.github
+        assert await github.actions.check_runs(pull.head)
+        assert await github.actions.statuses(pull.head)
+        await github.actions.rerun_job(run.jobs[0].id)
+        await github.pulls.request_reviewers(pull.number, ["maintainer"])
+
+
 async def githubs_command_line(stage):
     world = (await stage()).world
     run = run_checks(world, contribute(world), checks(SEVEN_RED))
@@ -198,6 +213,7 @@ STORIES = [
     capacity,
     an_awkward_server,
     refusals,
+    other_endpoints,
     githubs_command_line,
 ]
 

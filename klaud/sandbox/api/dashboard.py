@@ -16,5 +16,5 @@ async def list_published(request: web.Request) -> web.Response:
     names, wanted = world.settings.baseline.models, request.query.get("model")
     if wanted not in names.values():
         return web.json_response({"error": "Unknown model"}, status=400)
-    models = {prefix for prefix, name in names.items() if name == wanted}
-    return web.json_response(world.published(evals=False, models=models))
+    rows = [row for row in world.published(evals=False) if names.get(row["model"]) == wanted]
+    return web.json_response(rows)

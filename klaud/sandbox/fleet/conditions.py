@@ -36,7 +36,10 @@ class Conditions:
         world.cluster.run_minutes = self.minutes
         world.cluster.queue_minutes = self._queue_minutes
         world.cluster.measured = self._measured
-        world.baseline = self._baseline
+        olds = {
+            p.key: self._baseline(one, p) for one in world.families.values() for p in one.points
+        }
+        world.baseline = lambda family, point: olds[point.key]
         for line in LINES:
             world.clock.after(line.day * DAY, partial(self._release, line))
         for gpu in GPUS_PER_NODE:
