@@ -1,4 +1,4 @@
-"""The design's seven invariants, judged from what GitHub and the cluster saw."""
+"""The design's eight invariants, judged from what GitHub and the cluster saw."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from klaud.bot.state.store import BRANCH
 from klaud.recipes.changelog import changelog_path
-from klaud.records.stages import AWAITS_MAINTAINER, FAULT_OF_BUMP
+from klaud.records.stages import AWAITS_MAINTAINER
 from klaud.sandbox.world import BOT
 from tests.proof.traces import repeated_comments
 
@@ -28,7 +28,8 @@ def nothing_is_repeated(story):
 def no_count_is_lost(story):
     """An open intent may stand for one rerun that is not counted yet."""
     records = story.records
-    counted = sum(len(attempt.reruns) for record in records for attempt in record.attempts)
+    runs = [run for record in records for run in (*record.attempts, *record.experiments)]
+    counted = sum(len(run.reruns) for run in runs)
     pending = sum(bool(record.intent and record.intent.effect == "rerun") for record in records)
     made = sum(run.attempt - 1 for run in story.world.runs.all.values())
     assert counted <= made <= counted + pending
@@ -67,7 +68,22 @@ def validated_means_measured(story):
 
 def only_a_broken_image_is_blamed(story, *, broken):
     for record in story.records:
-        assert broken or record.outcome not in (*FAULT_OF_BUMP, "regressed"), record.ending.cause
+        blamed = record.ending and (record.ending.blamed or record.outcome == "regressed")
+        assert broken or not blamed, record.ending.cause
+
+
+def blame_and_repairs_rest_on_repeats(story):
+    """Of the attempt before each repair, and of one that is blamed, two jobs really failed."""
+    for record in story.records:
+        pairs = zip(record.attempts, record.attempts[1:], strict=False)
+        judged = [before for before, after in pairs if after.repair]
+        if record.ending and record.ending.blamed and record.ending.failures:
+            judged.append(record.attempt)
+            assert record.ending.evidence
+        for attempt in judged:
+            jobs = story.world.runs.all[attempt.run.id].gpu_jobs
+            failed = [job for job in jobs if job.conclusion == "failure"]
+            assert len(failed) > 1 or attempt.explained or attempt.repair, attempt.evidence
 
 
 def edits_stay_within_the_gate(story):

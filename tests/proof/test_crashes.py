@@ -12,6 +12,7 @@ from tests.proof.traces import Trace, repeated_comments
 from tests.story import staged
 
 SMALL = ["flake", "repair", "incompatible", "outage"]
+OTHER_RUNS = ["noisy", "drift", "regression", "build", "checks"]
 _undisturbed = {}
 
 
@@ -49,6 +50,27 @@ async def test_at_every_write(scenario, disturbance, record_property):
     await disturb(scenario, disturbance, range(len(writes)))
 
 
+def around_the_last_of_each_kind(writes):
+    """Each kind of write that starts a run or moves a branch, with the saves on either side.
+
+    The last of a kind belongs to the confirming, control or probe run, where there is one.
+    """
+    ends = ("dispatches", "rerun-failed-jobs", "refs", "graphql")
+    last = {end: n for n, call in enumerate(writes) for end in ends if call.path.endswith(end)}
+    return sorted({n + step for n in last.values() for step in (-1, 0, 1)} & {*range(len(writes))})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("disturbance", DISTURBANCES)
+@pytest.mark.parametrize("scenario", OTHER_RUNS)
+async def test_around_the_writes_of_the_other_runs(scenario, disturbance, record_property):
+    _, writes = await undisturbed(scenario)
+    numbers = around_the_last_of_each_kind(writes)
+    record_property("writes", len(numbers))
+
+    await disturb(scenario, disturbance, numbers)
+
+
 async def test_killed_after_each_kind_of_write_that_is_unsafe_to_repeat():
     _, writes = await undisturbed("flake")
     kinds = {call.path.rpartition("/")[2]: n for n, call in enumerate(writes) if is_unsafe(call)}
@@ -60,7 +82,8 @@ async def test_killed_after_each_kind_of_write_that_is_unsafe_to_repeat():
 @pytest.mark.parametrize(
     ("scenario", "seed"),
     [("repair", 0)]
-    + [pytest.param(name, seed, marks=pytest.mark.slow) for name in SMALL for seed in range(1, 6)],
+    + [pytest.param(name, seed, marks=pytest.mark.slow) for name in SMALL for seed in range(1, 6)]
+    + [pytest.param(name, 1, marks=pytest.mark.slow) for name in OTHER_RUNS],
 )
 async def test_two_passes_race_all_the_way(scenario, seed):
     expected, _ = await undisturbed(scenario)

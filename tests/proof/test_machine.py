@@ -19,6 +19,7 @@ from hypothesis.stateful import (
 
 from klaud.errors import KlaudError, ServiceError
 from klaud.sandbox import faults
+from klaud.sandbox.engine import Fault
 from klaud.sandbox.job import killed_at
 from klaud.sandbox.scenarios import NEW_IMAGE, grow_changelog
 from klaud.sandbox.world import BOT, Mishap
@@ -26,11 +27,19 @@ from tests.proof import invariants
 from tests.proof.interruptions import AtWrite
 from tests.story import staged
 
-IMAGES = {"sound": {}, "repairable": {"most_memory": 0.87}, "broken": {"crashes": True}}
+IMAGES = {
+    "sound": {},
+    "repairable": {"most_memory": 0.87},
+    "broken": {"crashes": True},
+    "slow": {"speed": 0.8},
+}
+BETWEEN = "lmsysorg/sglang:v0.5.18-cu130"
 REPOSITORIES = {
     "skips drafts": {},
     "sweeps drafts": {"sample": "later"},
     "has no skip marker": {"config": {"sweep": {"skip-marker": None}}},
+    "runs controls": {"config": {"experiments": {"control": True}}},
+    "bisects": {"config": {"experiments": {"control": True, "bisect": True}}},
 }
 GAPS = st.sampled_from([0, 1, 6, 20, 45, 45, 90, 400])
 """Minutes until the next pass: none is a repeated event, and a long one a lost event."""
@@ -41,6 +50,12 @@ FAULTS = [
     faults.RUNNER_LOST,
     replace(faults.DNS, text=f"{faults.DNS.text} {invariants.HOSTILE}"),
 ]
+IMITATIONS = [
+    faults.UNEXPLAINED,
+    Fault("RuntimeError: CUDA error: an illegal memory access was encountered"),
+    Fault("torch.OutOfMemoryError: CUDA out of memory."),
+]
+"""Passing faults that read like the image's."""
 
 
 class Maintainer:
@@ -86,6 +101,7 @@ class Maintainer:
         grow_changelog(self.world, 1)
 
 
+COMMANDS = ["stop", "resume", "retry", "rebase", "control", "bisect"]
 ENDS_IT = ["close", "merge", "push", "hand_off", "delete_branch"]
 MEDDLES = ["toggle_sweep_label", "add_other_label", "delete_comment", "land_other_work"]
 
@@ -101,11 +117,14 @@ class Bump(RuleBasedStateMachine):
         repository=st.sampled_from(list(REPOSITORIES)),
     )
     def begin(self, image, head_start, repository):
-        self.broken = image == "broken"
+        self.broken = image in ("broken", "slow")
+        self.imitated = False
         stage = staged(**REPOSITORIES[repository], **IMAGES[image])
         self.story = self.runner.run(self.stack.enter_async_context(stage))
         self.world, self.maintainer = self.story.world, Maintainer(self.story.world)
         self.build = self.world.catalogue.find(NEW_IMAGE)
+        if repository == "bisects":
+            self.world.release(BETWEEN, **IMAGES[image])
         pulls = self.world.pulls
         pulls.move_branch("theirs", pulls.main)
         pulls.push("theirs", {"THEIRS.md": b"Not a bump\n"})
@@ -202,7 +221,18 @@ class Bump(RuleBasedStateMachine):
         self.world.cluster.fault = lambda trial: coming.pop() if coming else None
         self.calm_pass(minutes)
 
-    @rule(minutes=GAPS, command=st.sampled_from(["stop", "resume", "retry", "rebase"]))
+    @rule(minutes=GAPS, fault=st.sampled_from(IMITATIONS))
+    def one_job_fails_like_a_broken_image(self, minutes, fault):
+        self.infrastructure_fails(minutes, fault, 0 if self.imitated else 1)
+        self.imitated = True
+
+    @rule(minutes=GAPS)
+    def one_measurement_is_slow(self, minutes):
+        coming = [0.8]
+        self.world.cluster.speed = lambda trial: coming.pop() if coming else 1
+        self.calm_pass(minutes)
+
+    @rule(minutes=GAPS, command=st.sampled_from(COMMANDS))
     def maintainer_commands(self, minutes, command):
         for pull in self.own_pulls():
             if pull not in self.maintainer.taken_over:
@@ -243,6 +273,7 @@ class Bump(RuleBasedStateMachine):
         invariants.no_count_is_lost(self.story)
         invariants.validated_means_measured(self.story)
         invariants.only_a_broken_image_is_blamed(self.story, broken=self.broken)
+        invariants.blame_and_repairs_rest_on_repeats(self.story)
         for branch, commit in self.maintainer.pushed.items():
             assert self.world.git.head(branch) == commit
 

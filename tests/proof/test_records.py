@@ -1,11 +1,16 @@
 """What is on the state branch: damaged, from a newer klaud, or from an earlier one."""
 
 import json
+import tarfile
 from pathlib import Path
 
 import pytest
+from pydantic import ValidationError
+from pydantic.json_schema import models_json_schema
 
+from klaud.bot.pipeline import pipeline_of
 from klaud.bot.state.store import BRANCH, Unreadable, decode, encode
+from klaud.bot.writes.effects import EFFECTS
 from klaud.records.bump import FORMAT, Bump
 from klaud.records.ledger import Ledger
 from klaud.records.state import LEDGER, path_of
@@ -15,6 +20,8 @@ from klaud.sandbox.scenarios import FAMILY
 OTHER = "wren-fp8-b200-vllm"
 STATE_V1 = Path(__file__).parents[2] / "fixtures" / "state-v1"
 LIVE_V1 = STATE_V1 / path_of(FAMILY)
+with tarfile.open(STATE_V1.with_name("state-v1-moments.tar.xz")) as archive:
+    MOMENTS_V1 = {one.name: archive.extractfile(one).read() for one in archive}
 
 
 def changed(content, **fields):
@@ -123,10 +130,67 @@ def test_version_1_state_opens_whole(file):
     assert holds_all_of(json.loads(encode(record)), stored)
 
 
-async def test_the_store_opens_a_version_1_branch_with_its_counts(story):
+@pytest.mark.parametrize("name", sorted(MOMENTS_V1))
+def test_a_version_1_bump_opens_whole_in_every_stage_wait_and_intent(name):
+    """The released klaud wrote these while it played its own stories."""
+    record = decode(Bump, name, MOMENTS_V1[name])
+
+    stored = json.loads(MOMENTS_V1[name].replace(b'"phase":', b'"purpose":')) | {"format": FORMAT}
+    assert holds_all_of(json.loads(encode(record)), stored)
+    assert record.stage in [step.stage for step in pipeline_of(record).steps]
+    assert not record.intent or record.intent.effect in EFFECTS
+    if record.wait:
+        assert (record.wait.awaits == "person") == (record.wait.deadline is None)
+
+
+def put_version_1(story):
     git, now = story.world.git, story.world.clock.now
     files = {str(f.relative_to(STATE_V1)): f.read_bytes() for f in STATE_V1.rglob("*.json")}
     git.move(BRANCH, git.commit_files(BRANCH, files, "Version 1", "klaud-bot", now))
+
+
+async def test_migration_rewrites_the_ledger_first_so_that_an_older_klaud_opens_nothing(story):
+    put_version_1(story)
+
+    async with fresh_job(story.world) as services:
+        await services.store.migrate(await services.store.load())
+
+    paths = [call.path.partition("/contents/")[2] for call in story.writes]
+    assert paths == [LEDGER, path_of(FAMILY)]
+    assert {json.loads(story.world.read(path, BRANCH))["format"] for path in paths} == {FORMAT}
+
+
+def test_a_record_that_could_not_be_opened_again_is_never_written():
+    record = decode(Bump, "x", LIVE_V1.read_bytes())
+
+    with pytest.raises(ValidationError, match="halt"):
+        encode(record.steered(halt="comand"))
+
+
+def without_descriptions(node):
+    if isinstance(node, dict):
+        prose = {key for key in ("description", "title") if isinstance(node.get(key), str)}
+        return {key: without_descriptions(one) for key, one in node.items() if key not in prose}
+    return [without_descriptions(one) for one in node] if isinstance(node, list) else node
+
+
+def test_the_stored_schema_changes_only_with_the_format():
+    """If this fails, raise FORMAT and add a migration. The new format's file is then written."""
+    _, schema = models_json_schema([(Bump, "validation"), (Ledger, "validation")])
+    models = without_descriptions(schema)["$defs"]
+    file = STATE_V1.with_name(f"state-v{FORMAT}.schema.jsonl")
+    now = "".join(
+        f"{json.dumps({name: models[name]}, sort_keys=True)}\n" for name in sorted(models)
+    )
+    if not file.exists():
+        file.write_text(now)
+        pytest.fail(f"Wrote {file.name}. Commit it.")
+
+    assert now.splitlines() == file.read_text().splitlines()
+
+
+async def test_the_store_opens_a_version_1_branch_with_its_counts(story):
+    put_version_1(story)
 
     async with fresh_job(story.world) as services:
         state = await services.store.load()
