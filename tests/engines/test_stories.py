@@ -17,7 +17,7 @@ def kept(story):
     return [path for path in listing if path.startswith("engines/")]
 
 
-async def test_row_12_a_stale_dynamo_pin_moves_with_the_image(stage):
+async def test_a_stale_dynamo_pin_moves_with_the_image(stage):
     story = await stage(needs_dynamo="1.5.0.dev20260910")
 
     record = await story.until_ended()
@@ -28,7 +28,7 @@ async def test_row_12_a_stale_dynamo_pin_moves_with_the_image(stage):
     assert "Dynamo moves from 1.4.0 to 1.5.0.dev20260910" in story.pull.body
 
 
-async def test_row_13_a_renamed_flag_is_fixed_in_the_first_commit(stage):
+async def test_a_renamed_flag_is_fixed_in_the_first_commit(stage):
     story = await stage(renamed_flags=RENAMED)
 
     record = await story.until_ended()

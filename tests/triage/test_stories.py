@@ -2,7 +2,7 @@ from klaud.sandbox import faults
 from klaud.sandbox.engine import Fault, traceback
 
 
-async def test_row_21_a_dns_flake_costs_a_retry_and_no_repair(story):
+async def test_a_dns_flake_costs_a_retry_and_no_repair(story):
     def fault(trial):
         return faults.DNS if trial.phase == "smoke" and trial.attempt == 1 else None
 
@@ -15,7 +15,7 @@ async def test_row_21_a_dns_flake_costs_a_retry_and_no_repair(story):
     assert story.ledger.flakes.runners_of(failure.signature)[0] == failure.runner
 
 
-async def test_row_22_missing_weights_are_not_taken_for_a_tokenizer_bug(story):
+async def test_missing_weights_are_not_taken_for_a_tokenizer_bug(story):
     first = traceback(
         "hub.py",
         "cached_file",

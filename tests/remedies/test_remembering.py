@@ -4,7 +4,7 @@ from klaud.sandbox import faults
 from klaud.sandbox.scenarios import NEW_IMAGE
 
 
-async def test_row_06_missing_weights_are_not_met_again_by_the_next_pass_or_image(story):
+async def test_missing_weights_are_not_met_again_by_the_next_pass_or_image(story):
     story.world.cluster.fault = lambda trial: faults.MISSING_WEIGHTS
     await story.until_ended()
 
@@ -16,7 +16,7 @@ async def test_row_06_missing_weights_are_not_met_again_by_the_next_pass_or_imag
     assert "/models/weights" in str(story.last_pass.skipped[story.family])
 
 
-async def test_row_14_a_refused_digest_gives_the_bare_tag_now_and_from_then_on(stage):
+async def test_a_refused_digest_gives_the_bare_tag_now_and_from_then_on(stage):
     story = await stage(refuses_digest=True)
     master = "configs/nvidia-master.yaml"
 

@@ -6,7 +6,7 @@ from klaud.sandbox.job import fresh_job, virtual_pace
 from klaud.sandbox.world import BOT
 
 
-async def test_row_01_a_token_of_another_login_keeps_the_bump_and_doctor_names_it(story):
+async def test_a_token_of_another_login_keeps_the_bump_and_doctor_names_it(story):
     world = story.world
     await story.until_running("smoke")
     world.logins["rotated"] = "other-account"

@@ -5,7 +5,7 @@ from klaud.sandbox.world import Mishap
 from tests.steering.people import DAY, WREN, WREN_IMAGE, Person, dashboard, use_capacity
 
 
-async def test_row_02_closing_a_pull_request_cancels_its_runs_at_once(story):
+async def test_closing_a_pull_request_cancels_its_runs_at_once(story):
     run = await story.until_running("smoke")
 
     await Person(story).closes()
@@ -16,7 +16,7 @@ async def test_row_02_closing_a_pull_request_cancels_its_runs_at_once(story):
     assert not story.pull.is_open
 
 
-async def test_row_03_a_leftover_branch_never_blocks_a_family_for_good(stage):
+async def test_a_leftover_branch_never_blocks_a_family_for_good(stage):
     story = await stage("incompatible")
     first = await story.until_ended()
     assert story.branch_exists
@@ -27,7 +27,7 @@ async def test_row_03_a_leftover_branch_never_blocks_a_family_for_good(stage):
     assert (story.record.pr, story.record.target) == (102, NEW_IMAGE)
 
 
-async def test_row_04_the_end_is_not_reported_while_evals_still_run(story):
+async def test_the_end_is_not_reported_while_evals_still_run(story):
     story.world.cluster.run_minutes = lambda trial: 300 if trial.is_eval else 60
     run = await story.until_running("sweep")
 
@@ -39,7 +39,7 @@ async def test_row_04_the_end_is_not_reported_while_evals_still_run(story):
     assert story.record.ending.at >= max(job.completed_at for job in run.jobs)
 
 
-async def test_row_05_one_stuck_cleanup_stalls_no_other_bump(stage):
+async def test_one_stuck_cleanup_stalls_no_other_bump(stage):
     story = await stage(config={"limits": {"open": 1}})
     story.tolerate_errors = True
     run = await story.until_running("smoke")
@@ -55,7 +55,7 @@ async def test_row_05_one_stuck_cleanup_stalls_no_other_bump(stage):
     assert "GitHub answered 500" in dashboard(story)
 
 
-async def test_row_07_a_bump_that_a_maintainer_closed_does_not_come_back(story):
+async def test_a_bump_that_a_maintainer_closed_does_not_come_back(story):
     await story.tick()
     await Person(story).closes()
     await story.until_ended()
@@ -69,7 +69,7 @@ async def test_row_07_a_bump_that_a_maintainer_closed_does_not_come_back(story):
     assert story.record.target.endswith("v0.5.20-cu130")
 
 
-async def test_row_15_a_changed_capacity_reply_says_why_nothing_was_picked(story, monkeypatch):
+async def test_a_changed_capacity_reply_says_why_nothing_was_picked(story, monkeypatch):
     use_capacity(story, "scheduler", monkeypatch)
     story.world.capacity["cluster:gb200-sim"] = {"nodes": 3}
 
@@ -80,7 +80,7 @@ async def test_row_15_a_changed_capacity_reply_says_why_nothing_was_picked(story
     assert "The capacity source cannot be read" in dashboard(story)
 
 
-async def test_row_16_a_passing_smoke_outlasts_a_dip_in_capacity(stage, monkeypatch):
+async def test_a_passing_smoke_outlasts_a_dip_in_capacity(stage, monkeypatch):
     story = await stage(speed=1.115)
     use_capacity(story, "clusters", monkeypatch)
     await story.until_running("smoke")
@@ -96,7 +96,7 @@ async def test_row_16_a_passing_smoke_outlasts_a_dip_in_capacity(stage, monkeypa
     assert len(story.gpu_runs) == 2
 
 
-async def test_row_20_a_point_that_hangs_is_reported_then_cancelled_and_retried(stage):
+async def test_a_point_that_hangs_is_reported_then_cancelled_and_retried(stage):
     story = await stage(config={"waits": {"stall-limit": "8h"}})
     story.world.cluster.run_minutes = lambda trial: (
         9 * DAY if (trial.phase, trial.point.concurrency, trial.attempt) == ("smoke", 48, 1) else 60

@@ -28,7 +28,7 @@ async def reason(story, minutes=0):
     ("day", "contains", "why"),
     [("20260909", None, "before-nightly"), ("20260901", frozenset(), "lacks-commit")],
 )
-async def test_row_08_a_release_never_replaces_a_newer_nightly(stage, day, contains, why):
+async def test_a_release_never_replaces_a_newer_nightly(stage, day, contains, why):
     story = await stage(files=pinned_to(NIGHTLY.format(day)), contains=contains)
 
     assert (await reason(story)).key == f"plan.{why}"
@@ -44,7 +44,7 @@ async def test_row_08_a_release_never_replaces_a_newer_nightly(stage, day, conta
 
 
 @pytest.mark.parametrize("fate", ["gone", "moved"])
-async def test_row_09_a_tag_that_vanishes_or_moves_gets_no_more_gpus(story, fate):
+async def test_a_tag_that_vanishes_or_moves_gets_no_more_gpus(story, fate):
     smoke = await story.until_running("smoke")
     assert story.record.digest in story.world.read(story.record.family.file, story.record.branch)
     if fate == "gone":
@@ -58,7 +58,7 @@ async def test_row_09_a_tag_that_vanishes_or_moves_gets_no_more_gpus(story, fate
     assert story.gpu_runs == [smoke]
 
 
-async def test_row_10_an_unusable_container_costs_one_smoke_run_that_fails_fast(stage):
+async def test_an_unusable_container_costs_one_smoke_run_that_fails_fast(stage):
     story = await stage(crashes=True)
 
     await story.until_ended()
