@@ -8,13 +8,14 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.bench import action, commands, growth, passes, results, story, wheels
+from tests.bench import action, commands, discovery, growth, passes, results, story, wheels
 
 BENCHMARKS = {
     "help": commands.start_up,
     "action": action.start_up,
     "triage": commands.triage,
     "plan": commands.plan,
+    "discovery": discovery.discovery,
     "preflight": commands.preflight,
     "compare": results.compare,
     "passes": passes.quiet_passes,

@@ -1,5 +1,8 @@
 """Pins wherever people keep them. Each case is moved from 1.0.0 to 1.1.0 and no other byte is."""
 
+import random
+from contextlib import suppress
+
 import pytest
 
 from klaud.config.load import parse_settings
@@ -62,6 +65,7 @@ CASES = {
     "assigned default": ("a.sh", ': "${V:=1.0.0}"\npodman run team/serve:${V}\n'),
     "enroot": ("a.sbatch", "#SBATCH --container-image=docker://r.example:5000#team/serve:1.0.0\n"),
     "env": (".env", "A=1\nSERVER=team/serve:1.0.0"),
+    "apptainer": ("a.def", "Bootstrap: docker\nFrom: team/serve:1.0.0\n"),
     "make": ("Makefile", "V ?= 1.0.0\nrun:\n\tdocker run team/serve:$(V)\n"),
 }
 SAVED = {
@@ -171,3 +175,19 @@ def test_a_file_that_cannot_be_parsed_is_skipped_unless_the_config_names_it():
     assert (list(families), list(layout.skipped)) == (["a"], ["t.yaml"])
     with pytest.raises(InputError, match=r"t\.yaml:1: bad YAML"):
         repository(texts, CONFIG.replace("**", "t.yaml"))
+
+
+@pytest.mark.parametrize(("file", "text"), CASES.values(), ids=CASES)
+def test_a_damaged_file_is_moved_exactly_or_refused(file, text):
+    rng = random.Random(file + text)
+    for _ in range(40):
+        at = rng.randrange(len(text))
+        damaged = text[:at] + rng.choice(["", *"\"'$:{}&*# \n\t镜"]) + text[at + rng.randrange(2) :]
+        layout, files, families = repository({file: damaged}, CONFIG)
+        for family in (one for one in families.values() if one.image.endswith(":1.0.0")):
+            with suppress(EditRefused):
+                edits = layout.image_edits(
+                    family, files, Image.parse(family.image).with_tag("1.7.0")
+                )
+                assert apply_edits(files, edits)[file].replace("1.7.0", "1.0.0") == damaged
+                layout.settings(family, files)

@@ -44,6 +44,7 @@ FORMATS = (
     Format(r".*\.(sh|bash|slurm|sbatch)", textpins.pins, lambda text, setting: scripttext),
     Format(r"(?i)(.*[._-])?(docker|container)file([._-](?!.*(\.md|ignore)$).*)?", textpins.pins),
     Format(r"(.*\.)?env|\.env\..*|(GNU)?[Mm]akefile|.*\.mk", textpins.pins),
+    Format(r".*\.def", textpins.pins),
 )
 
 
