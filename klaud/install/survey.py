@@ -27,6 +27,8 @@ ROLES: dict[str, tuple[str, type | tuple[type, ...]]] = {
     "variables": ("env(ironment)?(-vars)?|variables", (dict, list)),
     "script": ("(launch-)?script", str),
 }
+TABLE_WORDS = re.compile("conc|users|hardware|gpu|accelerator|script")
+"""A file without any of them is no table, and need not be parsed."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,8 @@ def _is_table(section: dict[str, Any]) -> bool:
 
 
 def _readings(file: str, text: str, pins: Sequence[Pin]) -> Iterator[tuple[Shape, object, Row]]:
+    if not TABLE_WORDS.search(text):
+        return
     if not is_yaml(file) or file.startswith(".github/workflows/") or srtslurm.is_recipe(file, text):
         return
     try:

@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from posixpath import dirname
 from tempfile import TemporaryDirectory
 from typing import Protocol
 
@@ -43,9 +44,9 @@ def decoded(path: str, content: bytes) -> str:
         raise InputError(f"{path}: not UTF-8 at byte {error.start}. Save it as UTF-8.") from None
 
 
-@lru_cache(maxsize=1024)
-def _is_inside(root: Path, folder: Path) -> bool:
-    return folder.resolve().is_relative_to(root.resolve())
+@lru_cache(maxsize=16_384)
+def _is_inside(root: Path, folder: str) -> bool:
+    return (root / folder).resolve().is_relative_to(root.resolve())
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Checkout:
     def exists(self, path: str) -> bool:
         """A link does not count: what it leads to belongs to others too, or is not ours at all."""
         file = self.root / path
-        return file.is_file() and not file.is_symlink() and _is_inside(self.root, file.parent)
+        return file.is_file() and not file.is_symlink() and _is_inside(self.root, dirname(path))
 
     def read(self, path: str) -> str:
         if not self.exists(path):
@@ -86,7 +87,7 @@ class Checkout:
             return list(filter(self.exists, [pattern.removeprefix("./")]))
         fixed = re.split(r"[*?]", pattern.removeprefix("./"))[0].rpartition("/")[0]
         start = self.root / fixed
-        is_inside = start.is_dir() and _is_inside(self.root, start)
+        is_inside = start.is_dir() and _is_inside(self.root, fixed)
         return matching(self._under(fixed + "/" * bool(fixed)), pattern) if is_inside else []
 
     def _under(self, folder: str) -> Iterator[str]:

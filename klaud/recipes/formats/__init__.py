@@ -48,6 +48,7 @@ FORMATS = (
 )
 
 
+@lru_cache(maxsize=65_536)
 def format_of(file: str) -> Format | None:
     name = basename(file)
     return next((one for one in FORMATS if re.fullmatch(one.names, name)), None)

@@ -52,14 +52,18 @@ class Configured(ABC):
         """Return the edits that move the family, whoever else they would move."""
 
     def unmatched(self, files: Files) -> Iterator[tuple[str, str]]:
-        config, entries = self.config, list(self.entries(files))
-        yield from (("files", glob) for glob in config.files if not files.glob(glob))
-        paths = [(key, getattr(config, key)) for key in PATH_KEYS.split()]
-        paths += [("copies", path) for path in config.copies]
-        paths += [("axes", path) for path in config.axes.values()]
-        for key, path in paths:
-            if path and not any(found_at(entry, path) for entry in entries):
+        yield from (("files", glob) for glob in self.config.files if not files.glob(glob))
+        entries = list(self.entries(files)) if self._paths() else []
+        for key, path in self._paths():
+            if not any(found_at(entry, path) for entry in entries):
                 yield key, path
+
+    def _paths(self) -> list[tuple[str, str]]:
+        """Return each optional YAML path that the config gives, after its key."""
+        paths = [(key, getattr(self.config, key)) for key in PATH_KEYS.split()]
+        paths += [("copies", path) for path in self.config.copies]
+        paths += [("axes", path) for path in self.config.axes.values()]
+        return [(key, path) for key, path in paths if path]
 
     def with_demand(self, family: Family, files: Files) -> Family:
         return family

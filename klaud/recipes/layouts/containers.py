@@ -34,6 +34,8 @@ def settings_beside(file: str, text: str, pins: Iterable[Pin]) -> Iterator[Setti
 
 def asks_for_gpus(file: str, text: str, pin: Pin) -> bool:
     """Whether the pin's container asks for a GPU, in the words of Kubernetes or Compose."""
+    if "gpu" not in text and "nvidia" not in text:
+        return False
     container = at(load_if_yaml(text, file), _container_of(pin.path))
     resources = str([at(container, [key]) for key in ("resources", "deploy")])
     by_runtime = at(container, ["gpus"]) or at(container, ["runtime"]) == "nvidia"

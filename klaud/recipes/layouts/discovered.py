@@ -175,7 +175,7 @@ class Discovered(Configured):
         )
         config, text = self.config, files.read(file)
         try:
-            document = _document(file, files, first)
+            document = _document(file, files, first) if self._paths() else None
             axes = {axis: values for axis, values in axes_of(config, document).items() if values}
             if srtslurm.is_recipe(file, text):
                 family = family.but(hardware=srtslurm.hardware_of(file, text))

@@ -21,10 +21,11 @@ ROLES = {"prefill": "prefill", "decode": "decode", "agg": "aggregated"}
 DYNAMO_FORMS = ("wheel", "version", "hash")
 ZIPPED = "zip_override_"
 FIRST_YEAR = 20
+CONTAINER_KEY = re.compile(r"""container["']?\s*:""")
 
 
 def is_recipe(file: str, text: str) -> bool:
-    if not is_yaml(file) or "container" not in text:
+    if not is_yaml(file) or not CONTAINER_KEY.search(text):
         return False
     try:
         return any(values_at(file, text, IMAGE_KEYS[0]))
