@@ -23,7 +23,7 @@ def triage(
         list[Path] | None,
         typer.Argument(
             metavar="PATH",
-            help="A log, a folder with job.log and artifacts/, a run's log archive (zipped or not), "
+            help="A log, a folder with job.log and artifacts/, a run's log archive or its folder, "
             "the output of `gh run view --log`, or - for standard input.",
             readable=False,
         ),

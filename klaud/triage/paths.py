@@ -1,7 +1,6 @@
 """Triages what is saved on disk: a job's log or folder, or the logs of a whole run."""
 
 import os
-import shutil
 import sys
 import zipfile
 from collections.abc import Callable, Iterable
@@ -13,7 +12,15 @@ from klaud.errors import InputError
 from klaud.messages import say
 from klaud.triage.failure import Failure
 from klaud.triage.job import Examination
-from klaud.triage.read.archives import BROKEN, NO_LOG, Unpacker, indexed_zip, within_limits
+from klaud.triage.read.archives import (
+    BLOCK,
+    BROKEN,
+    MOST_BYTES,
+    NO_LOG,
+    Unpacker,
+    indexed_zip,
+    within_limits,
+)
 from klaud.triage.read.lines import printable
 from klaud.triage.read.runs import Dump, Entry, jobs_in_archive
 from klaud.triage.rules.book import Rulebook
@@ -38,18 +45,15 @@ def triage_path(path: Path, rules: Rulebook) -> list[Failure]:
     """One failure for a job's log or folder, and one for each failed job in a run's logs."""
     name = printable(str(path))
     if path == STANDARD_INPUT:
-        # A zip's index is at its end, which a pipe cannot reach.
-        with TemporaryFile() as copy:
-            shutil.copyfileobj(sys.stdin.buffer, copy)
-            copy.seek(0)
-            return _triage_file(name, "stdin", copy, rules)
+        return _triage_pipe(name, "stdin", sys.stdin.buffer, rules)
     if path.is_dir():
         if _is_one_job(path):
             return [examine_folder(path, rules).failure(name)]
         return _triage_archive(name, path, rules)
     try:
         with path.open("rb") as file:
-            return _triage_file(name, path.name, file, rules)
+            triage = _triage_file if file.seekable() else _triage_pipe
+            return triage(name, path.name, file, rules)
     except OSError as error:
         job = Examination(rules)
         _note_unreadable(job, path.name, error)
@@ -78,15 +82,23 @@ def _is_one_job(folder: Path) -> bool:
     return any((folder / name).exists() for name in (*LOG_NAMES, "artifacts"))
 
 
+def _triage_pipe(name: str, file_name: str, pipe: IO[bytes], rules: Rulebook) -> list[Failure]:
+    """Triages a copy, since a zip's index is at its end. Past the size limit nothing is read."""
+    with TemporaryFile() as copy:
+        while copy.tell() <= MOST_BYTES and (data := pipe.read(BLOCK)):
+            copy.write(data)
+        copy.seek(0)
+        return _triage_file(name, file_name, copy, rules)
+
+
 def _triage_file(name: str, file_name: str, file: IO[bytes], rules: Rulebook) -> list[Failure]:
-    if file.seekable():
-        archive = indexed_zip(file)
-        if archive and within_limits(archive) and jobs_in_archive(zipfile.Path(archive)):
-            return _triage_archive(name, zipfile.Path(archive), rules)
-        file.seek(0)
-        if failures := _triage_dump(name, file_name, file, rules):
-            return failures
-        file.seek(0)
+    archive = indexed_zip(file)
+    if archive and within_limits(archive) and jobs_in_archive(zipfile.Path(archive)):
+        return _triage_archive(name, zipfile.Path(archive), rules)
+    file.seek(0)
+    if failures := _triage_dump(name, file_name, file, rules):
+        return failures
+    file.seek(0)
     job = Examination(rules)
     job.read_log(file_name, file)
     return [job.failure(name)]

@@ -173,6 +173,14 @@ def test_a_cause_is_found_wherever_a_block_ends(shift):
         assert [(one.line, one.text) for one in failure.evidence] == [(edge + shift + 1, OOM)]
 
 
+@pytest.mark.parametrize("shift", range(-60, 10, 13))
+def test_a_cause_is_found_wherever_a_block_of_a_flood_ends(shift):
+    noise = "request failed\n" * 80_000
+    before = noise[: 2 * archives.BLOCK - lines.CONTEXT + shift]
+
+    assert OOM in quoted(triage(step(""), {"log": f"{before}\n{OOM}\n{noise}"}))
+
+
 @settings(max_examples=120)
 @given(st.sampled_from(sorted(PACKED)), st.integers(-300, 600), st.binary(min_size=1, max_size=8))
 def test_no_damage_to_an_archive_loses_the_logs_verdict(kind, at, junk):

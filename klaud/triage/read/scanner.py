@@ -86,7 +86,8 @@ class Scanner:
             return b""
         if len(self._kinds) > MOST_KINDS:
             self._kinds.clear()
-        self._kinds |= new
+        # The last line runs past `end`, so the next block must still search it.
+        self._kinds.update(kinds[:-2])
         lines = zip(text.split(b"\n"), kinds, strict=True)
         return bytes(first) + b"\n".join([x if kind in new else bytes(len(x)) for x, kind in lines])
 
