@@ -65,10 +65,11 @@ def _is_listed(point: Point, family: Family, identities: list[dict[str, str]]) -
 
 def _is_selected(point: Point, options: argparse.Namespace) -> bool:
     workload = point.identity["workload"]
-    scenario = "agentic-coding" if workload == "agentic" else "fixed-seq-len"
+    others = {"agentic": "agentic-coding", "video": "video-generation"}
+    scenario = others.get(workload, "fixed-seq-len")
     lengths = [SEQUENCE_LENGTHS[name] for name in options.seq_lens or ()]
     return (
         (not options.conc or point.concurrency in options.conc)
         and (not options.scenario_type or scenario in options.scenario_type)
-        and (not lengths or workload in ("agentic", *lengths))
+        and (not lengths or workload in (*others, *lengths))
     )

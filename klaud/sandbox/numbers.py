@@ -117,6 +117,25 @@ def is_multinode(point: Point) -> bool:
     return Role.parse(point.identity["prefill"]).workers > 0
 
 
+def is_video(point: Point) -> bool:
+    return point.identity.get("workload") == "video"
+
+
+def video_row(point: Point, image: str, numbers: Numbers) -> dict[str, Any]:
+    fields = point.identity
+    return {name: fields[name] for name in ("model", "framework", "precision")} | {
+        "scenario_type": "video-generation",
+        "cluster": fields["hardware"],
+        "image": image,
+        "num_gpus": Role.parse(fields["prefill"]).tp,
+        "max_concurrency": point.concurrency,
+        "scheduled": 20,
+        "valid": 20,
+        "clips_per_hour": numbers.output,
+        "latency_median_seconds": 3600 * point.concurrency / numbers.output,
+    }
+
+
 def result_row(point: Point, image: str, numbers: Numbers) -> dict[str, Any]:
     fields = point.identity
     row = _artifact_fields(point) | {

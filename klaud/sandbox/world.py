@@ -129,6 +129,7 @@ class World:
             origin | numbers.dashboard_row(point, family.image, self.baseline(family, point))
             for family in self.families.values()
             for point in family.points
+            if not numbers.is_video(point)
         ]
 
     @cached_property

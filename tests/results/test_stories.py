@@ -240,3 +240,22 @@ async def test_green_checks_validate_beside_a_file_that_is_no_benchmark_result(s
     assert (await story.until_ended()).outcome == "validated"
     assert "Performance was not measured" in thread(story)
     assert "test-results/junit.json is not a result file" in thread(story)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("speed", "outcome"), [(1, "validated"), (0.7, "regressed")])
+async def test_a_video_family_is_compared_with_a_control(stage, speed, outcome):
+    master = f"inferencex-e2e/{MASTER}"
+    text = repositories.sample("later")[master].decode()
+    row = "{gpus: 4, conc-list: [1], srt-recipe: 8k1k.yaml}"
+    video = f"video-generation: [{{search-space: [{row}]}}]\n"
+    files = {master: (text[: text.rindex("fixed-seq-len:")] + video).encode()}
+    config = CONTROLS | {"families": {"heron*": {"ignore": True}}}
+    story = await stage(sample="later", files=files, config=config)
+    story.family = WREN
+    story.world.release(NEW_VLLM, speed=speed)
+
+    record = await story.until_ended()
+
+    assert (record.outcome, record.attempt.comparison.compared) == (outcome, 1)
+    assert "video throughput" in thread(story)

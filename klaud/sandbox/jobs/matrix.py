@@ -134,6 +134,8 @@ def eval_rows(rows: Sequence[Row], *, agentic: bool) -> list[Row]:
     """The jobs that are repeated as evals."""
     groups = defaultdict[str, list[Row]](list)
     for row in rows:
+        if row.highest.identity["workload"] == "video":
+            continue
         is_loaded = row.highest.concurrency >= LEAST_EVAL_CONCURRENCY
         if row.lengths == EVAL_LENGTHS and is_loaded:
             groups[_deployment(row)].append(row)

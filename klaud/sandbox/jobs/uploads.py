@@ -37,6 +37,12 @@ def of_gpu_job(
 
 def _results(row: Row, stem: str, done: Execution, cluster: Cluster) -> dict[str, dict[str, bytes]]:
     files = {}
+    if numbers.is_video(row.highest):
+        for trial, measured in done.measured:
+            result = numbers.video_row(trial.point, trial.stated_image, measured)
+            if reported := cluster.reported(trial, result):
+                files[f"gpu/c{trial.point.concurrency}/aggregate.json"] = reported
+        return {f"h3-results-{stem}": as_json(files)}
     for trial, measured in done.measured:
         result = numbers.result_row(trial.point, trial.stated_image, measured)
         if reported := cluster.reported(trial, result):
