@@ -58,7 +58,7 @@ async def run_pass(services: Services, *, family: str | None = None, dry_run: bo
     context = await Context.open(services, dry_run)
     state = context.state
     if family and family not in context.base.families and not state.is_busy(family):
-        raise InputError(f"The default branch has no family {family!r}.")
+        raise InputError(f"The default branch has no family {family!r}. `klaud plan` lists them.")
     result = Pass(problems=list(state.unreadable.values()))
     await _require_state(context)
     await services.store.migrate(state)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from klaud.cli.families import no_family
 from klaud.cli.options import Json, Repo
 from klaud.cli.output import print_line
 from klaud.errors import InputError
@@ -64,7 +65,7 @@ def _family(name: str, repo: Path, settings: "Settings") -> "Family":
     files = Checkout(repo)
     families = layout_for(settings, files).families(files)
     if name not in families:
-        raise InputError(f"No family {name!r} in {repo}. `klaud plan` lists them.")
+        raise no_family(name, list(families))
     if families[name].problem:
         raise InputError(f"{families[name].file}: {name}: {families[name].problem}")
     return families[name]

@@ -35,7 +35,7 @@ def triage(
         bool, typer.Option("--comment", help="Post or update the comment on its pull request.")
     ] = False,
     rerun: Annotated[
-        bool, typer.Option("--rerun", help="Rerun it once, if every failure is passing infra.")
+        bool, typer.Option("--rerun", help="Rerun it once, if that can cure every failure.")
     ] = False,
     repo: Repo = Path(),
     as_json: Json = False,

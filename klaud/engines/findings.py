@@ -162,10 +162,11 @@ class Findings(Value):
             unknown = sum(item.change == "unknown" for item in self.items)
             fixed, fatal = sum(item.fixed for item in self.items), len(self.fatal)
             warnings = len(self.items) - fixed - fatal - unknown
-            counts = say("preflight.counts", fixed=fixed, fatal=fatal, warnings=warnings)
+            counts = {"fixed": fixed, "fatal": fatal, "warnings": warnings}
+            found = [say(f"preflight.count-{kind}", count=n) for kind, n in counts.items() if n]
             version = f"{title_of(self.engine)} {self.new if '.' in self.new else self.new[:12]}"
             said.append(say("preflight.checked", count=self.checked, new=version))
-            said.append(counts if fixed or fatal or warnings else say("preflight.clean"))
+            said += found or [say("preflight.clean")]
             said += [say("preflight.unknown", count=unknown)] if unknown else []
         elif self.new:
             said.append(say("preflight.nothing-known"))

@@ -67,7 +67,7 @@ class Dashboard:
         rows = await self._get(url, 400)
         if rows is None or isinstance(rows, list):
             return rows
-        raise ServiceError("The dashboard did not answer with a list of rows.")
+        raise ServiceError("The results dashboard did not answer with a list of rows.")
 
     async def _get(self, url: str, *unknown: int) -> Any:
         """None for a status by which the dashboard says that it has no such thing."""
@@ -76,10 +76,14 @@ class Dashboard:
                 if reply.status in unknown:
                     return None
                 if reply.status != 200:
-                    raise ServiceError(f"The dashboard answered with status {reply.status}.")
+                    raise ServiceError(
+                        f"The results dashboard answered with status {reply.status}."
+                    )
                 return await reply.json(content_type=None)
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-            raise ServiceError(f"The dashboard did not answer: {type(error).__name__}") from None
+            raise ServiceError(
+                f"The results dashboard did not answer: {type(error).__name__}"
+            ) from None
 
 
 def _of(prefix: str, rows: list[Any]) -> list[Any]:

@@ -26,11 +26,11 @@ no-right:
   en: 'listing runners needs the `administration: read` permission'
   zh: '列出 runner 需要 `administration: read` 权限'
 open-limit:
-  en: It waits for a place, since `limits.open` allows {limit} {limit:bump|bumps} at once.
-  zh: 等待空位：`limits.open` 只允许同时进行 {limit} 个更新。
+  en: No place is free, since `limits.open` allows {limit} {limit:bump|bumps} at once.
+  zh: 暂无空位：`limits.open` 只允许同时进行 {limit} 个更新。
 cluster-limit:
-  en: It waits for a place on {cluster}, since `limits.per-cluster` allows {limit} {limit:bump|bumps} at once.
-  zh: 等待 {cluster} 的空位：`limits.per-cluster` 只允许同时进行 {limit} 个更新。
+  en: No place is free on {cluster}, since `limits.per-cluster` allows {limit} {limit:bump|bumps} at once.
+  zh: '{cluster} 暂无空位：`limits.per-cluster` 只允许同时进行 {limit} 个更新。'
 jammed:
   en: Another bump's jobs have been queued on {cluster} for hours.
   zh: 另一个更新的任务已在 {cluster} 上排队数小时。

@@ -374,7 +374,7 @@ no-images:
   en: No family's image is a registry reference.
   zh: 各配置族的镜像都不是有效的镜像仓库地址。
 no-images-fix:
-  en: Point the layout at values such as `vllm/vllm-openai:v0.11.0`.
+  en: Make the layout select values such as `vllm/vllm-openai:v0.11.0`.
   zh: 请让布局指向形如 `vllm/vllm-openai:v0.11.0` 的值。
 baseline:
   en: The baseline source answers. It has {points} {points:point|points} for {family}.

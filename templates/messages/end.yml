@@ -2,11 +2,11 @@ failure:
   en: '{category}: {quote}'
   zh: '{category}：{quote}'
 validated:
-  en: '{points}/{points} {points:point has|points have} a result from the new image, at commit {commit}.'
-  zh: 新镜像在提交 {commit} 上跑出了全部 {points} 个测试点的结果。
+  en: The new image passed at {points} of {points} {points:point|points}, on commit {commit}.
+  zh: 新镜像在提交 {commit} 上通过了全部 {points} 个测试点。
 accepted:
-  en: '{points}/{points} {points:point has|points have} a result from the new image, at commit {commit}. {login} accepted the regression.'
-  zh: 新镜像在提交 {commit} 上跑出了全部 {points} 个测试点的结果。{login} 已接受其中的性能回退。
+  en: '{login} accepted the regression. The new image has results at {points} of {points} {points:point|points}, on commit {commit}.'
+  zh: '{login} 已接受性能回退。新镜像在提交 {commit} 上跑出了全部 {points} 个测试点的结果。'
 checks-passed:
   en: Every check passed at commit {commit}.
   zh: 提交 {commit} 的所有检查均已通过。
@@ -80,8 +80,8 @@ no-gpu-job:
   en: The run is green, but no job's name matches `jobs.benchmark` ({pattern}). Its jobs are named {names}. Correct that setting; `klaud doctor` tries it on a past run.
   zh: 运行虽然成功，但没有任务名与 `jobs.benchmark`（{pattern}）匹配。实际任务名为 {names}。请修正该设置，`klaud doctor` 可用历史运行验证。
 no-dispatched-run:
-  en: The run that klaud dispatched never appeared. The workflow's `run-name` must show the input that holds klaud's token.
-  zh: klaud 触发的运行始终没有出现。工作流的 `run-name` 必须包含带有 klaud 标识的输入。
+  en: The run that klaud dispatched never appeared. The workflow's `run-name` must show the input that holds `{{token}}`. `klaud doctor` checks this.
+  zh: klaud 触发的运行始终没有出现。工作流的 `run-name` 必须包含值为 `{{token}}` 的输入，可用 `klaud doctor` 检查。
 no-labelled-run:
   en: The sweep label started no run. A workflow's default token cannot start one, so give klaud an App or a personal access token.
   zh: sweep 标签没有触发任何运行。工作流的默认令牌无法触发运行，请为 klaud 配置 App 或个人访问令牌。

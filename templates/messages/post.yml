@@ -145,8 +145,8 @@ stopped:
   en: stopped
   zh: 已停止
 no-verdict:
-  en: Nothing points to the image, so this does not count against it.
-  zh: 没有证据指向镜像，因此不归咎于镜像。
+  en: Nothing suggests that the image is at fault.
+  zh: 没有证据表明是镜像的问题。
 commit:
   en: commit
   zh: 提交

@@ -218,7 +218,7 @@ companion-unmovable:
 
 why-unnamed:
   en: neither its tag nor a label names a release or a commit
-  zh: 镜像的 tag 和 label 均未指明版本或提交
+  zh: 镜像的标签和元数据均未指明版本或提交
 why-unlisted:
   en: the package index is down or has no wheel of {package}
   zh: 软件包索引不可用，或其中没有 {package} 的 wheel
@@ -249,3 +249,12 @@ why-endless:
 why-no-flags:
   en: klaud finds no flags in its {file}
   zh: klaud 在 {file} 中没有找到任何参数
+count-fixed:
+  en: klaud fixed {count}.
+  zh: klaud 已修复 {count} 项。
+count-fatal:
+  en: '{count} would keep the engine from starting.'
+  zh: '{count} 项会导致引擎无法启动。'
+count-warnings:
+  en: '{count} {count:has|have} a warning.'
+  zh: '{count} 项有警告。'

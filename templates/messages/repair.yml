@@ -52,7 +52,7 @@ bare-tag:
   zh: 启动器不接受镜像摘要，因此只写标签。klaud 仍会在每次运行前核对摘要。
 previous-tag:
   en: '{failed} is broken here, so the bump starts over with {previous}, which is still newer than the pin.'
-  zh: '{failed} 在此无法运行，因此改用 {previous} 重新开始，该版本仍比当前固定的版本新。'
+  zh: '{failed} 在此无法运行，因此本次更新改用 {previous} 重新开始，该版本仍比当前固定的版本新。'
 configured:
   en: The repository's remedy {name} matches this failure ({changes}).
   zh: 仓库配置的修复方案 {name} 与该故障匹配（{changes}）。
@@ -93,8 +93,8 @@ patch-failed:
   en: The failure is in the family's own run-time patch, or in a file that it patches. Check whether the patch still fits this image. {failure}
   zh: 故障发生在该配置族自带的运行时补丁或被它修改的文件中，请检查该补丁是否仍适用于此镜像。{failure}
 budget-spent:
-  en: 'klaud has used all of its {repairs} {repairs:repair|repairs} for this bump.'
-  zh: '{repairs} 次修复机会已全部用完。'
+  en: klaud has used up the {repairs} {repairs:repair|repairs} that a bump may have.
+  zh: 本次更新的 {repairs} 次修复机会已全部用完。
 refused-gate:
   en: 'The repair {remedy} was refused: {why}'
   zh: 修复 {remedy} 被拒绝：{why}
@@ -109,7 +109,7 @@ refused-preflight:
   zh: 修复 {remedy} 未通过预检：{why}
 refused-image:
   en: 'The bump did not fall back on {image}: {why}'
-  zh: 未改用 {image}：{why}
+  zh: 本次更新未改用 {image}：{why}
 
 model-asked:
   en: The language model {model} was asked, and no answer was recorded.

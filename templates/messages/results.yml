@@ -288,7 +288,7 @@ failing:
   en: '{point}: {share} of the requests failed (limit {limit}).'
   zh: '{point}：{share} 的请求失败（限值 {limit}）。'
 not-judged:
-  en: The baseline has no {metric} for {count}/{total} points, so it was not checked there.
+  en: The baseline has no {metric} for {count} of {total} {total:point|points}, so it was not checked there.
   zh: 基线在 {count}/{total} 个测试点上缺少{metric}，因此这些点未检查该指标。
 comma:
   en: '{one}, {other}'
@@ -340,19 +340,19 @@ baseline-undated:
   en: The baseline's age is unknown.
   zh: 基线的测量日期不明。
 repeated:
-  en: klaud measured {count}/{total} points again, and judged each by its median.
+  en: klaud measured {count} of {total} {total:point|points} again, and judged each by its median.
   zh: klaud 复测了 {count}/{total} 个测试点，并按各自的中位数判定。
 unconfirmed:
-  en: 'Still in doubt until measured again: {count}/{total} points.'
+  en: 'Still in doubt until measured again: {count} of {total} {total:point|points}.'
   zh: 仍有 {count}/{total} 个测试点存疑，需要复测。
 no-control:
   en: The old image was not run again, so a change in the cluster is not ruled out.
   zh: 未重新运行旧镜像，因此不能排除集群自身的变化。
 control-ran:
-  en: The old image ran at {count}/{total} points to give the baseline.
+  en: The old image ran at {count} of {total} {total:point|points} to give the baseline.
   zh: 基线来自旧镜像在 {count}/{total} 个测试点上的对照运行。
 control-against:
-  en: The old image ran again at {count}/{total} points, with {metric} {change} against its baseline, and those numbers were used instead.
+  en: The old image ran again at {count} of {total} {total:point|points}, with {metric} {change} against its baseline, and those numbers were used instead.
   zh: 旧镜像在 {count}/{total} 个测试点上做了对照运行，{metric}较其基线 {change}，判定以对照结果为准。
 scaled:
   en: The other points' baselines were scaled to match.
@@ -365,7 +365,7 @@ engine-unproven:
   en: 'It is unproven that the new image ran: no server log or result shows its engine version. {pin} If you know that it did, set `results.check-version: false`.'
   zh: '未能证实运行的是新镜像：服务端日志和结果都没有显示它的引擎版本。{pin}如果你确认无误，可设置 `results.check-version: false`。'
 engine-ran:
-  en: The server reported {engine} {version}, the new image's version, for {count}/{total} {total:recipe|recipes}.
+  en: The server reported {engine} {version}, the new image's version, for {count} of {total} {total:recipe|recipes}.
   zh: '{count}/{total} 个配方的服务端报告的版本为 {engine} {version}，与新镜像一致。'
 engine-wrong:
   en: The servers reported {engine} {version}, which does not match the new image.

@@ -32,7 +32,7 @@ full-sweep:
   en: Full sweep
   zh: 完整 sweep
 verified:
-  en: Verified
+  en: Results checked
   zh: 核验结果
 ready:
   en: Ready

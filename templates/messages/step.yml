@@ -57,7 +57,7 @@ start-confirm:
   zh: 重新测量可疑的测试点。
 start-control:
   en: Running the old image, {image}, as a control.
-  zh: 运行旧镜像 {image} 作为对照。
+  zh: 用旧镜像 {image} 做对照运行。
 start-probe:
   en: Probing {image}.
   zh: 探测 {image}。
@@ -89,7 +89,7 @@ triaged:
   en: Run {run} has {failed} failed {failed:job|jobs}.
   zh: 运行 {run} 有 {failed} 个失败的任务。
 read:
-  en: Read what run {run} made.
+  en: Read the output of run {run}.
   zh: 已读取运行 {run} 的产出。
 collected:
   en: Read the results of {points} {points:point|points} from run {run}.

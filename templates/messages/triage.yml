@@ -12,7 +12,7 @@ binary:
   en: "{file} is binary or not UTF-8. Only its readable lines were used."
   zh: "{file} 是二进制文件或并非 UTF-8 编码，仅使用了其中可读的行。"
 damaged:
-  en: "{file} is damaged or cut short. It was read up to that point."
+  en: "{file} is damaged or cut short. Only the part before that was read."
   zh: "{file} 已损坏或不完整，仅读取了此前的内容。"
 unsupported:
   en: "{file} is encrypted or packed in a format that klaud cannot read."
@@ -45,8 +45,8 @@ flood:
   en: Reading {file} stopped at the limit of {limit} lines that look like errors.
   zh: "{file} 中疑似错误的行数达到 {limit} 行的上限，读取在该处停止。"
 unread:
-  en: Not read, since more than {limit} jobs failed. Raise triage.max-jobs to read them all.
-  zh: 失败的任务超过 {limit} 个，此任务未读取。调高 triage.max-jobs 可全部读取。
+  en: Not read, since more than {limit} jobs failed. Raise `triage.max-jobs` to read them all.
+  zh: 失败的任务超过 {limit} 个，此任务未读取。调高 `triage.max-jobs` 可全部读取。
 few-requests:
   en: "Not read, since only {left} of the token's hourly GitHub requests were left. Run `klaud triage` again in an hour."
   zh: 令牌本小时的 GitHub 请求额度仅剩 {left} 次，此任务未读取。请一小时后再次运行 `klaud triage`。
@@ -60,13 +60,13 @@ infra:
   zh: 基础设施问题
 code:
   en: Code
-  zh: 代码问题
+  zh: 软件问题
 infra-likely:
   en: Probably infrastructure
   zh: 可能是基础设施问题
 code-likely:
   en: Probably code
-  zh: 可能是代码问题
+  zh: 可能是软件问题
 unknown:
   en: Unknown
   zh: 原因不明
@@ -101,7 +101,7 @@ attempt:
   zh: 第 {number} 次尝试
 counts:
   en: "{jobs} {jobs:job|jobs} failed, from {causes} {causes:cause|causes} ({code} code, {infra} infrastructure, {unknown} unknown)."
-  zh: 共 {jobs} 个任务失败，归为 {causes} 个原因（代码问题 {code} 个，基础设施问题 {infra} 个，原因不明 {unknown} 个）。
+  zh: 共 {jobs} 个任务失败，归为 {causes} 个原因（软件问题 {code} 个，基础设施问题 {infra} 个，原因不明 {unknown} 个）。
 needs-change:
   en: A rerun alone will not turn this run green.
   zh: 仅靠重跑无法使本次运行通过。

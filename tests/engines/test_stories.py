@@ -73,7 +73,7 @@ async def test_config_may_run_it_all_the_same(stage):
 
     await story.until_running("smoke")
 
-    assert "Still fatal: 1" in story.pull.body
+    assert "1 would keep the engine from starting" in story.pull.body
 
 
 async def test_an_index_that_is_down_never_blocks(story):

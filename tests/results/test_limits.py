@@ -110,7 +110,7 @@ def test_a_gain_too_large_to_believe_is_noted():
 
 def test_a_limited_metric_that_the_baseline_lacks_is_noted():
     assert said(compared([old(mean_ttft=None)], [row()]).notes) == [
-        "The baseline has no mean TTFT for 1/1 points, so it was not checked there."
+        "The baseline has no mean TTFT for 1 of 1 point, so it was not checked there."
     ]
 
 

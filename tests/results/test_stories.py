@@ -57,7 +57,7 @@ async def unmapped(stage, files=None, **config):
 async def test_the_verdict_names_the_engine_that_ran(story):
     assert (await story.until_ended()).outcome == "validated"
 
-    assert "reported SGLang 0.5.19, the new image's version, for 3/3 recipes" in thread(story)
+    assert "reported SGLang 0.5.19, the new image's version, for 3 of 3 recipes" in thread(story)
 
 
 async def test_a_launcher_that_starts_the_old_image_stops_the_bump_before_its_sweep(story):
@@ -117,7 +117,7 @@ async def test_a_regressed_draft_makes_way_for_a_newer_image(stage):
 @pytest.mark.parametrize(
     ("config", "outcome", "words"),
     [
-        (CONTROLS, "validated", "The old image ran again at 3/3 points"),
+        (CONTROLS, "validated", "The old image ran again at 3 of 3 points"),
         ({}, "regressed", "so a change in the cluster is not ruled out"),
     ],
 )
@@ -169,7 +169,7 @@ async def test_a_control_gives_a_baseline_to_a_repository_that_publishes_none(
 
     assert (record.outcome, record.attempt.comparison.compared) == (outcome, 2)
     assert purposes(story)[0] == ("control", 2)
-    assert "The old image ran at 2/2 points to give the baseline." in thread(story)
+    assert "The old image ran at 2 of 2 points to give the baseline." in thread(story)
     assert "N/A" not in story.comments[-2 if outcome == "regressed" else -1]
 
 

@@ -254,7 +254,7 @@ def test_the_evidence_gives_the_baseline_s_age_and_what_was_run():
         "The baseline is 273 days old. "
         "The old image was not run again, so a change in the cluster is not ruled out."
     )
-    assert "3/5 points, with total throughput -12.0% against its baseline" in str(
+    assert "3 of 5 points, with total throughput -12.0% against its baseline" in str(
         summary.evidence(controlled(before, -12))
     )
 

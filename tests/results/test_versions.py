@@ -70,7 +70,7 @@ async def test_one_log_for_each_recipe_shows_the_version():
 
     assert not comparison.gaps
     assert sum(name.startswith("server_logs") for name in github.downloaded) == 2
-    assert "reported vLLM 0.28.0, the new image's version, for 2/2 recipes" in str(
+    assert "reported vLLM 0.28.0, the new image's version, for 2 of 2 recipes" in str(
         summary.evidence(comparison)
     )
 
