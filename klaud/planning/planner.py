@@ -26,7 +26,7 @@ from klaud.recipes.layouts import Layout
 
 
 class Planner:
-    """Families that share a pin and its rules share one choice."""
+    """Chooses each family's next image, once for all that have the same image and rules."""
 
     def __init__(
         self,
@@ -139,19 +139,16 @@ class Planner:
         if not can_group(settings):
             return say("recipes.no-groups", place=bound or "")
         # The others follow an image that a person named, though they would not pick it.
-        is_named = bool(bound) and (await self._choose(family)).target != target
+        is_named = bool(bound) and (
+            bool(settings.rules_for(family.name).target)
+            or (await self._choose(family)).target != target
+        )
         members = [family]
         for other in self._links(settings.groups.same_move and not alone).related(family):
-            own = await self._choose(other)
-            if is_named and not (
-                other.problem or other.ignored or settings.rules_for(other.name).ignore
-            ):
-                own = Choice(
-                    other,
-                    Image.parse(other.image).with_tag(target.tag),
-                    choice.reason,
-                    requested=True,
-                )
+            own, rules = await self._choose(other), settings.rules_for(other.name)
+            if is_named and not (other.problem or other.ignored or rules.ignore or rules.target):
+                same_tag = Image.parse(other.image).with_tag(target.tag)
+                own = Choice(other, same_tag, choice.reason, requested=choice.requested)
             if (
                 own.target
                 and own.target.tag == target.tag

@@ -30,7 +30,7 @@ def engine_name(family: Family) -> str:
 
 
 def changelog_path(settings: Settings, layout: Layout) -> str | None:
-    """It has `{pr}` in it where each pull request adds a file of its own."""
+    """Return the changelog's path. It holds `{pr}` if each pull request adds its own file."""
     changelog = _changelog(settings, layout)
     return layout.root + changelog.file if changelog else None
 
@@ -78,7 +78,7 @@ def _described(family: Family, target: Image) -> str:
 
 
 def _filled(line: str, values: dict[str, str], file: str) -> str:
-    """A name that is a whole YAML value is quoted if YAML would read it as something else."""
+    """Fill in one line, quoting a family's name that YAML would read as something else."""
     if is_yaml(file) and BARE_FAMILY.search(line):
         values = values | {"family": spelled(values["family"])}
     return fill(line, values)

@@ -100,7 +100,7 @@ def check_setting(edit: SettingEdit, settings: Settings) -> None:
 
 
 def _require_unread(edit: SettingEdit, script: str) -> None:
-    """A variable that the script reads can steer its launch or its benchmark, whatever its name."""
+    """Refuse to edit a variable that the script reads, since it may change the benchmark."""
     name = edit.to if isinstance(edit, RenameSetting) else edit.setting.name
     read = re.compile(rf"\$(\{{[#!]?|\(\(.*?\b)?{re.escape(name)}\b")
     for words, _ in commands(script):
@@ -111,7 +111,7 @@ def _require_unread(edit: SettingEdit, script: str) -> None:
 
 
 def _require_engine_settings(tuned: Sequence[Setting], read: Sequence[Setting]) -> None:
-    """An edit says where it goes, and only the layout can say that the engine reads it there."""
+    """Refuse an edit at a place from which the layout reads no flags or variables."""
 
     def place(setting: Setting) -> object:
         # In a script, edits reach nothing but the engine's launches.
@@ -128,7 +128,7 @@ def _require_engine_settings(tuned: Sequence[Setting], read: Sequence[Setting]) 
 def _require_same_benchmark(
     before: Sequence[Setting], after: Sequence[Setting], settings: Settings
 ) -> None:
-    """In a script, a variable of any name can feed a protected flag."""
+    """Refuse edits that change a protected value, as a variable that feeds a flag can."""
 
     def measured(read: Sequence[Setting]) -> Counter[tuple[str, str, str | None]]:
         more = settings.repair.protected
@@ -140,7 +140,7 @@ def _require_same_benchmark(
 
 
 def _diff_hash(files: Files, changes: dict[str, str]) -> str:
-    """Of the changed lines alone, so that it stays the same when the base moves."""
+    """Hash the changed lines alone, so that the hash stays the same when the base moves."""
     digest = hashlib.sha256()
     for path, text in sorted(changes.items()):
         before, after = _differing(text_or_empty(files, path).splitlines(), text.splitlines())
@@ -151,7 +151,7 @@ def _diff_hash(files: Files, changes: dict[str, str]) -> str:
 
 
 def _differing(before: list[str], after: list[str]) -> tuple[list[str], list[str]]:
-    """Without the lines that both begin and end with: difflib is quadratic on a long config."""
+    """Drop the lines that both begin and end with, since difflib is slow on a long config."""
     for _ in range(2):
         same = sum(1 for _ in takewhile(bool, map(eq, before, after)))
         before, after = before[same:][::-1], after[same:][::-1]

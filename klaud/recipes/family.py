@@ -103,7 +103,7 @@ def unreadable(name: str, file: str, image: object, error: Exception) -> Family:
 
 
 def require_plain_name(name: str, *, spaces: bool) -> None:
-    """A name goes into commands, a changelog and a branch's name."""
+    """Raise ValueError for a name that is unsafe in a command, a changelog or a branch."""
     if not PLAIN_NAME.fullmatch(name.replace(" ", "-") if spaces else name):
         allowed = "letters, digits" + ", spaces" * spaces
         raise ValueError(f"its name may have only {allowed} and . _ - + / : @ = , so rename it")
@@ -189,11 +189,11 @@ class Setting(Value):
 
     @property
     def is_verbatim(self) -> bool:
-        """The engine gets it as written, where a launcher would make a flag of a key."""
+        """Whether the engine gets it as written, and no launcher turns a key into a flag."""
         return self.listed or is_script(self.file)
 
     def sibling(self, section: KeyPath, kind: Literal["flag", "variable"], name: str) -> "Setting":
-        """A setting that the same worker does not have yet."""
+        """Return a new setting, with no value yet, for the same worker."""
         place = {"file": self.file, "role": self.role, "scope": self.scope}
         new = Setting(**place, section=section, kind=kind, name=name, value=None)
         return new.but(dashes=self.dashes if kind == self.kind else "", listed=self.listed)

@@ -26,7 +26,7 @@ class Files(Protocol):
 
 
 def matching(paths: Iterable[str], pattern: str) -> list[str]:
-    """`*` and `?` match within a name, and `**/` matches any folders."""
+    """Return the paths that match. `*` and `?` match within a name, and `**/` any folders."""
     wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
     parts = re.split(r"(\*\*/?|[*?])", pattern.removeprefix("./"))
     regex = re.compile("".join(wildcards.get(part) or re.escape(part) for part in parts))
@@ -54,7 +54,7 @@ class Checkout:
     root: Path
 
     def exists(self, path: str) -> bool:
-        """A link does not count: what it leads to belongs to others too, or is not ours at all."""
+        """Whether it is a file in the checkout. A link is none, since its target may be shared."""
         file = self.root / path
         return file.is_file() and not file.is_symlink() and _is_inside(self.root, dirname(path))
 
@@ -67,7 +67,7 @@ class Checkout:
             raise InputError(f"{path}: {error.strerror}") from None
 
     def write(self, changes: Mapping[str, str]) -> None:
-        """Each file is replaced whole, and none is until all the new ones are on disk."""
+        """Replace the files, but only once all the new texts are on disk."""
         with ExitStack() as stack:
             moves = []
             for path, text in changes.items():

@@ -160,7 +160,7 @@ def without(
 
 
 def _name(first: Family, members: Sequence[Family]) -> str:
-    """The name says nothing of the members, since some may leave."""
+    """Name a group after its image, and not after its members, since some may leave."""
     names = " ".join(sorted(member.name for member in members))
     image = name_from(basename(Image.parse(first.image).repository))
     return f"{image}-group-{hashlib.sha256(names.encode()).hexdigest()[:4]}"

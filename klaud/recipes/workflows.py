@@ -17,7 +17,7 @@ def workflow_path(name: str) -> str:
 
 
 def triggers(files: Files, name: str) -> dict[str, Any]:
-    """Each event, whether `on` is a word, a list or a mapping."""
+    """Return the workflow's events, whether `on` is a word, a list or a mapping."""
     path = workflow_path(name)
     document = load(files.read(path), path)
     # YAML 1.1 reads the bare key `on` as true.
@@ -32,7 +32,7 @@ def declared_inputs(files: Files, name: str) -> set[str]:
 
 
 def dispatch_inputs(how: Dispatched, files: Files, values: Mapping[str, str]) -> dict[str, str]:
-    """GitHub rejects a dispatch with an input that the workflow does not declare."""
+    """Fill in the inputs that the workflow declares. GitHub rejects any other."""
     path = workflow_path(how.workflow)
     if "workflow_dispatch" not in triggers(files, how.workflow):
         raise InputError(f"{path} has no `workflow_dispatch` trigger, so klaud cannot start it.")
@@ -62,7 +62,7 @@ def as_declared(settings: Settings, files: Files) -> Settings:
 
 
 def _wants_ready_first(files: Files, name: str) -> bool:
-    """It skips drafts, or marking ready afterwards would run the whole sweep again."""
+    """Whether the workflow skips drafts, or would run again when a draft is marked ready."""
     path = workflow_path(name)
     try:
         events, document = triggers(files, name), load(files.read(path), path)

@@ -35,7 +35,7 @@ class Block:
 
 
 class Parsed:
-    """A cached value as a cache key. Equal text gives the very same value, so identity will do."""
+    """Makes a parsed value hashable by identity. The cache gives one object for equal texts."""
 
     def __init__(self, value: Any) -> None:
         self.value = value
@@ -87,7 +87,7 @@ _short, _long = lru_cache(maxsize=512)(_load), lru_cache(maxsize=8)(_load)
 
 
 def blocks(text: str) -> dict[Any, Block]:
-    """Empty if the text is short, or if its keys do not each parse alone (aliases, say)."""
+    """Split a long text by top-level key. Return nothing if a key cannot be parsed alone."""
     return _blocks(text) if len(text) > LONG else {}
 
 

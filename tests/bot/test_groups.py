@@ -6,6 +6,7 @@ import yaml
 from klaud.records.stages import Outcome
 from klaud.sandbox import repositories
 from klaud.sandbox.faults import Fault
+from klaud.sandbox.scenarios import NEW_IMAGE
 
 MASTER = "configs/nvidia-master.yaml"
 OLD, NEW = "vllm/vllm-openai:v0.27.1", "vllm/vllm-openai:v0.28.0"
@@ -135,7 +136,9 @@ async def test_when_every_member_fails_each_is_held(group):
 async def test_twins_that_share_a_recipe_with_the_image_in_it_move_together(stage):
     text = repositories.sample()[MASTER]
     twin = text.partition(b"\nwren-")[0].replace(b"-agentic:", b"-twin:")
-    story = await stage(files={MASTER: text + twin})
+    # Only one of them is told which image to take.
+    named = {"families": {"*-agentic": {"target": NEW_IMAGE}}}
+    story = await stage(files={MASTER: text + twin}, config=named)
     await begun(story)
 
     record = await story.until_ended()

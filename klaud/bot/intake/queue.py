@@ -88,7 +88,7 @@ class Queue:
         return self._rules.admit(choice, Obstacle(lack) if lack else None)
 
     async def _group(self, source: Planner, admission: Admission, alone: bool) -> Family | Message:
-        """A family that was asked for, or that has failed on this image before, goes alone."""
+        """Find who moves with it. One that was asked for, or has failed before, goes alone."""
         choice, rules = admission.choice, self._rules
         alone = alone or choice.requested or rules.has_failed(choice)
 

@@ -86,7 +86,7 @@ def moved(text: str, pin: Pin, new: Image) -> str:
 
 
 def _takes_digest(pin: Pin) -> bool:
-    """A variable that holds only a version may also feed `pip install`, so it gets no digest."""
+    """Whether a digest can follow the tag. A version's variable may also feed `pip install`."""
     last = pin.pieces[-1]
     is_version = last.is_variable and not re.search("[:@]", last.text)
     return not pin.digest and not is_version and last.span is not None

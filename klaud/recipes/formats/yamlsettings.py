@@ -14,7 +14,7 @@ Kind = Literal["flag", "variable"]
 def settings_at(
     file: str, text: str, section: KeyPath, role: str, kind: Kind, *, zipped: bool = False
 ) -> Iterator[Setting]:
-    """If `zipped`, a list holds one value for each variant of the recipe."""
+    """Yield a mapping's settings. If `zipped`, a list holds one value for each variant."""
     mapping = at(load_all(text, file), section)
     for name, given in mapping.items() if isinstance(mapping, dict) else ():
         values = enumerate(given) if zipped and isinstance(given, list) else [(None, given)]

@@ -51,7 +51,7 @@ def set_value(
 
 
 def rename_key(text: str, path: KeyPath, name: str, *, scope: KeyPath = ()) -> str:
-    """Renaming twice is renaming once: two roles may alias one written key."""
+    """Rename a key. A second call does nothing, since two roles may share one written key."""
     document = _Document(text, path, scope)
     if not (found := document.written()):
         if len(document.nodes) == len(path) and _find(document.nodes[-1], name):
@@ -109,7 +109,7 @@ def append_item(
 def rewrite_text(
     text: str, path: KeyPath, rewrite: Callable[[str, bool], str], *, scope: KeyPath = ()
 ) -> str:
-    """`rewrite` gets a scalar as it is written, and whether YAML keeps its line ends."""
+    """Replace a scalar by `rewrite(its text as written, whether YAML keeps its line ends)`."""
     document = _Document(text, path, scope)
     node = document.nodes[-1]
     start, end = document.content(node)
@@ -196,7 +196,7 @@ class _Document:
         return (start + 1, end - 1) if node.style else (start, end)
 
     def items(self, holder: yaml.SequenceNode) -> list[Pair]:
-        """Each as a pair with itself. The parser places an alias where its anchor is."""
+        """Return each item paired with itself. An alias is refused, as it has no position."""
         starts = [holder.start_mark.index, *(one.start_mark.index for one in holder.value)]
         if starts != sorted(set(starts)):
             raise EditRefused(f"{_dotted(self.path)} is in a list that has an alias")

@@ -79,13 +79,13 @@ class Layout(Protocol):
     def new_setting(
         self, family: Family, like: Setting, kind: Literal["flag", "variable"], name: str
     ) -> Setting:
-        """Where a new flag or variable goes for the worker that has `like`."""
+        """Return a new flag or variable, placed so that the worker that has `like` gets it."""
         ...
 
     def companions(self, family: Family, files: Files) -> list[Companion]: ...
 
     def companion_edits(self, family: Family, files: Files, version: str) -> list[Edit]:
-        """Moves every mention of the companion, or none if one of its pins cannot move."""
+        """Return edits for every pin of the companion, or none if one of them cannot move."""
         ...
 
     def is_pin(self, family: Family, edit: SetPin) -> bool:

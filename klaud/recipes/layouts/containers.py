@@ -56,7 +56,7 @@ def _near(container: dict[Any, Any]) -> Iterator[tuple[KeyPath, Any]]:
 
 
 def _runs_engine(container: dict[Any, Any]) -> bool:
-    """The same image also runs frontends and clients, whose flags the engine never sees."""
+    """Whether the container starts the engine, and not a frontend or client in its image."""
     command = " ".join(_text(container.get(key)) for key in (*PROGRAM_KEYS, "args")).strip()
     if _launches(command) or any(_launches(_text(one)) for one in _texts(container)):
         return True
@@ -66,7 +66,7 @@ def _runs_engine(container: dict[Any, Any]) -> bool:
 
 
 def _holds_flags(value: Any) -> bool:
-    """A list such as `[bash, -c]` only says who runs the flags of another key."""
+    """Whether the value holds flags, as a command such as `[bash, -c]` does not."""
     return isinstance(value, dict) or "--" in _text(value)
 
 

@@ -93,7 +93,7 @@ class Grouped:
 
 
 def _members(family: Family) -> list[Family]:
-    """Callers widen or narrow a family's `recipes`, and its members must follow."""
+    """Return the members, or the family itself. They follow a caller's change to `recipes`."""
     recipes = set(family.recipes)
     return [
         one.but(recipes=tuple(p for p in (*one.recipes, *one.shared_recipes) if p in recipes))
@@ -111,5 +111,5 @@ def _each(family: Family, ask: Callable[[Family], Iterable[T]]) -> list[T]:
 
 
 def _of_engine(family: Family, ask: Callable[[Family], list[Setting]]) -> list[Setting]:
-    """A group's flags are checked against one engine, so another engine's are left out."""
+    """Return the settings of the members that run the group's engine, which checks them."""
     return _each(family, lambda one: ask(one) if one.engine == family.engine else [])

@@ -214,7 +214,7 @@ class InferenceX:
 
 
 def _image_pins(family: Family, file: str, text: str) -> Iterator[tuple[KeyPath, Any]]:
-    """Also a pin that has drifted from the master's. An alias is no pin."""
+    """Yield a recipe's pins of the engine's image, also where the tag is not the master's."""
     master = Image.find(family.image)
     for keys in srtslurm.IMAGE_KEYS:
         for path, written in srtslurm.values_at(file, text, keys):

@@ -25,7 +25,7 @@ ROLE_BLOCKS = ("prefill", "worker", "decode")
 def family_of(
     name: str, file: str, root: str, parsed: Parsed, runners: Runners, plain: frozenset[str]
 ) -> Family:
-    """Every recipe is listed as its own. The scripts in `plain` go by their plain names."""
+    """Read one entry. The scripts in `plain` exist only without the framework in their name."""
     entry = parsed.value
     try:
         require_plain_name(name, spaces=False)
@@ -57,18 +57,18 @@ def family_of(
 
 
 def plain_script(path: str) -> str:
-    """What a launcher falls back on: the name without the framework."""
+    """Return the script's name without the framework, which a launcher falls back on."""
     return re.sub(r"_(sglang|vllm)(?=(_mtp)?\.sh$)", "", path)
 
 
 def _engine_of(framework: str) -> str:
-    """`dynamo-vllm` runs vLLM, but `vllm-omni` is another program with other flags."""
+    """Return a framework's engine. `dynamo-vllm` runs vLLM, but `vllm-omni` has its own flags."""
     last = framework.removesuffix("-disagg").rpartition("-")[2]
     return last if last in ENGINES else framework
 
 
 def _require_types(entry: Any) -> None:
-    """Names the key at fault, which a failed sum or lookup further on would not."""
+    """Raise ValueError for a value of the wrong type, naming its key."""
     if not isinstance(entry, dict):
         raise ValueError("expected keys such as `image`")
     for key in TEXTS:
@@ -87,7 +87,7 @@ def _require_types(entry: Any) -> None:
 
 
 def _references(entry: Any, lengths: object, row: Any) -> Iterator[str]:
-    """The row's recipe, then that of its evals, each with its selector."""
+    """Yield the row's recipe and then its evals' recipe, each with its variant."""
     given, is_multinode = _additional(row), entry.get("multinode")
     folder = SRT_RECIPES.format("multi" if is_multinode else "single")
     if "srt-recipe" in row:
@@ -118,7 +118,7 @@ def _additional(row: Any) -> dict[str, str]:
 
 
 def _nodes(entry: Any, row: Any, gpus_per_node: int) -> int:
-    """What the row alone says. A recipe that states its nodes overrules it."""
+    """Work out a row's nodes. A recipe that states its nodes later overrules this."""
     if not entry.get("multinode"):
         return 1
     if stated := row.get("num-nodes") or at(row, ["worker", "num-nodes"]):

@@ -18,7 +18,7 @@ def is_table(path: str) -> bool:
 
 
 def settings(file: str, text: str, entry: Any) -> Iterator[Setting]:
-    """Those of the master entry's model."""
+    """Yield the flags and variables that the table gives the master entry's model."""
     table, model = load(text, file), str(at(entry, ["model"])).rpartition("/")[2]
     kinds = (path[1] for path, _ in matches(entry, ["scenarios", "*"]))
     variants = (model + ("-AgentX" if kind == "agentic-coding" else "-DI") for kind in kinds)

@@ -19,7 +19,7 @@ class Role:
     ep: int = 1
     dp_attention: bool = False
     workers: int = 0
-    """0 on a single node."""
+    """How many workers have this role, or 0 on a single node."""
 
     def __str__(self) -> str:
         parts = [f"TP{self.tp}", f"EP{self.ep}" * (self.ep > 1), "DPA" * self.dp_attention]
@@ -77,7 +77,7 @@ def rows_of(entry: dict[str, Any]) -> Iterator[tuple[tuple[int, int] | None, dic
 
 
 def _as_video(row: dict[str, Any]) -> dict[str, Any]:
-    """A video row states its GPUs, where the others state their parallelism."""
+    """Give a video row the usual keys. It states its GPUs, and not its parallelism."""
     return row | {"tp": row["gpus"], "workload": VIDEO}
 
 

@@ -15,7 +15,7 @@ class Runners:
     document: Any
 
     def clusters(self, label: str) -> tuple[str, ...]:
-        """Those that share a runner with the label; failing that, all of its hardware."""
+        """Return the clusters that share a runner with the label, or else all with its GPU."""
         known = {
             name: set(map(str, runners or ()))
             for name, runners in children(at(self.document, ["labels"]))
@@ -49,7 +49,7 @@ class Runners:
 
 
 def is_grace(label: str) -> bool:
-    """Grace machines are arm64, with four GPUs a node."""
+    """Whether the runner is a Grace machine, which is arm64 and has four GPUs."""
     return hardware_of(label).startswith(("gb", "gh"))
 
 

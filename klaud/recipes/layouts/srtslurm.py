@@ -108,7 +108,7 @@ def new_section(like: Setting, kind: Kind, engine: str) -> KeyPath:
 
 
 def dynamo_pins(file: str, text: str) -> Iterator[Companion]:
-    """None if Dynamo comes with the image."""
+    """Yield the recipe's pins of Dynamo. There are none if Dynamo comes with the image."""
     installs = [value for _, value in values_at(file, text, ("dynamo", "install"))]
     if installs and not any(installs):
         return
