@@ -8,7 +8,6 @@ import sys
 import tarfile
 
 from tests.bench.measure import Figure, cost_of
-from tests.story import staged
 from tests.tools import ROOT
 
 FIRST_RELEASE = "5c28b62"
@@ -32,9 +31,9 @@ async def start_up(folder):
     warm = await cost_of(*install, env=NETWORK)
     assert ", 0 were downloaded" in warm.output, warm.output
     megabytes = sum(one.stat().st_size for one in (folder / "klaud-wheels").iterdir()) / 1e6
-    then = await first_pass(folder / "klaud")
-    yield figure("Install, cache missed", cold, then)
-    yield figure(f"Install, cache of {megabytes:.0f} MB restored", warm, then)
+    loading = await compiling(folder / "klaud")
+    yield figure("Install, cache missed", cold, loading)
+    yield figure(f"Install, cache of {megabytes:.0f} MB restored", warm, loading)
 
     archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, capture_output=True)
     if archive.returncode:
@@ -44,16 +43,15 @@ async def start_up(folder):
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as sources:
         sources.extractall(old, filter="data")
     before = await cost_of(shutil.which("sh"), "-c", FIRST_INSTALL, PYTHON, old, env=NETWORK)
-    yield figure(f"Install at {FIRST_RELEASE}, every time", before)
+    yield figure(f"Install at {FIRST_RELEASE}, every time", before, await compiling(old / "venv"))
 
 
-async def first_pass(venv):
-    """A dry run that opens one bump. It also pays for compiling what it imports."""
-    async with staged() as story:
-        command = ["-I", "-m", "klaud", "run", "--dry-run", "--repo", story.world.checkout]
-        return await cost_of(venv / "bin/python", *command, env=story.world.environment())
+async def compiling(venv):
+    """Neither way installs bytecode, so a job's first import of the bot costs this much more."""
+    load = [venv / "bin/python", "-I", "-c", "import klaud.cli.runtime, klaud.bot.loop"]
+    first, second = await cost_of(*load), await cost_of(*load)
+    return first.cpu - second.cpu
 
 
-def figure(name, cost, then=None):
-    after = f", then {then.cpu:.1f} for a dry run" if then else ""
-    return Figure(name, f"{cost.cpu:.1f} CPU-s{after}")
+def figure(name, cost, compiling):
+    return Figure(name, f"{cost.cpu:.1f} CPU-s, and {compiling:.1f} to compile on first use")
