@@ -12,7 +12,6 @@ from tests.bench import action, commands, discovery, growth, passes, results, st
 
 BENCHMARKS = {
     "help": commands.start_up,
-    "action": action.start_up,
     "triage": commands.triage,
     "plan": commands.plan,
     "discovery": discovery.discovery,
@@ -25,6 +24,8 @@ BENCHMARKS = {
     "points": growth.points,
     "log": growth.log_size,
     "records": growth.ended_records,
+    # Last, because it alone needs a network.
+    "action": action.start_up,
 }
 
 
