@@ -38,13 +38,13 @@ class Trial:
 
     @property
     def stated_image(self) -> str:
-        """What its result says. That only echoes the workflow's input."""
+        """The image that its result names, which only echoes the workflow's input."""
         return self.built or self.family.image
 
 
 @dataclass(frozen=True)
 class Execution:
-    """What came of one job's trials."""
+    """The outcome of one job's trials."""
 
     minutes: float
     version: str | None
@@ -64,7 +64,7 @@ class Execution:
 
 
 class Cluster:
-    """Its callables are where a scenario scripts what does not follow from the commit."""
+    """Runs GPU jobs. A scenario replaces its callables to script faults, times and numbers."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue

@@ -28,13 +28,13 @@ class Build:
     """More flags that its engine declares, each with its choices."""
 
     removed_flags: frozenset[str] = frozenset()
-    """Gone, with nothing in their place. Flags are spelled with dashes, and none in front."""
+    """Flags that are gone with no successor, spelled as `mem-fraction-static`."""
     renamed_flags: dict[str, str] = field(default_factory=dict)
     """The old name is refused, and the engine's source gives the new one."""
     renamed_values: dict[str, dict[str, str]] = field(default_factory=dict)
     """By flag: a choice that is refused, and the one that took its place."""
     fatal_variables: dict[str, str | None] = field(default_factory=dict)
-    """Each stops the launch, naming its successor if it has one."""
+    """Variables that stop the launch, each with its successor if it has one."""
     needs_variables: dict[str, str] = field(default_factory=dict)
     """A kernel fails to compile unless the recipe sets these."""
     needs_dynamo: str | None = None
@@ -48,7 +48,7 @@ class Build:
     refuses_digest: bool = False
     """The launcher cannot import this image as `tag@sha256`."""
     crashes: bool = False
-    """In a kernel, whatever the recipe says."""
+    """The server crashes, whatever the recipe says."""
     crash: str = "RuntimeError: CUDA error: an illegal memory access was encountered"
     """The error that it crashes with."""
     only_on: frozenset[str] = frozenset()
@@ -84,7 +84,7 @@ class Catalogue:
         return self.builds.get(image.path, {}).get(image.tag) if image else None
 
     def digest(self, tag: str, build: Build) -> str:
-        """Of the build's index, whose documents are then on hand."""
+        """Return the digest of the build's index, and store the documents that it names."""
         manifests = []
         for architecture in build.architectures:
             platform = {"architecture": architecture, "os": "linux"}

@@ -18,7 +18,7 @@ JOB_LIMIT = timedelta(minutes=350)
 MOST_JOBS = 12
 
 Narrator = Callable[[timedelta, str, str], None]
-"""Told the virtual time elapsed, who acted, and what happened."""
+"""Is called with the virtual time elapsed, who acted, and what happened."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Thread:
     files: list[str] = field(default_factory=list)
     state: str = ""
     charts: dict[str, bytes] = field(default_factory=dict)
-    """By the address that the comments give."""
+    """Each chart, by the URL that the comments use."""
 
 
 async def play(world: World, family: str | None, narrate: Narrator) -> list[Thread]:

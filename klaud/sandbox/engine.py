@@ -161,7 +161,7 @@ class _Worker:
             yield self._raised(file, "forward_decode", build.crash, 20)
 
     def _number(self, names: Sequence[str]) -> float | None:
-        """None also for a value that a script works out as it runs."""
+        """Return the first of these flags that is set to a plain number."""
         values = (self.flags.get(name) or "" for name in names)
         return next((float(v) for v in values if v.replace(".", "", 1).isdecimal()), None)
 

@@ -117,7 +117,7 @@ class GitStore:
         author: str,
         at: datetime,
     ) -> str:
-        """A commit on top of the branch. The branch itself does not move."""
+        """Make a commit on top of the branch, without moving the branch."""
         parent = self.head(branch)
         changes = {
             path: None if content is None else (FILE_MODE, self.add_blob(content))
@@ -184,7 +184,7 @@ class GitStore:
         return files
 
     def _ancestors(self, commit: str) -> set[str]:
-        """The commit itself among them."""
+        """Return a commit's ancestors, itself included."""
         found, todo = set(), [commit]
         while todo:
             if (sha := todo.pop()) not in found:

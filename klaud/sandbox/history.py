@@ -10,7 +10,7 @@ from klaud.sandbox.world import World
 
 
 def keep_published_run(world: World) -> None:
-    """Only its AgentX artifacts, which name the dataset that the dashboard leaves out."""
+    """Add that run with its AgentX artifacts, which name the dataset that the dashboard omits."""
     if world.settings.baseline.source != "dashboard":
         return
     origin = next(iter(world.published(evals=False)), None)

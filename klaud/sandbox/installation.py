@@ -23,10 +23,10 @@ class Installation:
         }
         """What the App was granted."""
         self.scopes: str | None = "repo"
-        """Of a classic personal token. None makes it a fine-grained one."""
+        """The scopes of a classic personal token. None makes it a fine-grained one."""
         self.requests_left = 5000
         self.workflow_states: dict[str, str] = {}
-        """By file name, for workflows that are not `active`."""
+        """The state of each workflow that is not `active`, by file name."""
         self.missing_labels: set[str] = set()
         """Labels that the config names and nobody has created."""
         self.rules: list[str] = []
@@ -37,7 +37,7 @@ class Installation:
         self._serials = itertools.count(1)
 
     def grant(self) -> tuple[str, datetime]:
-        """A new installation token, and when it starts to draw 401."""
+        """Return a new installation token, and when it expires."""
         token = f"ghs_sandbox{next(self._serials)}"
         self._logins[token] = APP_LOGIN
         self._clock.after(TOKEN_MINUTES, lambda: self._logins.pop(token, None))

@@ -23,7 +23,7 @@ def virtual_pace(world: World) -> Pace:
 
 @asynccontextmanager
 async def fresh_job(world: World, token: str = "sandbox-bot") -> AsyncIterator[Services]:
-    """What a new Actions job has: the checkout, the environment and no memory."""
+    """Give the bot what a new Actions job has: the checkout, the environment and no memory."""
     access = Access.from_environment(world.environment(token))
     async with aiohttp.ClientSession() as session:
         settings = load_settings(world.checkout)
@@ -33,7 +33,7 @@ async def fresh_job(world: World, token: str = "sandbox-bot") -> AsyncIterator[S
 async def killed_at(
     world: World, work: Coroutine[Any, Any, object], fatal: Callable[[Call], bool], *, applied: bool
 ) -> bool:
-    """Whether `work` died with a request in flight. Nothing that it sends afterwards arrives."""
+    """Kill `work` at its first `fatal` request, and return whether there was one."""
     running, otherwise, dead = asyncio.create_task(work), world.mishap, False
 
     def mishap(call: Call) -> Mishap | None:

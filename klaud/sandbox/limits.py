@@ -24,7 +24,7 @@ class Window:
 
 
 class Limits:
-    """GitHub does not say which writes create content, so here all of them do."""
+    """Counts requests. GitHub does not say which writes create content, so here all do."""
 
     def __init__(self) -> None:
         self._points = Window(900, MINUTE)

@@ -11,7 +11,7 @@ from klaud.sandbox.gitstore import GitStore
 MAIN = "main"
 MAINTAINER = "maintainer"
 READER = "reader"
-"""Has no write access."""
+"""A user without write access."""
 
 
 @dataclass
@@ -60,11 +60,11 @@ class Pull:
 
 
 Listener = Callable[[str, Pull, str | None], None]
-"""Told the action (`labeled`, `synchronize`…), the pull request and the label."""
+"""Is called with the action (`labeled`, `synchronize`…), the pull request and the label."""
 
 
 class Pulls:
-    """The routes and a test's maintainer call the same verbs."""
+    """The repository's pull requests. Routes and tests change them through the same methods."""
 
     def __init__(self, git: GitStore, clock: Clock) -> None:
         self._git, self._clock = git, clock
@@ -97,7 +97,7 @@ class Pulls:
         return next((p for p in self.all.values() if p.branch == branch and p.is_open), None)
 
     def move_branch(self, branch: str, commit: str | None) -> None:
-        """Deleting a pull request's branch closes it."""
+        """Move or delete a branch. Deleting a pull request's branch closes it."""
         self._git.move(branch, commit)
         pull = self.open_from(branch)
         if pull and not commit:
@@ -107,7 +107,7 @@ class Pulls:
             self._fire("synchronize", pull)
 
     def push(self, branch: str, files: Mapping[str, bytes | None], message: str = "Edit") -> str:
-        """A maintainer's commit."""
+        """Commit files to a branch as a maintainer."""
         commit = self._git.commit_files(branch, files, message, MAINTAINER, self._clock.now)
         self.move_branch(branch, commit)
         return commit
@@ -116,7 +116,7 @@ class Pulls:
         return self._merged_tree(pull) is None
 
     def mergeable(self, pull: Pull) -> bool | None:
-        """The first request after either side has moved only starts the computation."""
+        """Return None when first asked after either side has moved, as GitHub does."""
         known, pull.computed_for = pull.computed_for, (self.main, pull.head)
         return not self.conflicts(pull) if pull.is_open and known == pull.computed_for else None
 

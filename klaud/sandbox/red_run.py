@@ -37,11 +37,11 @@ def failing_tests(job: Job) -> str:
     # Parallel workers report in any order.
     names = sorted(errors, reverse=job.id % 2 == 0)
     reports = [f"{f' {name} ':_^70}\nE       {errors[name]} (pid {job.id})" for name in names]
-    summary = [f"FAILED tests/test_planner.py::{name} - {errors[name]}" for name in names]
-    return "\n".join([*reports, *summary, "===== 22 failed, 810 passed in 93.2s =====", EXIT])
+    failed = [f"FAILED tests/test_planner.py::{name} - {errors[name]}" for name in names]
+    return "\n".join([*reports, *failed, "===== 22 failed, 810 passed in 93.2s =====", EXIT])
 
 
-def task(name: str, output: str | Callable[[Job], str] | None, *, gate: bool = False) -> Task:
+def task(name: str, output: str | Callable[[Job], str] | None, *, summary: bool = False) -> Task:
     """A job of one step. It fails with `output`, or passes without."""
 
     def work(job: Job) -> Result:
@@ -51,12 +51,12 @@ def task(name: str, output: str | Callable[[Job], str] | None, *, gate: bool = F
         log = "".join(f"{job.created_at:%Y-%m-%dT%H:%M:%S}.0000000Z {line}\n" for line in lines)
         return Result(5, "failure" if text else "success", log)
 
-    return Task(name, work, step="Run checks", stage=int(gate), condition=always)
+    return Task(name, work, step="Run checks", stage=int(summary), condition=always)
 
 
 def checks(outputs: Mapping[str, str | Callable[[Job], str] | None]) -> list[Task]:
-    gate = EXIT if any(outputs.values()) else None
-    return [*(task(*job) for job in outputs.items()), task("status-check", gate, gate=True)]
+    summary = EXIT if any(outputs.values()) else None
+    return [*(task(*job) for job in outputs.items()), task("status-check", summary, summary=True)]
 
 
 SEVEN_RED: dict[str, str | Callable[[Job], str] | None] = {

@@ -118,21 +118,21 @@ class Run:
     attempt: int = 1
     conclusion: str | None = None
     earlier: dict[int, "Run"] = field(default_factory=dict, repr=False)
-    """As each earlier attempt ended."""
+    """The run as it was when each earlier attempt ended."""
     rerun_at: datetime | None = None
     first_listed: datetime | None = None
     cancelled: bool = False
     waiting: list[Task] = field(default_factory=list, repr=False)
     """The tasks of stages that this attempt has not reached."""
     jobs: list[Job] = field(default_factory=list)
-    """Of every attempt."""
+    """The jobs of every attempt."""
     latest: list[Job] = field(default_factory=list, repr=False)
-    """Of this attempt, with those that it kept from earlier ones."""
+    """This attempt's jobs, with those that it kept from earlier attempts."""
     artifacts: list[Artifact] = field(default_factory=list)
 
     @property
     def started_at(self) -> datetime:
-        """Of this attempt."""
+        """When this attempt began."""
         return self.rerun_at or self.created_at
 
     @property
@@ -171,7 +171,7 @@ class Runs:
         group: str | None = None,
         inputs: Mapping[str, str] | None = None,
     ) -> Run:
-        """With no tasks the run is skipped. It cancels the other runs of its concurrency group."""
+        """Start a run, and cancel the others in its group. With no tasks it is skipped."""
         now = self._clock.now
         for other in self.going():
             if group and other.group == group:

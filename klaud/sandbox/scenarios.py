@@ -26,7 +26,7 @@ COMMITS_A_DAY = 3
 class Scenario:
     summary: str
     arrange: Callable[[World, str], object]
-    """Given the image to publish."""
+    """Publishes the image that it is given, and scripts what goes wrong."""
     image: str = NEW_IMAGE
     config: Mapping[str, Any] = field(default_factory=dict)
     """Settings that the story needs, over the repository's own."""
@@ -35,7 +35,7 @@ class Scenario:
 
 
 def grow_changelog(world: World, entries: int = 4) -> None:
-    """Other people's work lands, which puts every open entry in conflict."""
+    """Land other people's changelog entries, which conflict with every open one."""
     path = changelog_path(world.settings, world.workflows.layout(world.pulls.main))
     for _ in range(entries if path else 0):
         entry = f'\n- config-keys:\n    - other\n  description:\n    - "{world.pulls.main}"\n'

@@ -73,7 +73,7 @@ class World:
             "sandbox-maintainer": MAINTAINER,
             "sandbox-reader": "reader",
         }
-        """By token."""
+        """Each token's login."""
         self.installation = Installation(self.clock, self.logins)
         self.capacity: dict[str, Any] = {}
         """What each capacity source answers, by name."""
@@ -87,7 +87,7 @@ class World:
         self.meanwhile: Callable[[Call], Awaitable[object]] | None = None
         """Awaited before each request is served, so that something can happen mid-pass."""
         self.witness: Callable[[Any, Any], Awaitable[object]] | None = None
-        """Shown each request and its reply, as aiohttp has them."""
+        """Is called with each aiohttp request and its reply."""
         self.down: set[str] = set()
         """Services that answer 503: `registry`, `dashboard`, `index`."""
 
@@ -106,7 +106,7 @@ class World:
         self.pulls.listeners.append(self.workflows.on_pull)
 
         self.families = self.workflows.families(self.pulls.main)
-        """As they were at the start, which is what the dashboard has published."""
+        """The families as they were at the start, when the dashboard published them."""
         for family in self.families.values():
             self.cluster.baseline_images[family.name] = family.image
             if Image.find(family.image):

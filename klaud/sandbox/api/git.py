@@ -196,7 +196,7 @@ def _entry(path: str, item: Any) -> dict[str, Any]:
 @routes.put(REPO + "/contents/{path:.+}")
 @routes.delete(REPO + "/contents/{path:.+}")
 async def change_contents(request: web.Request) -> web.Response:
-    """`sha` guards the one blob, not the branch."""
+    """Write or delete a file. As on GitHub, `sha` guards the one blob, not the branch."""
     world, data, path = world_of(request), await request.json(), request.match_info["path"]
     branch = data.get("branch", MAIN)
     existing = world.git.lookup(found(world.git.head(branch)), path)

@@ -46,7 +46,7 @@ def by_id(request: web.Request, things: Mapping[int, T]) -> T:
 
 
 def checked_body(body: str) -> str:
-    """Reports disagree on what GitHub counts. Bytes are the strictest."""
+    """Refuse a long body. Reports disagree on what GitHub counts, and bytes are strictest."""
     if len(body.encode()) > LONGEST_BODY:
         raise invalid(f"Body is too long (maximum is {LONGEST_BODY} characters)")
     return body

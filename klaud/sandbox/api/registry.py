@@ -11,12 +11,12 @@ routes = web.RouteTableDef()
 
 
 def _token(request: web.Request, scope: str) -> str:
-    """Good until the day ends."""
+    """Return a token that is good until the day ends."""
     return f"{scope}@{world_of(request).clock.now:%F}"
 
 
 def _repository(request: web.Request) -> str:
-    """The name asked for, once the request bears a token for it."""
+    """Return the repository's name, or demand a token for it."""
     require_up(request, "registry")
     world, name = world_of(request), request.match_info["name"]
     scope, given = f"repository:{name}:pull", request.headers.get("authorization")

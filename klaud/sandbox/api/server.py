@@ -38,7 +38,7 @@ async def _filled(request: web.Request, handler: Handler) -> web.StreamResponse:
 
 @web.middleware
 async def _as_github(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Credentials, injected mishaps and rate limits."""
+    """Check credentials, inject errors and enforce rate limits."""
     if request.path.startswith(NOT_GITHUB) or AS_APP.fullmatch(request.path):
         return await handler(request)
     world, login = world_of(request), login_of(request)
@@ -68,7 +68,7 @@ async def _as_github(request: web.Request, handler: Handler) -> web.StreamRespon
 
 
 async def _unless_unchanged(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """ETags change with the token."""
+    """Answer 304 to a matching ETag. As on GitHub, ETags change with the token."""
     reply = await handler(request)
     if (
         request.method == "GET"

@@ -18,7 +18,7 @@ RETENTION = timedelta(days=90)
 
 
 def id_of(name: str) -> int:
-    """For what the sandbox knows only by name."""
+    """Make a stable id for something that the sandbox knows only by name."""
     return zlib.crc32(name.encode())
 
 
@@ -110,7 +110,7 @@ def pull(world: World, one: Pull) -> Json:
 
 
 def pull_in_full(world: World, one: Pull, mergeable: bool | None = None) -> Json:
-    """With what listings leave out."""
+    """Return a pull request with the fields that listings leave out."""
     state = {None: "unknown", True: "clean", False: "dirty"}[mergeable]
     detail = {"mergeable": mergeable, "mergeable_state": state, "merged": one.merged}
     return pull(world, one) | detail | filler.PULL_DETAIL

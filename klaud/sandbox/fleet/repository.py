@@ -49,7 +49,7 @@ class Line:
         return "vllm" if "vllm" in self.old else "sglang"
 
     def build(self, now: datetime) -> Build:
-        """Every image has the same quirks. Whether one bites follows from each recipe."""
+        """Return the new image. Each recipe decides which of its changes cause a failure."""
         quirks = Build(now, most_memory=0.88, least_memory=0.7)
         if self.engine == "sglang":
             renamed = {"cuda-graph-max-bs": "cuda-graph-max-bs-decode"}
