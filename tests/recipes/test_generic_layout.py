@@ -124,3 +124,10 @@ def test_a_path_that_matches_nothing_is_an_error_with_its_line(line, key):
     layout, files, _ = repository({"x.yml": "{image: a:1, args: []}", CONFIG_PATH: config}, config)
     with pytest.raises(InputError, match=rf"klaud\.yml:3: `benchmarks\.{key}`: nothing matches"):
         require_matches(layout, files)
+
+
+@pytest.mark.parametrize(("path", "fits"), [("s.env", True), ("t.env", False), ("s.evn", False)])
+def test_the_path_of_variables_may_be_where_the_first_will_go(path, fits):
+    config = f"benchmarks: {{files: [x.yml], variables: {path}}}"
+    layout, files, _ = repository({"x.yml": "{image: a:1, s: {tp: 1}}"}, config)
+    assert any(layout.unmatched(files)) != fits

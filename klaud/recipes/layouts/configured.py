@@ -16,6 +16,7 @@ from klaud.recipes.formats.pin import Pin
 from klaud.recipes.formats.yamltext import entry_text
 from klaud.recipes.harness import harness_files, settings_in
 from klaud.recipes.layouts import companions
+from klaud.recipes.layouts.containers import VARIABLE_KEY
 from klaud.recipes.layouts.paths import found_at
 from klaud.recipes.lines import line_at
 from klaud.recipes.selection import Selection, at_same_concurrency, concurrencies_of
@@ -55,7 +56,10 @@ class Configured(ABC):
         yield from (("files", glob) for glob in self.config.files if not files.glob(glob))
         entries = list(self.entries(files)) if self._paths() else []
         for key, path in self._paths():
-            if not any(found_at(entry, path) for entry in entries):
+            # No family may have a variable yet. The path then says where a repair adds the first.
+            parent, _, last = path.rpartition(".")
+            needed = parent if key == "variables" and VARIABLE_KEY.fullmatch(last) else path
+            if needed and not any(found_at(entry, needed) for entry in entries):
                 yield key, path
 
     def _paths(self) -> list[tuple[str, str]]:
