@@ -15,6 +15,7 @@ from klaud.recipes.family import Family, Point
 from klaud.results.baseline import freeze
 from klaud.results.collect import format_for
 from klaud.results.measurements import Results, Upload
+from tests.bot.test_groups import NAMES, NEW, begun, three_families
 from tests.cli.process import klaud
 from tests.install.findings import doctor, faults
 
@@ -84,6 +85,18 @@ async def test_a_repository_with_only_checks_or_with_a_build_passes_doctor(stage
 
     assert [fault for fault in faults(found) if fault.startswith("fail")] == []
     assert faults(replayed(found)) == []
+
+
+async def test_a_sweep_of_a_group_is_replayed_for_each_member(stage):
+    story = await stage(files=three_families(), config={"groups": {"same-move": True}})
+    story.world.release(NEW)
+    await begun(story)
+    await story.until_ended()
+
+    found = await doctor(story.world, run=story.gpu_runs[-1].id)
+
+    assert faults(found) == []
+    assert {one.message.args["family"] for one in found if one.check == "baseline"} == set(NAMES)
 
 
 async def test_a_run_that_is_absent_or_still_going_is_not_replayed(story):
