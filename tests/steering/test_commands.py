@@ -320,12 +320,13 @@ async def test_resume_takes_back_a_run_that_a_person_cancelled(story):
 async def test_bump_with_an_image_starts_no_run_on_a_shared_recipes_old_image(story):
     master = story.world.read(MASTER)
     twin = master[master.index(f"{FAMILY}:") : master.index(f"{WREN}:")].replace(FAMILY, "twin")
+    twin = twin.replace("-cu130\n", "-cu130  # klaud: ignore\n")
     story.world.pulls.push("main", {MASTER: (master + twin).encode()})
     await story.tick()
 
     reply = await Person(story).says_on_dashboard(f"/klaud bump {FAMILY} {NEW_IMAGE}")
 
-    assert "another family shares" in reply
+    assert "that family is not moving" in reply
     assert not story.world.pulls.all
 
 
