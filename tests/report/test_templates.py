@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from klaud.report import dashboard
 from klaud.report.view import BumpView, TrialView
 from tests.report.records import configured, thread
 from tests.report.test_new_runs import crashed
 from tests.report.test_posts import regressed, validated, waiting
+from tests.steering.test_dashboard import fleet
 
 ROOT = Path(__file__).parents[2]
 RELEASED = {path.name: path.read_text("utf-8") for path in ROOT.glob("fixtures/templates-v1/*.j2")}
@@ -28,6 +30,13 @@ def test_copies_of_the_first_release_s_templates_still_render(make, names):
 
     assert "**Goal:**" in posted
     assert "template failed" not in posted
+
+
+def test_a_copy_of_the_first_release_s_dashboard_still_renders():
+    text = dashboard.body(fleet(2), overriding({"dashboard.md.j2": RELEASED["dashboard.md.j2"]}))
+
+    assert text.count("### ") == 16
+    assert "template failed" not in text
 
 
 def test_a_template_reads_the_view():
