@@ -8,7 +8,7 @@ from klaud.report import dashboard
 
 
 async def keep_dashboard(context: Context, backlog: Backlog) -> bool:
-    """True if it changed, or in a dry run would."""
+    """Bring the dashboard up to date. Return whether it changed, or in a dry run would."""
     state = context.state
     board = dashboard.Board(
         live=state.candidates,
@@ -25,7 +25,7 @@ async def keep_dashboard(context: Context, backlog: Backlog) -> bool:
 
 
 async def _current(context: Context) -> Issue | None:
-    """None if it was deleted or transferred, or if its number is now someone else's issue."""
+    """Return the dashboard issue, unless it was deleted or transferred."""
     number = context.state.ledger.desk.dashboard
     issue = await context.github.pulls.issue(number) if number else None
     # GitHub redirects to a transferred issue, whose new number means another issue here.

@@ -14,7 +14,7 @@ LONGEST_CELL = 300
 
 
 class JobSummary:
-    """Rewritten after each pass, so that it is whole wherever a watch stops."""
+    """Writes the summary anew after each pass, so that it is complete wherever a watch stops."""
 
     def __init__(self) -> None:
         name = os.environ.get("GITHUB_STEP_SUMMARY")

@@ -17,7 +17,7 @@ class Lease(Value):
 
 
 class Reply(Value):
-    """Stored in one write with what its command changed, so the command happens once."""
+    """The answer to a comment. It is stored with the command's effect, so neither happens twice."""
 
     key: str
     number: int
@@ -34,7 +34,7 @@ class Reply(Value):
 
 
 class Order(Value):
-    """A command for one bump, which takes it in on its next turn."""
+    """A command for one bump, which obeys it on its next turn."""
 
     key: str
     candidate: str
@@ -50,7 +50,7 @@ class Request(Value):
     target: str
     control: bool = False
     bisect: bool = False
-    """Like `control`: the command that asked for it also asked for these runs."""
+    """With `control`: whether the command also asked for those runs."""
 
 
 class LastBump(Value):
@@ -69,7 +69,7 @@ class Footprint(Value):
 
 
 class Explained(Value):
-    """How far the failure comments of one pull request have got."""
+    """Which runs of one pull request the failure comments already describe."""
 
     runs: dict[int, int] = {}
     """The attempt of each ended run that they cover."""
@@ -90,7 +90,7 @@ class Desk(Value):
     last: dict[str, LastBump] = {}
     """Each family's latest closed pull request, so that commands on it still work."""
     judged: dict[int, str] = {}
-    """The head with which klaud is done, by pull request that carries the adoption label."""
+    """For each pull request with the adoption label, the last head that klaud finished with."""
     pushable: tuple[int, ...] = ()
     """Adopted pull requests that klaud may push to."""
     footprints: dict[int, Footprint] = {}
@@ -109,7 +109,7 @@ class Desk(Value):
         return not behind and all(reply.key != str(comment) for reply in self.replies)
 
     def read_up_to(self, moment: datetime) -> Self:
-        """Behind the cursor, a reply that was sent is no longer needed to tell what is new."""
+        """Move the cursor forward, and drop the sent replies that are now behind it."""
         cursor = max(moment, self.cursor or moment)
         replies = [reply for reply in self.replies if not reply.sent or reply.at >= cursor]
         return self.but(cursor=cursor, replies=tuple(replies))
@@ -123,7 +123,7 @@ class Desk(Value):
         return self.but(requests=self.requests | {bump.family.lead.name: offer})
 
     def closing(self, candidate: Bump) -> Self:
-        """With this ended bump entered. Call it once for each."""
+        """Enter an ended bump's hours and pull request, and drop its orders. Call it once."""
         name, steering, pr = candidate.family.lead.name, candidate.steering, candidate.pr
         spent = hours_by_day([candidate], self.spent)
         desk = self.but(
@@ -140,7 +140,7 @@ class Desk(Value):
 
 
 def hours_by_day(candidates: list[Bump], before: dict[date, float]) -> dict[date, float]:
-    """An attempt's hours count for the day on which it was last started."""
+    """Add the bumps' node-hours to `before`. A run counts for the day it was last started."""
     days = dict(before)
     for attempt in (
         attempt

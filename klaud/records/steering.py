@@ -15,7 +15,7 @@ class Steering(Value):
     request: str | None = None
     """The command that asked for this bump."""
     obeyed: tuple[str, ...] = ()
-    """The orders that this record has taken in."""
+    """The keys of the orders that this bump has obeyed."""
 
     halt: Literal["command", "label", "withdrawn"] | None = None
     """Stopped by `stop`, by the removal of the sweep label, or of the adoption label."""
@@ -50,5 +50,5 @@ class Steering(Value):
         return self.adopted and self.label is not None
 
     def restarted(self) -> "Steering":
-        """Without what concerned the run that a launch or a rerun has just replaced."""
+        """Clear what concerned the run that a launch or a rerun has just replaced."""
         return self.but(retry=False, resumed=False, stalled=())

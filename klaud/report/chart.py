@@ -17,7 +17,7 @@ Dot = tuple[float, float]
 
 
 def draw(results: Comparison, axes: Sequence[str], languages: Sequence[Language]) -> bytes | None:
-    """None if no point has both numbers. The same results give the same bytes."""
+    """Draw the chart, or return None if no point has both numbers. It is deterministic."""
     metrics = [metric for name in axes for metric in results.columns if metric.name == name]
     if len(metrics) != 2:
         return None

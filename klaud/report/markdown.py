@@ -14,12 +14,12 @@ COMMAND = re.compile(r"^([ \t]*)(?=/[\w-]+(?:\s|$))", re.MULTILINE)
 
 
 def plain(value: object) -> str:
-    """For a title, where Markdown is not read but mentions and references are."""
+    """Escape text for a title, where GitHub reads mentions and references but no Markdown."""
     return LINKED.sub(rf"\g<0>{WORD_JOINER}", _no_marker(_flat(value)))
 
 
 def text(value: object) -> str:
-    """For running text and table cells."""
+    """Escape text for a paragraph or a table cell."""
     escaped = BLOCK_START.sub(r"\1\\", INLINE.sub(r"\\\g<0>", _flat(value)))
     escaped = escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return _no_command(LINKED.sub(rf"\g<0>{WORD_JOINER}", escaped))
@@ -41,13 +41,13 @@ def fenced(value: str, language: str = "text") -> str:
 
 
 def link(label: object, url: str) -> str:
-    """Anything but a plain web address leaves only its label."""
+    """Make a link. If `url` is not a plain web address, return only the label."""
     safe = re.fullmatch(r"https?://[\w.~:/?#&=%+,;!*'@-]+", url, re.ASCII)
     return f"[{text(label)}]({url})" if safe else text(label)
 
 
 def source(place: str) -> str:
-    """A file by its path, or a web address by its last word."""
+    """Show a file by its path, or link a web address by its last word."""
     if not place.startswith(("http://", "https://")):
         return code(place)
     return link(re.split("[/#]", place.partition("?")[0])[-1], place)
@@ -66,5 +66,5 @@ def _no_marker(value: str) -> str:
 
 
 def _no_command(value: str) -> str:
-    """Other bots obey a `/word` that starts a line, and klaud's token may be a maintainer's."""
+    """Break a `/word` that starts a line, which another bot might obey as a maintainer's."""
     return COMMAND.sub(rf"\1{WORD_JOINER}", value)

@@ -34,7 +34,7 @@ class Rules:
         self.holds = [hold for hold in state.ledger.holds if hold.active(now)]
 
     def admit(self, choice: Choice, outside: Obstacle | None = None) -> Admission:
-        """`outside` is someone's claim or a busy cluster, which matters only if all else allows."""
+        """Decide whether the bump may start. `outside` is someone's claim or a busy cluster."""
         if barred := self.barred(choice) or self._held(choice):
             return barred
         if choice.target and (obstacle := self._obstacle(choice) or outside):

@@ -13,7 +13,7 @@ Obeyed = tuple[Bump, Message]
 
 
 def obeying(bump: Bump, orders: Iterable[Order], now: datetime) -> Bump:
-    """With each of its orders taken in once."""
+    """Return the bump with each of its orders applied. No order is applied twice."""
     for order in orders:
         if order.candidate == bump.id and order.key not in bump.steering.obeyed:
             bump, _ = VERBS[order.verb](bump, order.by, now)

@@ -91,6 +91,7 @@ def add_families(story, count, runner="b200"):
     entry = master[master.index(f"{WREN}:") :].replace("runner: b200", f"runner: {runner}")
     copies = "".join(entry.replace("wren", f"wren{number}") for number in range(count))
     story.world.pulls.push("main", {MASTER: (master + copies).encode()})
+    story.world.first_commit = story.world.pulls.main
     story.world.families = story.world.workflows.families(story.world.pulls.main)
     story.world.release(WREN_IMAGE)
 

@@ -317,7 +317,8 @@ async def test_resume_takes_back_a_run_that_a_person_cancelled(story):
     assert (story.record.outcome, run.attempt) == (None, 2)
 
 
-async def test_bump_with_an_image_starts_no_run_on_a_shared_recipes_old_image(story):
+async def test_bump_with_an_image_starts_no_run_on_a_shared_recipes_old_image(stage):
+    story = await stage(config={"families": {"twin": {"ignore": True}}})
     master = story.world.read(MASTER)
     twin = master[master.index(f"{FAMILY}:") : master.index(f"{WREN}:")].replace(FAMILY, "twin")
     twin = twin.replace("-cu130\n", "-cu130  # klaud: ignore\n")

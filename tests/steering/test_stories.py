@@ -62,7 +62,7 @@ async def test_a_bump_that_a_maintainer_closed_does_not_come_back(story):
 
     await story.tick(400 * DAY)
     assert len(story.world.pulls.all) == 1
-    assert "until released" in dashboard(story)
+    assert "| `/klaud release` |" in dashboard(story)
 
     story.world.release("lmsysorg/sglang:v0.5.20-cu130")
     await story.tick()

@@ -1,1 +1,1 @@
-"""Reads commands and the triage label from GitHub, and posts the replies."""
+"""Reads commands and the triage label from GitHub."""

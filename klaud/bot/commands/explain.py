@@ -1,4 +1,4 @@
-"""The triage label: has the failure comment brought up to date whenever a run has ended."""
+"""Keeps the failure comment current on pull requests that have the triage label."""
 
 from klaud.bot.context import Context
 from klaud.bot.failure_comment import comment_on_pull
@@ -14,7 +14,7 @@ def asks(context: Context, pull: PullRequest) -> bool:
 
 
 async def explain(context: Context, pull: PullRequest) -> bool:
-    """True if there was news. Without any it costs one request."""
+    """Update the comment if a run has ended since, and return whether one had."""
     runs = await context.github.actions.recent_runs(None, 100, head_sha=pull.head)
     ended = {run.id: run.attempt for run in runs if run.completed and run.conclusion != "skipped"}
     before = context.state.ledger.desk.explained.get(pull.number)

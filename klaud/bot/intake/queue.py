@@ -43,7 +43,7 @@ class Queue:
         self._rules = self._current_rules()
 
     async def admitted(self, only: str | None) -> AsyncIterator[Bump]:
-        """The bumps to open, each after the draft that it replaces. Give each its turn at once."""
+        """Yield each bump to open, after any draft that it replaces. Advance it before the next."""
         context, source = self._context, registries(self._context)
         reading = planner(context, source)
         listing = planner(context, ListedOnly(source, context.state.ledger.sightings))
@@ -69,13 +69,13 @@ class Queue:
             self._rules = self._current_rules()
 
     async def choices(self, source: Planner, families: Iterable[Family]) -> list[Choice]:
-        """Requested bumps first, then the pins that are furthest behind."""
+        """Choose each family's image. Requested bumps come first, then those furthest behind."""
         asked = {name: at for at, name in enumerate(self._context.state.ledger.desk.requests)}
         found = [await self._choose(source, family) for family in families]
         return sorted(found, key=lambda one: (asked.get(one.family.name, len(asked)), -one.behind))
 
     async def admit(self, choice: Choice) -> Admission:
-        """Claims and capacity cost requests, so they are read only for a bump that needs them."""
+        """Decide whether a bump may start. Claims and capacity are read only if all else allows."""
         admission, family = self._rules.admit(choice), choice.family
         if admission.status != Status.READY:
             return admission
@@ -123,7 +123,7 @@ class Queue:
         return not live or gives_way(live)
 
     def _worth_reading(self, admission: Admission) -> bool:
-        """Registries ration pulls, so images are read only for a family that could start now."""
+        """Whether the family could start now. Registries ration the reading of images."""
         choice = admission.choice
         if admission.status == Status.WAITING or choice.requested:
             return False

@@ -30,7 +30,7 @@ async def choices(context: Context, families: Iterable[Family]) -> list[Choice]:
 
 
 async def named_choice(context: Context, family: Family, image: str) -> Choice:
-    """A reference or tag that a person named. It skips the tag policy, and no other check."""
+    """Check an image or tag that a person named. Only the tag policy is skipped."""
     current = Image.find(family.image)
     target = Image.find(image) or (current and Image.find(f"{current.name}:{image}"))
     if family.problem:
