@@ -195,7 +195,9 @@ async def test_a_job_that_stalls_twice_is_deterministic_and_blames_no_image(stor
 
     await story.until_ended(every=5 * 60)
 
-    assert story.score == ("inconclusive", 0, 1)
+    assert story.score == ("inconclusive", 0, 0)
+    assert story.record.attempt.reruns
+    assert not story.record.ending.blamed
     assert not story.world.runs.going()
 
 
@@ -215,7 +217,7 @@ async def test_a_stall_is_not_cancelled_under_a_healthy_job(story):
 
 
 @pytest.mark.slow
-async def test_results_that_expired_unread_are_no_fault_of_the_bump(story):
+async def test_results_that_expired_unread_are_measured_again(story):
     run = await story.until_running("smoke")
     story.world.clock.advance(9 * DAY)
     for artifact in run.artifacts:
@@ -223,8 +225,7 @@ async def test_results_that_expired_unread_are_no_fault_of_the_bump(story):
 
     await story.until_ended()
 
-    assert story.record.outcome == "infra-failed"
-    assert "has expired" in str(story.record.ending.cause)
+    assert (story.record.outcome, run.attempt) == ("validated", 2)
 
 
 @pytest.mark.slow
