@@ -69,7 +69,10 @@ async def _with_runs(context: Context, bump: Bump, seen: Snapshot) -> Snapshot:
     attempt, actions = bump.current, context.github.actions
     trigger = trigger_of(attempt, seen.settings)
     stopping = bump.ending or bump.steering.halt or attempt.state == "failed"
-    listed = trigger != "dispatch" or stopping or is_redefined(bump, seen)
+    # Listings forget runs, and lag behind them, so the one that klaud follows is read by its id.
+    known = await actions.run(attempt.run.id) if attempt.run and trigger != "dispatch" else None
+    may_change = trigger == "checks" or (trigger == "label" and (not known or known.completed))
+    listed = may_change or stopping or is_redefined(bump, seen)
     runs = await _pull_runs(context, bump) if listed else []
     if not attempt.launched_at:
         return replace(seen, runs=tuple(runs))
@@ -77,8 +80,7 @@ async def _with_runs(context: Context, bump: Bump, seen: Snapshot) -> Snapshot:
         run = await dispatched_run(context, bump, attempt.launched_at)
         jobs = tuple(await actions.jobs(run.id)) if run else ()
         return replace(seen, runs=(*runs, *filter(None, [run])), run=run, all_jobs=jobs)
-    # Listings forget runs, and lag behind them, so the one that klaud follows is read by its id.
-    if known := attempt.run and await actions.run(attempt.run.id):
+    if known:
         runs = sorted([*(run for run in runs if run.id != known.id), known], key=lambda r: r.id)
     if trigger == "checks" and attempt.head:
         checks = [*await actions.check_runs(attempt.head), *await actions.statuses(attempt.head)]

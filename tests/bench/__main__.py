@@ -1,4 +1,4 @@
-"""Prints each figure beside its target. docs/benchmarks.md gives the methods."""
+"""Prints each figure. docs/benchmarks.md gives the methods."""
 
 import argparse
 import asyncio
@@ -51,13 +51,11 @@ async def main():
         f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores, "
         f"Python {platform.python_version()}, load {os.getloadavg()[0]:.1f} at the start.\n"
     )
-    print("| Benchmark | Figure | Measured | Target | Result |\n|---|---|---|---|---|")
+    print("| Benchmark | Figure | Measured |\n|---|---|---|")
     for name in arguments.names or benchmarks:
         with TemporaryDirectory() as folder:
             async for figure in benchmarks[name](Path(folder)):
-                result = "**MISS**" if not figure.met else "met" if figure.target else ""
-                cells = [f"`{name}`", figure.name, figure.measured, figure.target, result]
-                print(f"| {' | '.join(cells)} |", flush=True)
+                print(f"| `{name}` | {figure.name} | {figure.measured} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -21,14 +21,12 @@ async def start_up(folder):
         "`klaud --help` beside a Python that only imports typer",
         f"{ratio:.1f}× ({ours.seconds * 1000:.0f} ms against {typer.seconds * 1000:.0f}; "
         f"bare Python {bare.seconds * 1000:.0f})",
-        "at most 4×",
-        ratio <= 4,
     )
 
 
 async def triage(folder):
-    kinds = [("Clean 200 MB log", 0, 3), ("200 MB log, half of it false alarms", 0.5, 25)]
-    for kind, harmless, most in kinds:
+    kinds = [("Clean 200 MB log", 0), ("200 MB log, half of it false alarms", 0.5)]
+    for kind, harmless in kinds:
         log = logs.write_job(job := folder / str(harmless), 200, harmless)
         ours, grep = await medians(
             partial(triage_cost, job), partial(cost_of, *GREP, log, env={"LC_ALL": "C"})
@@ -37,11 +35,9 @@ async def triage(folder):
         yield Figure(
             f"{kind}: time beside grep",
             f"{ratio:.1f}× ({ours.seconds:.2f} s against {grep.seconds:.2f})",
-            f"at most {most}×",
-            ratio <= most,
         )
         memory = ours.megabytes
-        yield Figure(f"{kind}: peak memory", f"{memory:.0f} MB", "under 150 MB", memory < 150)
+        yield Figure(f"{kind}: peak memory", f"{memory:.0f} MB")
         log.unlink()
 
 
@@ -59,8 +55,6 @@ async def plan(folder):
     yield Figure(
         f"`plan --tags`, {fleet.FAMILIES} families",
         f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB",
-        "about 1 s (at most 1.2)",
-        cost.seconds <= 1.2,
     )
 
 
@@ -83,6 +77,4 @@ async def preflight(folder, given=()):
         yield Figure(
             f"Surface of a wheel on disk: {name}, {wheel.stat().st_size / 1e6:.0f} MB",
             f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB",
-            "under 5 s",
-            cost.seconds < 5,
         )

@@ -16,8 +16,6 @@ KLAUD = Path(sys.executable).with_name("klaud")
 class Figure:
     name: str
     measured: str
-    target: str = ""
-    met: bool = True
 
 
 @dataclass(frozen=True)

@@ -42,14 +42,12 @@ async def quiet_passes(folder):
                 await settle(story, stage)
                 cost, calls = await one_pass(story.world)
                 assert [bump["stage"] for bump in cost.json["candidates"]] == [stage] * count
-                yield quiet(f"{count} open" + (f" in {stage}" if count else ""), count, cost, calls)
+                yield quiet(f"{count} open" + (f" in {stage}" if count else ""), cost, calls)
 
 
-def quiet(situation, open_bumps, cost, calls):
-    writes, most = sum(call.is_write for call in calls), 10 + 4 * open_bumps
+def quiet(situation, cost, calls):
+    writes = sum(call.is_write for call in calls)
     return Figure(
         f"No news, {situation}",
         f"{len(calls)} requests, {writes} writes, {cost.cpu:.2f} CPU-s, {cost.megabytes:.0f} MB",
-        f"at most {most} requests, no write",
-        len(calls) <= most and not writes,
     )

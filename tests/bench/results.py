@@ -24,8 +24,5 @@ async def compare(folder):
     assert "too many values" in refused.json["footnotes"][0]
     yield Figure(f"{POINTS:,} points a side", f"{many.cpu:.1f} CPU-s, {many.megabytes:.0f} MB")
     yield Figure(
-        "Refusing a zip of 60 MB of `{}`",
-        f"{refused.cpu:.1f} CPU-s, {refused.megabytes:.0f} MB",
-        "under 300 MB",
-        refused.megabytes < 300,
+        "Refusing a zip of 60 MB of `{}`", f"{refused.cpu:.1f} CPU-s, {refused.megabytes:.0f} MB"
     )

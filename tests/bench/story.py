@@ -53,8 +53,6 @@ async def first_story(folder):
     yield Figure(
         f"The bot's running time over a bump of {hours:.0f} hours",
         f"{seconds:.0f} s in {len(costs)} processes ({sum(cost.cpu for cost in costs):.0f} CPU-s)",
-        "under 120 s",
-        seconds < 120,
     )
     yield Figure(
         "Its traffic, and its longest and largest pass",

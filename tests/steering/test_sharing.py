@@ -266,8 +266,7 @@ async def test_a_pass_with_no_news_keeps_to_its_budget_of_requests(stage, monkey
     story.world.capacity[GB200] = FULL
     story.world.cluster.run_minutes = lambda trial: 300
 
-    # A labelled sweep costs one request more than smoke: its run is listed, and read by its id.
-    for minutes, each in ((0, 4), (300, 5)):
+    for minutes in (0, 300):
         await story.tick(minutes)
         await story.tick(10)
         before = len(story.world.calls)
@@ -275,4 +274,4 @@ async def test_a_pass_with_no_news_keeps_to_its_budget_of_requests(stage, monkey
 
         calls = story.world.calls[before:]
         assert not any(call.is_write for call in calls)
-        assert len(calls) <= 10 + each * len(open_families(story)), [call.path for call in calls]
+        assert len(calls) <= 10 + 4 * len(open_families(story)), [call.path for call in calls]
