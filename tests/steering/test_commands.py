@@ -368,7 +368,7 @@ async def test_a_regression_is_not_accepted_once_the_pin_has_moved(stage):
     master = story.world.read(MASTER).replace("v0.5.17", "v0.5.19")
     story.world.pulls.push("main", {MASTER: master.encode()})
 
-    assert "changed or dropped" in await Person(story).says("/klaud accept")
+    assert "has since changed" in await Person(story).says("/klaud accept")
     assert story.record.outcome == "superseded"
 
 

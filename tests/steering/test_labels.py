@@ -124,7 +124,7 @@ async def test_an_authors_own_sweep_is_followed_and_never_cancelled(stage):
 
 @pytest.mark.slow
 async def test_a_reopened_pull_request_keeps_its_branch_when_the_hold_ends(stage):
-    story = await stage("incompatible")
+    story = await stage("incompatible", config={"claims": {"lapse": "60d"}})
     first = await story.until_ended()
     story.pull.closed_at = None
 
