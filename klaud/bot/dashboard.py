@@ -11,7 +11,7 @@ async def keep_dashboard(context: Context, backlog: Backlog) -> bool:
     """Bring the dashboard up to date. Return whether it changed, or in a dry run would."""
     state = context.state
     board = dashboard.Board(
-        live=state.candidates,
+        live=state.bumps,
         ledger=state.ledger,
         admissions=backlog.admissions,
         problems=list(state.unreadable.values()),

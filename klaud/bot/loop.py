@@ -73,17 +73,17 @@ async def run_pass(services: Services, *, family: str | None = None, dry_run: bo
             await inbox.forget_lapsed(context, shared)
             await inbox.take_commands(context, shared)
         await _send_replies(context, result)
-    for candidate in sorted(state.candidates, key=_precedence):
-        if family in (None, *candidate.family.names):
-            await _give_turn(context, shared, candidate, result)
+    for bump in sorted(state.bumps, key=_precedence):
+        if family in (None, *bump.family.names):
+            await _give_turn(context, shared, bump, result)
     if informed:
         await _expire_holds(context, shared, result)
         if not family:
             await _serve_labels(context, shared, result)
         backlog = Backlog(result.skipped, result.links)
         with result.part("Opening bumps"):
-            async for candidate in Queue(context, shared, backlog).admitted(family):
-                await _give_turn(context, shared, candidate, result, stored=False)
+            async for bump in Queue(context, shared, backlog).admitted(family):
+                await _give_turn(context, shared, bump, result, stored=False)
             if not family and context.settings.dashboard.enabled:
                 with result.part("Dashboard"):
                     if await keep_dashboard(context, backlog):
@@ -107,29 +107,29 @@ async def _require_state(context: Context) -> None:
 
 def _rechecks(context: Context) -> frozenset[str]:
     """Choose a few validated bumps. Passes differ in their choice, so each gets its turn."""
-    ids = [bump.id for bump in context.state.candidates if bump.outcome == Outcome.VALIDATED]
+    ids = [bump.id for bump in context.state.bumps if bump.outcome == Outcome.VALIDATED]
     chance = random.Random(context.now.timestamp())
     return frozenset(chance.sample(ids, min(len(ids), RECHECKS)))
 
 
-def _precedence(candidate: Bump) -> tuple[bool, bool, datetime]:
+def _precedence(bump: Bump) -> tuple[bool, bool, datetime]:
     """Running bumps first, since they use hours and free places. Then who has waited longest."""
-    running = bool(candidate.attempts and candidate.current.launched_at)
-    return is_parked(candidate), not running, candidate.triggered_at or candidate.timeline[0].began
+    running = bool(bump.attempts and bump.current.launched_at)
+    return is_parked(bump), not running, bump.triggered_at or bump.timeline[0].began
 
 
 async def _give_turn(
-    context: Context, shared: Shared, candidate: Bump, result: Pass, *, stored: bool = True
+    context: Context, shared: Shared, bump: Bump, result: Pass, *, stored: bool = True
 ) -> None:
     """Keeps the pass's view of the live records current."""
-    turn = await take_turn(context, shared, candidate, stored=stored)
+    turn = await take_turn(context, shared, bump, stored=stored)
     result.turns.append(turn)
     left_open = turn.record.steering.adopted or turn.record.outcome == Outcome.HANDED_OFF
     if turn.archived and not left_open:
         shared.pulls.pop(turn.record.pr or 0, None)
-    if turn.archived or not stored or turn.record != candidate:
-        others = [other for other in context.state.candidates if other.id != candidate.id]
-        context.state.candidates = others if turn.archived else [*others, turn.record]
+    if turn.archived or not stored or turn.record != bump:
+        others = [other for other in context.state.bumps if other.id != bump.id]
+        context.state.bumps = others if turn.archived else [*others, turn.record]
 
 
 async def _send_replies(context: Context, result: Pass) -> None:
@@ -141,15 +141,15 @@ async def _send_replies(context: Context, result: Pass) -> None:
 
 
 async def _serve_labels(context: Context, shared: Shared, result: Pass) -> None:
-    live, declined = {candidate.pr for candidate in context.state.candidates}, False
+    live, declined = {bump.pr for bump in context.state.bumps}, False
     for pull in list(shared.pulls.values()):
         with result.part(f"Pull request #{pull.number}"):
             if explain.asks(context, pull) and await explain.explain(context, pull):
                 result.notes.append(f"Triage the runs of #{pull.number}.")
         with result.part(f"Pull request #{pull.number}"):
             if pull.number not in live and adopt.asks(context, pull):
-                if candidate := await adopt.adopt(context, pull.number):
-                    await _give_turn(context, shared, candidate, result, stored=False)
+                if bump := await adopt.adopt(context, pull.number):
+                    await _give_turn(context, shared, bump, result, stored=False)
                 else:
                     declined = True
     if declined:

@@ -172,8 +172,8 @@ def _report(context: Context, turn: Turn, action: Action) -> None:
 def _update_usage(context: Context, shared: Shared, bump: Bump, seen: Snapshot) -> None:
     """Refresh this bump's share of the pass's slots and node-hours."""
     if not is_resting(bump):
-        live = context.state.candidates
-        context.state.candidates = [bump if other.id == bump.id else other for other in live]
+        live = context.state.bumps
+        context.state.bumps = [bump if other.id == bump.id else other for other in live]
         shared.running.pop(bump.id, None)
         if seen.run and not seen.run_ended:
             shared.running[bump.id] = node_hours(bump, seen, seen.now)

@@ -24,7 +24,7 @@ class Reading:
     problem: Message | None = None
 
     def lack(self, clusters: Iterable[str]) -> Message | None:
-        """Why work on these clusters must wait, if it must. Every one has to pass."""
+        """Say why work must wait, unless every one of these clusters has room."""
         if self.config.source == "none":
             return None
         if self.problem:
@@ -38,7 +38,7 @@ class Reading:
         return None
 
     def names_of(self, cluster: str) -> list[str]:
-        """What the source calls it. A bare hardware label may land on any such cluster."""
+        """Return the source's names for a cluster. A bare GPU name can mean several."""
         names = [bare(name) for name in self.config.clusters.get(cluster, [cluster])]
         if all(name in self.room for name in names):
             return names
@@ -82,7 +82,7 @@ async def _fetch(url: str, session: aiohttp.ClientSession) -> bytes:
 
 
 async def _idle_runners(github: GitHub) -> dict[str, bool]:
-    """By label: whether a runner that carries it is online and idle."""
+    """Tell for each label whether a runner that carries it is online and idle."""
     path = f"/repos/{github.http.access.repository}/actions/runners"
     room: dict[str, bool] = {}
     for runner in await github.http.items(path, "runners"):

@@ -129,7 +129,7 @@ def bare(cluster: str) -> str:
 
 
 def room_in(content: bytes, now: datetime) -> dict[str, bool]:
-    """By cluster. An error names the field at fault, and never its value."""
+    """Tell for each cluster whether it has room. An error names a field, never its value."""
     try:
         reply: _Reply = TypeAdapter(_Reply).validate_json(content)
     except ValidationError as error:

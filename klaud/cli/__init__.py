@@ -77,6 +77,6 @@ def _cause(error: Exception) -> str:
 
 
 def _answer_in_json(error: str) -> None:
-    """Whoever asked for one JSON object gets one from a failure too."""
+    """Print an error as one JSON object, if the command was given `--json`."""
     if "--json" in takewhile(lambda word: word != "--", sys.argv):
         print_json({"error": error})

@@ -226,13 +226,13 @@ def _print_json(played: Played, copy: "Copy | None") -> None:
     from klaud.cli.models import DemoBump, DemoOutput
     from klaud.records.ledger import Summary
 
-    candidates = [
+    bumps = [
         DemoBump.of(
             Summary.of(t.record), title=t.title, files=t.files, body=t.body, comments=t.comments
         )
         for t in played.threads
     ]
-    fields: dict[str, Any] = {"simulated": True, "candidates": candidates}
+    fields: dict[str, Any] = {"simulated": True, "candidates": bumps}
     if played.scorecard:
         fields["scorecard"] = asdict(played.scorecard)
     if played.endings:

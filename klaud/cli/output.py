@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 
 def one_line(value: object) -> str:
-    """No control character, and nothing that a runner would take for a workflow command."""
+    """Return the text as one line that a runner cannot take for a workflow command."""
     flat = re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", str(value)).replace("##[", "## [")
     return re.sub(r"^(\s*)::", r"\1: :", flat)
 

@@ -81,7 +81,7 @@ def _as_line(logger: object, level: str, line: object) -> str:
 
 
 def client_session() -> aiohttp.ClientSession:
-    """On a terminal, it shows each request's number and host as progress."""
+    """Open an HTTP session that shows its requests as progress on a terminal."""
     numbers = itertools.count(1)
 
     async def show(session: object, context: object, sent: aiohttp.TraceRequestStartParams) -> None:

@@ -29,7 +29,7 @@ def status(repo: Repo = Path(), as_json: Json = False) -> None:
             await services.github.repository()
             state = await services.store.load()
             rules = Rules(state, services.settings, services.github.now, running={})
-        live = {bump.id: Summary.of(bump) for bump in state.candidates}
+        live = {bump.id: Summary.of(bump) for bump in state.bumps}
         summaries = [*live.values(), *(s for s in state.ledger.recent[::-1] if s.id not in live)]
         closed = rules.closed()
         found = StatusOutput(

@@ -57,7 +57,7 @@ def parse_settings(source: bytes | str, name: str = CONFIG_PATH) -> Settings:
 
 
 def _decoded(source: bytes) -> str:
-    """Windows tools save UTF-16, with a byte-order mark."""
+    """Decode the config file, which Windows tools may have saved as UTF-16."""
     is_wide = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return source.decode("utf-16" if is_wide else "utf-8-sig")
 
@@ -75,7 +75,7 @@ def _validated(written: dict[str, Any]) -> Settings:
 
 
 def _drop(value: Any, location: Sequence[str | int]) -> None:
-    """Parts of a location that name no key are pydantic's names for the arms of a union."""
+    """Remove the value at an error's location, skipping parts that only name a union's member."""
     for part in location[:-1]:
         if isinstance(value, dict):
             value = value.get(part, value)

@@ -11,7 +11,7 @@ Fraction = Annotated[float, Field(gt=0, lt=1)]
 
 
 def _spelled(value: object) -> object:
-    """YAML reads `0`, `0.85` and `true` as other types, and a recipe takes them as text."""
+    """Return a value as text, since YAML reads `0`, `0.85` and `true` as other types."""
     if isinstance(value, bool):
         return str(value).lower()
     return str(value) if isinstance(value, int | float) else value
@@ -65,7 +65,7 @@ class ConfiguredRemedy(Section):
     @field_validator("name")
     @classmethod
     def _is_free(cls, name: str) -> str:
-        """Records tell these repairs from others by name."""
+        """Refuse a name that klaud uses for its own repairs."""
         if name in ("bare-tag", "previous-tag", "move-companion", "model"):
             raise ValueError(f"{name} is the name of a built-in remedy")
         return name

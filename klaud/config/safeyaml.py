@@ -70,7 +70,7 @@ def repeated_keys(
 
 
 def _require_shallow(text: str) -> None:
-    """The C parser recurses with no limit, so deep nesting would crash the process."""
+    """Refuse deep nesting, on which the C parser would crash the process."""
     if text.count("[") + text.count("{") < DEEPEST and not NESTED_ON_ONE_LINE.search(text):
         return
     depth = 0

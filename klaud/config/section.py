@@ -19,7 +19,7 @@ def parse_duration(value: object) -> timedelta:
 
 
 def spell_duration(duration: timedelta) -> str:
-    """In the largest unit that divides it."""
+    """Write a duration in the largest unit that divides it."""
     seconds = duration.total_seconds()
     unit = next((unit for unit in "dhm" if seconds and seconds % SECONDS[unit] == 0), "s")
     return f"{seconds / SECONDS[unit]:g}{unit}"

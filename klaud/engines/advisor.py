@@ -49,7 +49,7 @@ class Advisor:
         return await self.library.ref_if_known(self.family, pinned) if pinned else None
 
     async def findings(self, settings: Sequence[Setting]) -> list[tuple[Setting, Finding]]:
-        """For each setting that is the engine's own, or for each key inside it."""
+        """Return a finding for each of the engine's own settings, or for each key in one."""
         new = await self.surface()
         if not new:
             return []
@@ -101,7 +101,7 @@ class Advisor:
         return await self.library.carried_version(self.family, self.target)
 
     async def companions(self) -> Search:
-        """Raises Unreadable."""
+        """List Dynamo's published builds. Raises Unreadable if they cannot be listed."""
         return Search(self.family.engine, await self.library.companions(), self.library.declaration)
 
     async def other_companion(self, tried: Collection[str]) -> str | None:
@@ -112,7 +112,7 @@ class Advisor:
         return None
 
     async def _dynamo_findings(self, flags: Sequence[Item]) -> dict[Item, list[Finding]]:
-        """For those flags that the old or the new Dynamo worker declares."""
+        """Return the findings for flags that the old or the new Dynamo worker declares."""
         worker, pinned = DYNAMO_WORKERS.get(self.family.engine), Image.find(self.family.image)
         refs = self.dynamo_pins or (pinned and dynamo_in_tag(pinned), dynamo_in_tag(self.target))
         if not worker or not refs[1]:

@@ -38,7 +38,7 @@ def read(package: Package, ref: str) -> Surface:
 
 
 def _in_both_spellings(flag: Flag) -> Flag:
-    """Later versions register each long flag with dashes and with underscores."""
+    """Add each long flag's other spelling: later versions take dashes and underscores."""
     stems = [name[2:] for name in flag.names if name.startswith("--")]
     more = [f"--{stem.replace(old, new)}" for stem in stems for old, new in ("_-", "-_")]
     return flag.but(names=tuple(dict.fromkeys([*flag.names, *more])))

@@ -24,7 +24,7 @@ class Declaration(Value):
 
     @classmethod
     def of(cls, content: bytes, path: str = "METADATA") -> "Declaration":
-        """From a wheel's metadata, or from a commit's `pyproject.toml`."""
+        """Read a wheel's metadata, or a commit's `pyproject.toml`."""
         declared = declared_in(path, content, extras=True).items()
         return cls(pins={k: v for k, v in declared if k in PAIRED.values() and version_of(v)})
 

@@ -58,7 +58,7 @@ class Comparison:
         return any(map(self._wants_history, keys or [item]))
 
     def is_own(self, item: Item) -> bool:
-        """False for a variable of NCCL, PyTorch or the launcher."""
+        """Tell whether the item is the engine's, and not NCCL's, PyTorch's or a launcher's."""
         prefixes = SOURCES[self.new.engine].prefixes
         if item.is_flag or item.is_module or item.name.startswith(prefixes):
             return True
@@ -85,7 +85,7 @@ class Comparison:
         return self._of_one(key, alone=False)
 
     def _of_one(self, item: Item, *, alone: bool = True) -> Finding:
-        """`alone` says that the keys beside this one are not known."""
+        """Return one item's finding. `alone` says that the keys beside it are not known."""
         now, before = parse(self.new, item), self._before(item)
         if before and _is_captured(before, now):
             return self._captured(item, before, now)

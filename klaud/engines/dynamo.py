@@ -44,7 +44,7 @@ def read(worker: Engine, package: Package, ref: str) -> Surface:
 
 
 def _declared(module: Expr) -> Iterator[Flag]:
-    """From argparse's calls, and from Dynamo's helpers, which name the flag by keyword."""
+    """Read the flags that argparse's calls and Dynamo's own wrappers of them declare."""
     for node in ast.walk(module.node):
         if not isinstance(node, ast.Call) or not name_of(node.func).endswith("_argument"):
             continue

@@ -183,14 +183,14 @@ class Findings(Value):
 
 
 def gravity(finding: Finding) -> tuple[bool, ...]:
-    """Sorts the gravest finding first."""
+    """Return a key that sorts the most serious finding first."""
     is_mild = finding.change in ("deprecated-alias", "unknown")
     rest = (finding.fixed, not finding.needs_attention, is_mild, finding.change != "unknown")
     return not finding.blocks, not finding.fatal, *rest
 
 
 def merged(findings: Sequence[Finding]) -> tuple[Finding, ...]:
-    """One for each flag and result, whatever its values and files. The gravest come first."""
+    """Return one finding for each flag and result, with the most serious first."""
     found: dict[tuple[object, ...], Finding] = {}
     for finding in sorted(findings, key=gravity):
         if finding.change != "choice-removed" and not _is_odd_value(finding):

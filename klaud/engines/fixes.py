@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from klaud.engines.findings import Finding, Item
 from klaud.engines.notices import points_elsewhere
 from klaud.engines.parser import parse
-from klaud.engines.replacements import heir, namesake
+from klaud.engines.replacements import namesake, similar_choice
 from klaud.engines.surface import Surface
 from klaud.messages import Message, say
 from klaud.recipes.edits import DropSetting, RenameSetting, SetSetting
@@ -26,7 +26,7 @@ class Unfixable(Exception):
 
 
 def is_passed(setting: Setting, surface: Surface) -> bool:
-    """False for a flag that is switched off. An option file passes `false` on like any value."""
+    """Tell whether the engine receives the setting. A flag that is switched off is not sent."""
     if _is_option(setting, surface):
         return True
     in_file = option_parents(setting) == ()
@@ -131,7 +131,7 @@ class Fixer:
         if reading.problem in ("absent", "refused"):
             return ()
         choices = reading.flag.choices if reading.flag and reading.problem == "choice" else None
-        value = heir(item.value or "", choices or ())
+        value = similar_choice(item.value or "", choices or ())
         return (item.but(value=value),) if value and not finding.quote else None
 
     def _variable_to_flags(self, setting: Setting, fix: Sequence[Item]) -> list[Tuning]:

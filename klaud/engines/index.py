@@ -131,7 +131,7 @@ class Index:
 
     @contextmanager
     def _client(self) -> Iterator[PyPIClient]:
-        """Errors give only their kind, since a URL may hold a password."""
+        """Open an HTTP client whose errors leave out the URL, which may hold a password."""
         try:
             yield self._session
         except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, KeyError) as error:

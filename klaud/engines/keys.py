@@ -17,7 +17,7 @@ def is_mapping(item: Item) -> bool:
 
 
 def keys_of(item: Item) -> list[Item] | None:
-    """None if the value is not a JSON object. A value that a script computes stays unseen."""
+    """Split a JSON object into items. Return None for any other value, or a computed one."""
     text = item.value or ""
     try:
         mapping = json.loads(STRING_OR_EXPANSION.sub(_unseen, text) if item.computed else text)
@@ -39,7 +39,7 @@ def _leaves(name: str, mapping: dict[str, Any], depth: int) -> Iterator[Item]:
 
 
 def _spelled(value: Any) -> str | None:
-    """A list becomes words, as it would on a command line."""
+    """Write a JSON value as it would stand on a command line."""
     values = value if isinstance(value, list) else [value]
     if not values or any(one is None or isinstance(one, dict | list) for one in values):
         return None

@@ -186,7 +186,7 @@ class Library:
     async def _releases_between(
         self, engine: Engine, old: Surface | None, new: Surface
     ) -> list[Version]:
-        """Newest first. A commit has no place among releases, so it sets no bound."""
+        """List the releases between two refs, newest first. A commit sets no bound."""
         if not engine.package or READERS[engine.name].by_file:
             return []
         try:

@@ -96,7 +96,7 @@ def last_release(uploads: Mapping[Version, datetime | None], built: datetime) ->
 
 
 def version_of(ref: str | None) -> Version | None:
-    """None for a commit, even one that is all digits."""
+    """Return the version that a ref names. A commit has none, even if it is all digits."""
     try:
         return Version(ref) if ref and "." in ref else None
     except InvalidVersion:
@@ -119,6 +119,6 @@ def compare_url(site: str, engine: Engine, old: str, new: str) -> str | None:
 
 
 def file_url(site: str, engine: Engine, ref: str, at: str) -> str:
-    """`at` is `path#Lline`, from the module's parent folder."""
+    """Link to a line of upstream source. `at` is `path#Lline`, from the module's parent."""
     path = quote(engine.folder + at, safe="/#")
     return f"{repository_url(site, engine)}/blob/{git_ref(ref)}/{path}"

@@ -26,7 +26,7 @@ class Unreadable(KlaudError):
 
 
 class Package:
-    """Paths start at the package's own folder, as in `vllm/envs.py`."""
+    """An engine's source files. Paths start at its own folder, as in `vllm/envs.py`."""
 
     def __init__(
         self, engine: Engine, file: Callable[[str], bytes | None], names: Collection[str] = ()
@@ -40,14 +40,14 @@ class Package:
 
     @classmethod
     def from_zip(cls, engine: Engine, file: IO[bytes], marker: str) -> "Package":
-        """`marker` is a file that every version has, which shows where the package lies."""
+        """Open an archive. `marker` is a file that shows where in it the package lies."""
         archive = zipfile.ZipFile(file)
         sizes = {one.filename: one.file_size for one in archive.infolist()}
         return cls._listed(engine, sizes, archive.read, marker)
 
     @classmethod
     def from_folder(cls, engine: Engine, folder: Path, marker: str) -> "Package":
-        """`folder` is the package, the folder that holds it, or a checkout of the repository."""
+        """Open the package's folder, the folder that holds it, or a checkout."""
         module, folder = engine.module, folder.resolve()
         root = folder.parent if folder.name == module and not (folder / module).is_dir() else folder
         patterns = {f"{module}/**/*.py", f"{engine.folder}{module}/**/*.py"}
@@ -58,7 +58,7 @@ class Package:
 
     @classmethod
     def from_files(cls, engine: Engine, fetch: Callable[[str], bytes | None]) -> "Package":
-        """For a repository that is too large to download. Each file is fetched once."""
+        """Fetch files one at a time, for a repository that is too large to download."""
         return cls(engine, cache(fetch))
 
     @classmethod
@@ -95,7 +95,7 @@ class Package:
         return content
 
     def requirements(self) -> dict[str, str]:
-        """From a wheel's metadata, or else from the repository's own list."""
+        """Read the requirements from a wheel's metadata, or else from the repository."""
         path = self._metadata or self._engine.requirements
         return declared_in(path, self._file(path) or b"") if path else {}
 

@@ -53,7 +53,7 @@ async def preflight(
     *,
     guesses: bool = False,
 ) -> Result:
-    """`files` are as they were before the bump. Guesses are for a bump that runs will judge."""
+    """Check the recipes in `files` against the new engine. Guess only if `guesses` is set."""
     if not settings.preflight.enabled:
         return Result()
     check = _Check(family, files, layout, settings, Advisor(library, family, image), guesses)

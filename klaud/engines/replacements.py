@@ -35,7 +35,7 @@ class Replacement:
 
 
 def replace(item: Item, surfaces: Sequence[Surface], hops: int = 0) -> Replacement | None:
-    """`surfaces` are the new one, then older ones. The newest advice that can be followed wins."""
+    """Find the item's replacement in `surfaces`, which run from the newest to the oldest."""
     readings = [parse(surface, item) for surface in surfaces]
     working = next(
         (reading for reading in (*readings[1:], readings[0]) if not reading.problem), None
@@ -54,7 +54,7 @@ def replace(item: Item, surfaces: Sequence[Surface], hops: int = 0) -> Replaceme
 
 
 def namesake(variable: Item, new: Surface) -> Item | None:
-    """A guess: the flag with a retired variable's own name, as `--a-b` has that of `VLLM_A_B`."""
+    """Guess the flag that has a retired variable's name, as `--a-b` for `VLLM_A_B`."""
     prefix = next(filter(variable.name.startswith, SOURCES[new.engine].prefixes), None)
     name = "--" + plain(variable.name.removeprefix(prefix or ""))
     if not prefix or name not in new.spellings or variable.value is None:
@@ -169,8 +169,8 @@ def shift_in_meaning(old: str, new: str) -> Message | None:
     return say("preflight.unit") if _units(old) != _units(new) else None
 
 
-def heir(value: str, choices: Sequence[str]) -> str | None:
-    """A guess: the one choice that respells or extends the value, as `mori_low_latency` does."""
+def similar_choice(value: str, choices: Sequence[str]) -> str | None:
+    """Guess the one choice that respells or extends the value, if there is just one."""
 
     def letters(text: str) -> str:
         return re.sub(r"[\W_]", "", text.lower())

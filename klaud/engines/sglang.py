@@ -37,7 +37,7 @@ def read(package: Package, ref: str) -> Surface:
 
 
 def _from_fields(server: Expr, schemas: Schemas) -> Iterator[Flag | None]:
-    """Fields annotated `A[type, help or Arg(…)]`. None stands for a class that is not found."""
+    """Read the flags of annotated fields. None stands for a class that is not found."""
     groups = server.scope.find("_INPUT_NAMESPACES")
     listed = getattr(groups.node, "elts", [groups.node]) if groups else []
     for node in [ast.Name("ServerArgs"), *listed]:
@@ -73,7 +73,7 @@ def _from_field(name: str, field: Field, schemas: Schemas) -> Iterator[Flag]:
 
 
 def _from_calls(server: Expr) -> Iterator[Flag | None]:
-    """None stands for a call whose flag cannot be worked out."""
+    """Read the flags that calls add. None stands for one that cannot be worked out."""
     for function in server.functions():
         loops = [node for node in ast.walk(function.node) if isinstance(node, ast.For)]
         for call, names in calls(function):
@@ -92,7 +92,7 @@ def _from_calls(server: Expr) -> Iterator[Flag | None]:
 
 
 def _removed_choices(modules: Modules) -> dict[str, dict[str, Notice]]:
-    """By field, then by value."""
+    """Return the notices of removed choices, by field and then by value."""
     removed = {}
     for path in _argument_files(modules, b"\nREMOVED_CHOICES"):
         table = modules.at(path).scope.find("REMOVED_CHOICES")
@@ -102,7 +102,7 @@ def _removed_choices(modules: Modules) -> dict[str, dict[str, Notice]]:
 
 
 def _successor(advice: Expr) -> Notice:
-    """One word is the new choice. A sentence sets conditions."""
+    """Read what replaces a choice: one word is a new choice, and a sentence sets conditions."""
     text = advice.text() or ""
     if text and " " not in text:
         return Notice(replacement=text, fatal=True, at=advice.at)
@@ -126,7 +126,7 @@ def _variables(modules: Modules) -> Variables:
 
 
 def _old_prefix(modules: Modules) -> Notice | None:
-    """From the loop that looks for the old prefix in the environment: it rewrites or raises."""
+    """Read whether the engine rewrites or refuses variables that have its old prefix."""
     for path in _argument_files(modules, f'"{OLD_PREFIX}"'.encode()):
         module = modules.at(path)
         for loop in ast.walk(module.node):

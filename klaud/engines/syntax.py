@@ -92,7 +92,7 @@ class Scope:
 
 
 def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """Those that may run in this scope. What only a type checker sees never does."""
+    """List the statements that may run in this scope, without those for type checkers."""
     for statement in body:
         if isinstance(statement, ast.If):
             typing_only = name_of(statement.test) == "TYPE_CHECKING"
@@ -131,14 +131,14 @@ class Expr:
         return f"{self.scope.path}#L{getattr(self.node, 'lineno', 1)}"
 
     def inside(self) -> "Expr":
-        """This class or function, seen from within."""
+        """Return this class or function with its own scope."""
         if isinstance(self.node, ast.ClassDef | ast.FunctionDef):
             outer = self.scope
             return Expr(self.node, Scope(outer.modules, outer.path, self.node.body, outer))
         return self
 
     def functions(self) -> Iterator["Expr"]:
-        """Of a module and its classes, each seen from within."""
+        """List the functions of a module and of its classes, each with its own scope."""
         for statement in _statements(getattr(self.node, "body", [])):
             if isinstance(statement, ast.FunctionDef):
                 yield self.sub(statement).inside()

@@ -71,7 +71,7 @@ def _flag(call: Expr, names: list[str]) -> Flag:
 
 
 def _choices(kind: Expr) -> tuple[str, ...] | None:
-    """Of `Choice([…])`, and of `ChoiceWithAlias([…], {…})`, whose second argument adds more."""
+    """Read the values of `Choice([…])`, or of `ChoiceWithAlias([…], {…})` with its aliases."""
     if not isinstance(kind.node, ast.Call) or "Choice" not in name_of(kind.node.func):
         return None
     found = kind.sub(ast.List([ast.Starred(one) for one in kind.node.args])).strings()

@@ -109,7 +109,7 @@ def _complaint(modules: Modules, path: str, line: int) -> Notice | None:
 
 
 def _sentences(statement: ast.stmt) -> list[str]:
-    """What it says, without the constants that it tests."""
+    """Return the text that the statement prints, without the constants that it tests."""
     if isinstance(statement, ast.If):
         return [text for one in statement.body + statement.orelse for text in _sentences(one)]
     return strings_in(statement)

@@ -48,7 +48,7 @@ def _from_frontend(server: Expr, schemas: Schemas) -> Iterator[Flag]:
 
 
 def _from_calls(module: Expr, schemas: Schemas, *, generates: bool) -> Iterator[Flag | None]:
-    """None stands for a computed flag, unless it is the loop over the frontend's fields."""
+    """Read the flags that calls add. None stands for one whose name is computed."""
     for function in module.functions():
         found = list(calls(function))
         changes = _changes(function) if found else {}
@@ -125,7 +125,7 @@ def _changes(function: Expr) -> dict[str, set[str]]:
 
 
 def _with_connectors(schema: Schema, modules: Modules) -> Schema:
-    """`kv_connector` is typed as a string, and a factory lists the names that it takes."""
+    """Give `kv_connector` its choices, which are the names that a factory lists."""
     key = schema.key("kv_connector")
     if not key or not modules.package.has(CONNECTORS):
         return schema

@@ -183,7 +183,7 @@ class Pulls:
         return sorted(map(Comment.parse, found), key=lambda comment: comment.id)
 
     async def may_write(self, login: str) -> bool:
-        """A comment's `author_association` would not prove it."""
+        """Ask whether a user has write access. A comment's `author_association` does not tell."""
         path = f"{self._repo}/collaborators/{quote(login)}/permission"
         raw = await unless(self._http.get(path), 404)
         return bool(raw and raw["permission"] in ("admin", "write"))

@@ -56,7 +56,7 @@ class Remote:
 
 
 async def look(github: GitHub, branches: list[str]) -> tuple[Account, Remote]:
-    """Raises NoAccess if the repository cannot be read. `branches` are those klaud would write."""
+    """Read the account and its rights on `branches`. Raises NoAccess if it cannot."""
     try:
         return await _look(github, branches)
     except (Refused, RateLimited) as error:

@@ -83,7 +83,7 @@ async def check_capacity(services: Services, families: Sequence[Family]) -> list
 async def check_state(services: Services) -> list[Finding]:
     state = await services.store.load()
     broken = [fail("state", say("doctor.bad-record", why=why)) for why in state.unreadable.values()]
-    return broken or [ok("state", say("doctor.state", count=len(state.candidates)))]
+    return broken or [ok("state", say("doctor.state", count=len(state.bumps)))]
 
 
 def check_model(settings: Settings) -> list[Finding]:

@@ -10,7 +10,7 @@ IGNORE = re.compile(r"#\s*klaud:\s*ignore\b")
 
 
 def without_comment(line: str) -> str:
-    """`#SBATCH` is a directive, so it stays."""
+    """Return the line without its comment. `#SBATCH` is a directive, so it stays."""
     if "#" not in line:
         return line
     return next((line[: found.start()] for found in COMMENT.finditer(line) if found[1]), line)

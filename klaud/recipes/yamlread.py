@@ -63,7 +63,7 @@ def load(text: str, name: str) -> Any:
 
 
 def load_all(text: str, name: str) -> Any:
-    """As `load`, but a file may have several documents. Empty ones do not count."""
+    """Parse a file that may have several documents, and leave out the empty ones."""
     return _long(text, name) if len(text) > LONG else _short(text, name)
 
 

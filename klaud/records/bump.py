@@ -137,7 +137,7 @@ class Bump(Value):
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
-        """Every pass and the dashboard read these, so a record without them is damaged."""
+        """Refuse a record that lacks a part which every pass and the dashboard read."""
         if not self.timeline or not Image.find(self.target):
             raise ValueError("it has no timeline or no target image")
         if self.stage in NEED_ATTEMPT and not (self.attempts and self.pr):

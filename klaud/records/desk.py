@@ -115,38 +115,34 @@ class Desk(Value):
         return self.but(cursor=cursor, replies=tuple(replies))
 
     def offering(self, bump: Bump, culprit: Culprit) -> Self:
-        """With a request for the good release that a bisection found. A maintainer's own stays."""
+        """Request the good release that a bisection found, unless a person has made a request."""
         other = self.requests.get(bump.family.lead.name)
         if not culprit.offer or (other and other.key != bump.steering.request):
             return self
         offer = Request(key=f"bisect-{bump.id}", pin=bump.family.image, target=culprit.offer)
         return self.but(requests=self.requests | {bump.family.lead.name: offer})
 
-    def closing(self, candidate: Bump) -> Self:
+    def closing(self, bump: Bump) -> Self:
         """Enter an ended bump's hours and pull request, and drop its orders. Call it once."""
-        name, steering, pr = candidate.family.lead.name, candidate.steering, candidate.pr
-        spent = hours_by_day([candidate], self.spent)
+        name, steering, pr = bump.family.lead.name, bump.steering, bump.pr
+        spent = hours_by_day([bump], self.spent)
         desk = self.but(
             spent=dict(sorted(spent.items())[-DAYS_KEPT:]),
-            orders=tuple(order for order in self.orders if order.candidate != candidate.id),
+            orders=tuple(order for order in self.orders if order.candidate != bump.id),
             requests={f: r for f, r in self.requests.items() if r.key != steering.request},
         )
         if pr and not steering.adopted:
-            last = LastBump(pr=pr, pin=candidate.family.image, target=candidate.target)
+            last = LastBump(pr=pr, pin=bump.family.image, target=bump.target)
             return desk.but(last=self.last | {name: last})
-        if pr and candidate.pushed and steering.halt != "withdrawn":
-            return desk.but(judged=self.judged | {pr: candidate.pushed})
+        if pr and bump.pushed and steering.halt != "withdrawn":
+            return desk.but(judged=self.judged | {pr: bump.pushed})
         return desk
 
 
-def hours_by_day(candidates: list[Bump], before: dict[date, float]) -> dict[date, float]:
+def hours_by_day(bumps: list[Bump], before: dict[date, float]) -> dict[date, float]:
     """Add the bumps' node-hours to `before`. A run counts for the day it was last started."""
     days = dict(before)
-    for attempt in (
-        attempt
-        for candidate in candidates
-        for attempt in (*candidate.attempts, *candidate.experiments)
-    ):
+    for attempt in (attempt for bump in bumps for attempt in (*bump.attempts, *bump.experiments)):
         if attempt.launched_at and attempt.node_hours:
             day = max([attempt.launched_at, *(rerun.at for rerun in attempt.reruns)]).date()
             days[day] = round(days.get(day, 0) + attempt.node_hours, 2)

@@ -72,24 +72,24 @@ class Summary(Value):
     culprit: Culprit | None = None
 
     @classmethod
-    def of(cls, candidate: Bump) -> "Summary":
-        ending, wait = candidate.ending, candidate.wait
-        results = candidate.attempt.comparison if candidate.attempts else None
+    def of(cls, bump: Bump) -> "Summary":
+        ending, wait = bump.ending, bump.wait
+        results = bump.attempt.comparison if bump.attempts else None
         return cls(
-            id=candidate.id,
-            family=candidate.family.name,
-            target=candidate.target,
-            stage=candidate.stage,
-            outcome=candidate.outcome,
-            pr=candidate.pr,
-            repairs=candidate.repairs,
-            retries=candidate.retries,
-            node_hours=round(candidate.node_hours, 1),
+            id=bump.id,
+            family=bump.family.name,
+            target=bump.target,
+            stage=bump.stage,
+            outcome=bump.outcome,
+            pr=bump.pr,
+            repairs=bump.repairs,
+            retries=bump.retries,
+            node_hours=round(bump.node_hours, 1),
             ended_at=ending.at if ending else None,
             reason=ending.cause if ending else wait.reason if wait else None,
             result=headline(results) if results and results.full else None,
-            trials=tuple(candidate.trials),
-            culprit=candidate.culprit,
+            trials=tuple(bump.trials),
+            culprit=bump.culprit,
         )
 
 
@@ -105,18 +105,18 @@ class Ledger(Value):
     def hold_on(self, family: str, target: str, now: datetime) -> Hold | None:
         return next((h for h in self.holds if h.covers(family, target) and h.active(now)), None)
 
-    def closing(self, candidate: Bump, ending: Ending, lengths: Holds) -> Self:
-        """With this ended bump entered. Entering it twice changes nothing."""
-        if any(summary.id == candidate.id for summary in self.recent):
+    def closing(self, bump: Bump, ending: Ending, lengths: Holds) -> Self:
+        """Enter an ended bump in the ledger. Entering it twice changes nothing."""
+        if any(summary.id == bump.id for summary in self.recent):
             return self
-        return self.holding(candidate, ending, lengths).but(
-            recent=(*self.recent, Summary.of(candidate))[-RECENT:],
-            lessons=self.lessons.learning(candidate),
-            desk=self.desk.closing(candidate),
+        return self.holding(bump, ending, lengths).but(
+            recent=(*self.recent, Summary.of(bump))[-RECENT:],
+            lessons=self.lessons.learning(bump),
+            desk=self.desk.closing(bump),
         )
 
     def holding(self, bump: Bump, ending: Ending, lengths: Holds) -> Self:
-        """With the hold that this ending earns, for each of the bump's families."""
+        """Add the hold that this ending calls for, for each of the bump's families."""
         holds = list(self.holds)
         for index, family in enumerate(bump.family.members or [bump.family]):
             name, target = family.name, str(target_of(family, bump.family, bump.image))
@@ -137,7 +137,7 @@ class Ledger(Value):
         return self.but(desk=self.desk.but(**changes))
 
     def lapsing(self, hold: Hold) -> Self:
-        """Without this hold, or if it is a short one, without its branch."""
+        """Remove a hold. A short one loses only its branch, so that the next can be longer."""
         if not hold.doubles:
             return self.without(hold)
         bare = hold.but(branch=None, head=None)
@@ -147,25 +147,25 @@ class Ledger(Value):
         return self.but(holds=tuple(other for other in self.holds if other != hold))
 
 
-def _hold(candidate: Bump, ending: Ending, strikes: int, lengths: Holds) -> Hold | None:
+def _hold(bump: Bump, ending: Ending, strikes: int, lengths: Holds) -> Hold | None:
     hold = Hold(
-        family=candidate.family.name,
-        target=candidate.target,
+        family=bump.family.name,
+        target=bump.target,
         outcome=ending.outcome,
         cause=ending.cause,
         until=None,
-        pr=candidate.pr,
+        pr=bump.pr,
         signatures=tuple(sorted({failure.signature for failure in ending.failures})[:MOST_CAUSES]),
         since=ending.at,
     )
-    if ending.outcome in FAULT_OF_BUMP and not candidate.steering.adopted and candidate.head:
-        hold = hold.but(branch=candidate.branch, head=candidate.head)
+    if ending.outcome in FAULT_OF_BUMP and not bump.steering.adopted and bump.head:
+        hold = hold.but(branch=bump.branch, head=bump.head)
     # The good release that a bisection offers replaces the regressed draft, which stays bad.
-    bisected = ending.outcome == Outcome.SUPERSEDED and candidate.culprit
+    bisected = ending.outcome == Outcome.SUPERSEDED and bump.culprit
     if bisected or (ending.outcome in (*FAULT_OF_BUMP, Outcome.REGRESSED) and ending.blamed):
         return hold.but(until=ending.at + lengths.code, blamed=True)
     if ending.outcome in (*FAULT_OF_BUMP, *FAULT_OF_INFRA, Outcome.REGRESSED):
         length = lengths.infra * 2 ** min(strikes - 1, MOST_DOUBLINGS)
         return hold.but(until=ending.at + length, strikes=strikes)
-    taken_over = ending.outcome == Outcome.HANDED_OFF and not candidate.steering.adopted
+    taken_over = ending.outcome == Outcome.HANDED_OFF and not bump.steering.adopted
     return hold if taken_over or ending.outcome == Outcome.CLOSED else None

@@ -11,7 +11,7 @@ LEDGER = f"{LIVE}/ledger.json"
 
 @dataclass
 class State:
-    candidates: list[Bump] = field(default_factory=list)
+    bumps: list[Bump] = field(default_factory=list)
     ledger: Ledger = field(default_factory=Ledger)
     unreadable: dict[str, str] = field(default_factory=dict)
     """Why each such record could not be opened, by path."""
@@ -20,14 +20,14 @@ class State:
 
     @property
     def has_ledger(self) -> bool:
-        """False if it could not be opened, and `ledger` only stands in for it."""
+        """Tell whether the ledger could be opened. If not, `ledger` is an empty one."""
         return LEDGER not in self.unreadable
 
     def is_busy(self, family: str) -> bool:
-        live = any(family in candidate.family.names for candidate in self.candidates)
+        live = any(family in bump.family.names for bump in self.bumps)
         return live or path_of(family) in self.unreadable
 
 
 def path_of(family: str) -> str:
-    """One path per family: creating the file is the claim on it."""
+    """Return the path of a family's record. Creating that file claims the family."""
     return f"{LIVE}/bump-{slug(family)}.json"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from klaud.engines import notices
 from klaud.engines.findings import Item
 from klaud.engines.fixes import Fixer, Unfixable
-from klaud.engines.replacements import heir, shift_in_meaning
+from klaud.engines.replacements import shift_in_meaning, similar_choice
 from klaud.engines.surface import Surface
 from klaud.recipes.edits import DropSetting, Edit, RenameSetting, SetSetting
 from klaud.recipes.family import Setting
@@ -99,7 +99,7 @@ def _read(line: str, settings: Sequence[Setting]) -> Iterator[Refusal]:
             edits = [rename_edit(setting, meant, settings)] if meant else []
             yield Refusal(setting, edits, is_sure=bool(meant))
     elif found := BAD_CHOICE.search(line):
-        choice = heir(found[2], re.findall(r"[\w.:+-]+", found[3]))
+        choice = similar_choice(found[2], re.findall(r"[\w.:+-]+", found[3]))
         yield from _choice_refusals(settings, found[1], found[2], choice, is_sure=False)
     elif not re.search("(?i)error|exception|fatal", line) or re.search("(?i)warn", line):
         # Engines remark on old settings that they still take, whatever else then fails.
@@ -141,14 +141,14 @@ def _retired(setting: Setting, name: str, text: str, settings: Sequence[Setting]
     if not notice.replacement:
         advises = notices.points_elsewhere(CONDITION.sub("", text), name)
         return Refusal(setting, [] if advises else [DropSetting(setting=setting)])
-    heirs = [Item.parse(word) for word in notice.replacement.split()]
-    carrying = [one.name for one in heirs if one.value is None]
+    successors = [Item.parse(word) for word in notice.replacement.split()]
+    carrying = [one.name for one in successors if one.value is None]
     if notice.converts or any(shift_in_meaning(name, other) for other in carrying):
         return Refusal(setting)
-    if len(heirs) == len(carrying) == 1:
+    if len(successors) == len(carrying) == 1:
         return Refusal(setting, [rename_edit(setting, carrying[0], settings)], is_sure=True)
     if same_value(setting.value, "true") and not setting.computed:
-        fix = [one.but(bare=one.value is None) for one in heirs]
+        fix = [one.but(bare=one.value is None) for one in successors]
         with suppress(Unfixable):
             return Refusal(setting, Fixer(NO_SOURCE, settings).edits(setting, fix), is_sure=True)
     return Refusal(setting)

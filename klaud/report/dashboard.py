@@ -63,7 +63,7 @@ class Group:
 
 
 def body(board: Board, settings: Settings) -> str:
-    """Each list is cut to the most rows that let the whole fit."""
+    """Write the dashboard, with each list cut to the most rows that let the whole fit."""
     ledger, desk = board.ledger, board.ledger.desk
     live = sorted(board.live, key=lambda bump: (bump.timeline[0].began, bump.id))
     rows: dict[str, list[Row]] = {"running": [], "waiting": [], "yours": []}

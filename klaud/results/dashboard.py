@@ -15,7 +15,7 @@ MOST_NAMES = 40
 
 
 class Dashboard:
-    """An outage raises ServiceError."""
+    """A client of the dashboard's API. Its methods raise ServiceError in an outage."""
 
     def __init__(self, source: BaselineSource, session: aiohttp.ClientSession) -> None:
         self._base, self._known, self._session = source.url.rstrip("/"), source.models, session
@@ -70,7 +70,7 @@ class Dashboard:
         raise ServiceError("The results dashboard did not answer with a list of rows.")
 
     async def _get(self, url: str, *unknown: int) -> Any:
-        """None for a status by which the dashboard says that it has no such thing."""
+        """Fetch a route. Return None if the dashboard says that it has no such thing."""
         try:
             async with self._session.get(url, timeout=TIMEOUT) as reply:
                 if reply.status in unknown:

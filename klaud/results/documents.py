@@ -51,7 +51,7 @@ def parse(name: str, content: bytes) -> Any:
 
 
 def _values(text: str) -> Iterator[Any]:
-    """`vllm bench serve --append-result` writes one object after another into a `.json` file."""
+    """Parse JSON values that follow each other, as `--append-result` of vLLM writes them."""
     decoder, at = json.JSONDecoder(), 0
     while (blank := BLANK.match(text, at)) and blank.end() < len(text):
         value, at = decoder.raw_decode(text, blank.end())
@@ -59,7 +59,7 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _csv_rows(text: str) -> Iterator[dict[str, str]]:
-    """Empty cells are left out, as absent keys are in JSON."""
+    """Parse CSV rows. Empty cells are left out, as absent keys are in JSON."""
     lines = (line for line in io.StringIO(text, newline="") if line.strip() and line[0] != "#")
     first = next(lines, "")
     delimiter = max(DELIMITERS, key=first.count)

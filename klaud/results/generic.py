@@ -56,7 +56,7 @@ class Generic(Format):
         return super().key({name: _comparable(value) for name, value in identity.items()})
 
     def eval_shape(self, identity: Identity) -> str:
-        """An eval need not run at any of the family's points, nor have a concurrency."""
+        """Return what an eval shares with points. It need not run at any one of them."""
         return ""
 
     def rows(self, documents: Mapping[str, Any], into: Results) -> Iterator[tuple[str, Any]]:

@@ -145,7 +145,7 @@ class Series:
 
 
 def series_of(row: Row, columns: Sequence[Metric], regression: Regression) -> Iterator[Series]:
-    """One for each metric that the row states and that has a limit, failed requests included."""
+    """Yield a series for each metric of the row that has a limit, and for failed requests."""
     for metric in columns:
         if metric.name in row.new and (limits := limits_for(metric, regression)):
             yield Series(row, metric, limits)

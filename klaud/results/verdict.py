@@ -46,7 +46,7 @@ class Overall:
 
     @property
     def loss(self) -> float:
-        """The median. Of an even few points, more than half must be that much worse."""
+        """Return the median loss. Of a few points, more than half must be that much worse."""
         losses = [one.loss(one.value) for one in self.series]
         return median(losses) if len(losses) >= MANY_POINTS else median_low(losses)
 
@@ -70,7 +70,7 @@ class Overall:
 
 
 def overall(comparison: Comparison, regression: Regression) -> Iterator[Overall]:
-    """One for each metric that has an overall limit and a baseline at two points or more."""
+    """Yield each metric that has an overall limit and a baseline at two points or more."""
     for metric in comparison.columns:
         limits = limits_for(metric, regression)
         rows = [row for row in comparison.rows if row.percent(metric.name) is not None]

@@ -30,7 +30,7 @@ def is_video(point: Identity) -> bool:
 
 
 def shared_fields(point: Identity) -> Identity:
-    """Those that a row states as the config does. It has the model's full name, not its prefix."""
+    """Return the fields that a result row and the config spell alike."""
     names = ("workload", "hardware", "framework", "precision", "conc")
     return {name: point[name] for name in names} | {"gpus": str(Role.parse(point["prefill"]).tp)}
 

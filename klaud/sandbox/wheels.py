@@ -53,14 +53,14 @@ def dynamo_wheel(version: str) -> bytes:
 
 @dataclass
 class Sources:
-    """One engine's, for every image of it in the registry."""
+    """One engine's source, for every image of that engine in the registry."""
 
     world: World
     engine: str
 
     @property
     def builds(self) -> dict[str, Build]:
-        """By version or commit."""
+        """Return the engine's builds by version or commit."""
         found = {}
         for name, tags in self.world.catalogue.builds.items():
             for tag, build in tags.items():
@@ -118,7 +118,7 @@ class Sources:
 
     @cached_property
     def _settings(self) -> list[Setting]:
-        """The engine has whatever the repository's recipes use."""
+        """Return the settings that the repository's recipes use, which the engine must have."""
         workflows, main = self.world.workflows, self.world.pulls.main
         layout, files = workflows.layout(main), CommitFiles(self.world.git, main)
         return [
@@ -132,7 +132,7 @@ class Sources:
 
     @cached_property
     def _flags(self) -> dict[str, set[str]]:
-        """With the values that they are given."""
+        """Return the flags that the recipes use, with the values that they are given."""
         flags: dict[str, set[str]] = {}
         for setting in self._settings:
             if setting.kind == "flag":

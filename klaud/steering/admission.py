@@ -25,7 +25,7 @@ class Rules:
         self, state: State, settings: Settings, now: datetime, running: Mapping[str, float]
     ) -> None:
         self._state, self._settings, self._now = state, settings, now
-        self._desk, self._bumps = state.ledger.desk, state.candidates
+        self._desk, self._bumps = state.ledger.desk, state.bumps
         self._occupancy = Occupancy(self._bumps, settings, now)
         self._lessons = state.ledger.lessons.learning(*self._bumps)
         self._overspent = overspent(state, running, settings, now)

@@ -66,9 +66,7 @@ def overspent(
     limit = settings.limits.node_hours_per_day
     if limit is None:
         return None
-    live = [
-        c.with_current(node_hours=running[c.id]) if c.id in running else c for c in state.candidates
-    ]
+    live = [c.with_current(node_hours=running[c.id]) if c.id in running else c for c in state.bumps]
     used = hours_by_day(live, state.ledger.desk.spent).get(now.date(), 0)
     return say("capacity.day-limit", limit=f"{limit:g}") if used >= limit else None
 

@@ -31,7 +31,7 @@ LONGEST_NAME = 300
 
 
 class Examination:
-    """Give it whatever a job left behind, the log first, then ask for the `failure`."""
+    """Reads one job's files, the log first, and then gives its `failure`."""
 
     def __init__(self, rules: Rulebook, files: Unpacker | None = None) -> None:
         self._rules = rules

@@ -52,7 +52,7 @@ class Reading:
 
     @cached_property
     def died(self) -> bool:
-        """Whether something died, hung or was stopped. Vague errors are then only its echo."""
+        """Tell whether something died, hung or was stopped, which explains any vague error."""
         elsewhere = any(hit.has(Trait.DEATH) for hit in self.others.symptoms.values())
         return any(elsewhere or not hit.has(Trait.NO_REASON) for hit in self.disruptions)
 

@@ -196,7 +196,7 @@ async def test_the_store_opens_a_version_1_branch_with_its_counts(story):
         state = await services.store.load()
 
     assert not state.unreadable
-    [record] = state.candidates
+    [record] = state.bumps
     assert (record.stage, record.repairs, record.intent.effect) == ("full-sweep", 1, "rerun")
     assert [hold.outcome for hold in state.ledger.holds] == ["incompatible"]
     assert {(one.outcome, one.repairs, one.retries) for one in state.ledger.recent} == {

@@ -85,16 +85,16 @@ CASES = {
         HERON, [with_decode_flag("dp: 4")],
         "error: ambiguous option: --dp could match --dp-balance, --dp-size", ["-dp: 4", "+dp-size: 4"],
     ),
-    "ambiguous with no clear heir": (
+    "ambiguous with no clear successor": (
         HERON, [with_decode_flag("log: x")],
         "error: ambiguous option: --log could match --log-level, --log-requests", None,
     ),
-    "flag whose error names its heir": (
+    "flag whose error names its successor": (
         HERON, [with_decode_flag("nsa_backend: fa3")],
         "ValueError: --nsa-backend has been removed. Use `--dsa-backend` instead.",
         ["-nsa_backend: fa3", "+dsa_backend: fa3"],
     ),
-    "heir that takes another value": (
+    "successor that takes another value": (
         HERON, [with_decode_flag("fast-moe: true")],
         "ValueError: --fast-moe is deprecated. Please set --moe-runner-backend triton", None,
     ),
@@ -103,7 +103,7 @@ CASES = {
         "error: argument --moe-a2a-backend: invalid choice: 'mori' (choose from none, mori_low_latency)",
         ["-moe-a2a-backend: mori", "+moe-a2a-backend: mori_low_latency"],
     ),
-    "value with two heirs": (
+    "value with two successors": (
         HERON, [with_decode_flag("moe-a2a-backend: mori")],
         "error: argument --moe-a2a-backend: invalid choice: 'mori' (choose from 'mori_a', 'mori_b')",
         None,
@@ -113,7 +113,7 @@ CASES = {
         "ValueError: Environment variable SGL_JIT_GEMM was renamed to SGLANG_JIT_GEMM.",
         ["-SGL_JIT_GEMM: '0'", "+SGLANG_JIT_GEMM: '0'"],
     ),
-    "variable whose heir is set already": (
+    "variable whose successor is set already": (
         HERON, [with_decode_variable("OLD_GEMM: '0'"), with_decode_variable("NEW_GEMM: '1'")],
         "ValueError: OLD_GEMM is no longer read. Use NEW_GEMM instead.", ["-OLD_GEMM: '0'"],
     ),
@@ -121,11 +121,11 @@ CASES = {
         WREN, [], "ValueError: Unknown vLLM environment variable detected: VLLM_LOGGING_LEVEL",
         ["-export VLLM_LOGGING_LEVEL=INFO"],
     ),
-    "value whose error names its heir": (
+    "value whose error names its successor": (
         HERON, [with_decode_flag("sampler: nsa")],
         "error: argument --sampler: nsa was removed in SGLang 1.0; use dsa", ["-sampler: nsa", "+sampler: dsa"],
     ),
-    "value whose heir has conditions": (
+    "value whose successor has conditions": (
         HERON, [with_decode_flag("sampler: nsa")],
         "ValueError: --sampler: nsa was removed in SGLang 1.0; use dsa with --page-size 64", None,
     ),
@@ -144,11 +144,11 @@ CASES = {
         "ValueError: NOTE: --fast-moe is deprecated. Please set `--moe-backend` to 'fast' instead.",
         ["-fast-moe: true", "+moe-backend: fast"],
     ),
-    "heir that inverts": (
+    "successor that inverts": (
         HERON, [with_decode_variable("SGL_DISABLE_CHECK: '1'")],
         "ValueError: SGL_DISABLE_CHECK was removed; use SGLANG_ENABLE_CHECK.", None,
     ),
-    "heir in another unit": (
+    "successor in another unit": (
         HERON, [with_decode_flag("wait-ms: 500")], "error: --wait-ms was renamed to --wait", None,
     ),
     "variable that became a flag": (

@@ -1,4 +1,4 @@
-"""How another bot lost candidates to its own bookkeeping."""
+"""How another bot lost bumps to its own bookkeeping."""
 
 from klaud.sandbox.scenarios import FAMILY, NEW_IMAGE
 from klaud.sandbox.world import Mishap

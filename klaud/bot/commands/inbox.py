@@ -66,7 +66,7 @@ async def _situation(context: Context, shared: Shared, heard: list[Heard]) -> Si
     return Situation(
         families=families,
         commit=context.base.commit,
-        live={name: bump for bump in context.state.candidates for name in bump.family.names},
+        live={name: bump for bump in context.state.bumps for name in bump.family.names},
         admissions={choice.family.name: await queue.admit(choice) for choice in unnamed},
         named={(n, to): await named_choice(context, families[n], to) for n, to in wanted if to},
         settings=context.settings,

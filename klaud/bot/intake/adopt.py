@@ -66,7 +66,7 @@ async def _new_bump(context: Context, pull: PullRequest) -> Bump | Message:
     if not context.base.still_pins(old):
         return say("steer.pin-changed")
     if context.state.is_busy(new.name):
-        return adoption.busy(new.name, context.state.candidates)
+        return adoption.busy(new.name, context.state.bumps)
     files = await context.services.source.files(after, new)
     family = after.layout.with_demand(new, files).but(image=old.image)
     if left := adoption.left_behind(family, target, files, after.layout):

@@ -24,7 +24,7 @@ log = structlog.get_logger()
 
 async def read_claims(context: Context, pulls: Iterable[PullRequest]) -> Claimed:
     config = context.settings.claims
-    own, lapsed = {bump.branch for bump in context.state.candidates}, context.now - config.lapse
+    own, lapsed = {bump.branch for bump in context.state.bumps}, context.now - config.lapse
     theirs = {
         pull.number: pull
         for pull in pulls

@@ -20,7 +20,7 @@ def held_by_pause(
     settings, now = seen.settings, seen.now
     if login := state.ledger.desk.paused_by:
         return wait(bump, Awaits.PERSON, say("wait.paused", login=login), now)
-    lessons = state.ledger.lessons.learning(*state.candidates)
+    lessons = state.ledger.lessons.learning(*state.bumps)
     if pause := cluster_pause(bump.family, lessons, settings, now):
         return wait(bump, Awaits.CLUSTER, pause.reason, now, pause.until)
     if reason := overspent(state, running, settings, now):
@@ -33,7 +33,7 @@ def held_by_capacity(
 ) -> Action | None:
     """Wait for free nodes, and for a place among the bumps in flight."""
     waits, now = seen.settings.waits, seen.now
-    others = (other for other in state.candidates if other.id != bump.id)
+    others = (other for other in state.bumps if other.id != bump.id)
     if why := lack:
         held = wait_at_most(
             bump, Awaits.CAPACITY, say("wait.capacity", why=why), now, waits.capacity

@@ -32,5 +32,5 @@ async def situation_of(context: Context, bump: Bump) -> Situation:
     files = await context.files(bump.family)
     files = await context.files(bump.family, *helper_paths(bump.family, files))
     engine = advisor(context, bump)
-    lessons, layout = state.ledger.lessons.learning(*state.candidates), context.base.layout
+    lessons, layout = state.ledger.lessons.learning(*state.bumps), context.base.layout
     return Situation(bump, context.settings, lessons, layout, files, engine, context.now)

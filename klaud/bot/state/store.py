@@ -67,11 +67,11 @@ def decode(model: type[V], path: str, content: bytes) -> V:
 
 
 @lru_cache(maxsize=MOST_LIVE)
-def _candidate(path: str, content: bytes) -> Bump:
-    candidate = decode(Bump, path, content)
-    if path != path_of(candidate.family.name):
+def _decode_bump(path: str, content: bytes) -> Bump:
+    bump = decode(Bump, path, content)
+    if path != path_of(bump.family.name):
         raise Unreadable(f"{path} on {BRANCH} holds another family's record. Delete it.")
-    return candidate
+    return bump
 
 
 def _is_old(content: bytes) -> bool:
@@ -97,7 +97,7 @@ class Store:
                 if path == LEDGER:
                     state.ledger = decode(Ledger, path, self._contents[sha])
                 else:
-                    state.candidates.append(_candidate(path, self._contents[sha]))
+                    state.bumps.append(_decode_bump(path, self._contents[sha]))
             except Unreadable as error:
                 state.unreadable[path] = str(error)
         return state
@@ -105,7 +105,7 @@ class Store:
     async def migrate(self, state: State) -> None:
         """Rewrite older records. The ledger goes first, so an older klaud opens nothing new."""
         contents = {path: self._contents[sha] for path, sha in self._blobs.items()}
-        records: dict[str, Value] = {path_of(one.family.name): one for one in state.candidates}
+        records: dict[str, Value] = {path_of(one.family.name): one for one in state.bumps}
         old = [path for path in (LEDGER, *records) if _is_old(contents.get(path, b""))]
         if old and state.has_ledger:
             for path in dict.fromkeys([LEDGER, *old]):
@@ -113,18 +113,18 @@ class Store:
                     content = encode(records.get(path, state.ledger))
                     await self._swap(path, content, f"Move to state format {FORMAT}")
 
-    async def save(self, candidate: Bump) -> None:
-        message = f"{candidate.family.name}: {candidate.outcome or candidate.stage}"
-        path = path_of(candidate.family.name)
+    async def save(self, bump: Bump) -> None:
+        message = f"{bump.family.name}: {bump.outcome or bump.stage}"
+        path = path_of(bump.family.name)
         if path not in self._blobs and sum(p.startswith(LIVE) for p in self._blobs) > MOST_LIVE:
             raise KlaudError(f"{MOST_LIVE} bumps are open, the limit. Merge or close some.")
-        await self._swap(path, encode(candidate), message)
+        await self._swap(path, encode(bump), message)
 
-    async def archive(self, candidate: Bump) -> None:
-        path = f"archive/{candidate.timeline[0].began:%Y-%m-%d}/{candidate.id}.json"
-        message = f"{candidate.family.name}: archive"
-        await self.keep(path, encode(candidate), message)
-        await self._swap(path_of(candidate.family.name), None, message)
+    async def archive(self, bump: Bump) -> None:
+        path = f"archive/{bump.timeline[0].began:%Y-%m-%d}/{bump.id}.json"
+        message = f"{bump.family.name}: archive"
+        await self.keep(path, encode(bump), message)
+        await self._swap(path_of(bump.family.name), None, message)
 
     async def keep(self, path: str, content: bytes, message: str) -> None:
         """Stores a file that never changes. If it exists, an earlier pass stored it."""

@@ -63,7 +63,7 @@ class Site:
 
     @property
     def is_short(self) -> bool:
-        """A flag with one dash."""
+        """Tell whether it is a flag with one dash."""
         return re.match(r"""["']?-[A-Za-z]""", self.words[0].raw) is not None
 
 
@@ -86,7 +86,7 @@ class Script:
     """The commands that may not run."""
 
     def like(self, kind: str, name: str, section: KeyPath) -> list[Site]:
-        """With an empty section, wherever they are."""
+        """Return the places that set the same flag or variable. An empty section matches all."""
         return [
             site
             for site in self.sites
@@ -126,7 +126,7 @@ def script_settings(file: str, text: str) -> Iterator[Setting]:
 
 
 def _is_computed(word: Word, site: Site) -> bool:
-    """Single quotes stop expansion, but not inside a string or a here-document."""
+    """Tell whether the shell expands a part of the value when the script runs."""
     literal = re.fullmatch(r"'[^']*'", word.raw) and not (site.in_string or site.is_option)
     return not literal and re.search(r"[$`]", word.raw) is not None
 
@@ -296,7 +296,7 @@ class _Reader:
             self.script.sites.append(site)
 
     def _exported_later(self) -> None:
-        """`NAME=value` on one line, and `export NAME` on another."""
+        """Read variables that one line assigns and another line exports."""
         for words, word in self._bare_exports():
             alone, name = len(words) == 2, word.raw
             whole = tuple(words) if alone else (word,)

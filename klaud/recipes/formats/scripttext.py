@@ -32,7 +32,7 @@ def rename_setting(text: str, setting: Setting, name: str) -> str:
 
 
 def set_setting(text: str, setting: Setting, value: str) -> str:
-    """A flag set to `true` is written bare, and one set to `false` is removed."""
+    """Set a flag or variable. A flag set to `true` is written bare, and `false` removes it."""
     if option_parents(setting) is not None:
         return _set_option(text, setting, value)
     is_switch = setting.kind == "flag" and value.lower() in ("true", "false")

@@ -31,7 +31,7 @@ class Word:
 
     @property
     def text(self) -> str:
-        """Without its quotes. Expansions stay as written."""
+        """Return the word without its quotes. Expansions stay as written."""
         return QUOTING.sub(
             lambda m: m[1] or m[2] or re.sub(r'\\\r?\n|\\(["\\$`])', r"\1", m[3] or ""), self.raw
         )
@@ -105,7 +105,7 @@ def parse(text: str) -> list[Command]:
 
 
 def _own_words(text: str, node: Node) -> list[Word]:
-    """Tests, loops and `case` count as commands, since they read variables too."""
+    """Return a command's words. Tests, loops and `case` count, since they read variables."""
     if node.type in SIMPLE:
         return _words(text, (child for child in node.children if child.type not in REDIRECTS))
     if node.type == "variable_assignment":
@@ -140,7 +140,7 @@ def _redirect(text: str, node: Node, command: Command) -> None:
 
 
 def _words(text: str, nodes: Iterable[Node]) -> list[Word]:
-    """Nodes that touch are one word."""
+    """Join the nodes that touch each other into words."""
     groups: list[list[Node]] = []
     for node in nodes:
         if node.type == "comment" or node.start_byte == node.end_byte:

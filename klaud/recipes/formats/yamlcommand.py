@@ -85,7 +85,7 @@ def rename_setting(text: str, setting: Setting, name: str) -> str:
 
 
 def set_setting(text: str, setting: Setting, value: str) -> str:
-    """A flag set to `true` is written bare, and one set to `false` is removed."""
+    """Set a flag or variable. A flag set to `true` is written bare, and `false` removes it."""
     if path := _command_path(text, setting):
         return _in_command(text, setting, path, scripttext.set_setting, value)
     found = _named(text, setting)

@@ -37,7 +37,7 @@ class Grouped:
     def selection(
         self, family: Family, points: Sequence[Point], *, evals: bool = True
     ) -> Selection:
-        """A run is asked only for the members that have one of the points."""
+        """Ask a run for these points, naming only the members that have one of them."""
         asked = family.members_with(points)
         return self._layout.selection(combined(asked) if asked else family, points, evals=evals)
 

@@ -57,7 +57,7 @@ class Native(Generic):
         return super().wants_file(name) and not tools.BY_PRODUCTS.search(name)
 
     def usual(self, identity: Identity) -> Collection[str]:
-        """Each tool has metrics of its own, so only those of the baseline are expected."""
+        """Return the metrics to expect: only the baseline's, since each tool has its own."""
         return ()
 
     def rows(self, documents: Mapping[str, Any], into: Results) -> Iterator[tuple[str, Any]]:
@@ -73,7 +73,7 @@ class Native(Generic):
         return found[0] if found else ""
 
     def settle(self, results: Results) -> None:
-        """A tool's row names no family, so files that name this one are preferred."""
+        """Prefer the rows of files that name this family, since a tool's row names none."""
         if own := [row for row in results.measurements if self.name_in(row.upload.file)]:
             results.has_others |= len(own) < len(results.measurements)
             results.measurements = own

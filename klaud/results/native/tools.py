@@ -49,7 +49,7 @@ def _is_statistic(value: Any) -> bool:
 
 
 def _perf(report: Row) -> Row:
-    """aiperf succeeded genai-perf and kept its metrics. Each release moved the settings."""
+    """Flatten a report of aiperf or genai-perf, whose releases differ in where settings are."""
     config = report.get("input_config") or {}
     phases = [p for p in config.get("phases") or () if not p.get("exclude_from_results")]
     measured = [p for p in phases if "warmup" not in (p.get("kind"), p.get("name"))]
@@ -117,14 +117,14 @@ def _guidellm(benchmarks: list[Row]) -> Iterator[Row]:
 
 
 def mean_lengths(row: Row) -> str | None:
-    """vLLM states no request lengths, only their totals."""
+    """Work out the mean request lengths, since vLLM states only their totals."""
     completed = fields.number(row.get("completed"))
     totals = [fields.number(row.get(f"total_{side}_tokens")) for side in ("input", "output")]
     return _lengths(*(total and completed and total / completed for total in totals))
 
 
 def _lengths(prompt: Any, output: Any) -> str | None:
-    """To two digits, since two runs of one workload differ by a few tokens."""
+    """Round the lengths to two digits, since two runs of one workload differ slightly."""
     means = [fields.number(prompt), fields.number(output)]
     return (
         "~" + "/".join(f"{float(f'{mean:.2g}'):.0f}" for mean in means if mean)

@@ -33,7 +33,7 @@ async def graphql(request: web.Request) -> web.Response:
 
 
 def _update_refs(world: World, wanted: dict[str, Any]) -> web.Response:
-    """All or nothing. GitHub's error does not say that a guard failed."""
+    """Update all the refs or none. As on GitHub, an error does not say which check failed."""
     updates = {one["name"].removeprefix("refs/heads/"): one for one in wanted["refUpdates"]}
     if wanted["repositoryId"] != shapes.repository(world)["node_id"] or any(
         one.get("beforeOid") not in (None, world.git.head(branch) or NO_COMMIT)

@@ -50,7 +50,7 @@ class Jobs:
         ]
 
     def sweep(self, plan: Sequence[Planned], *, has_canary: bool) -> list[Task]:
-        """With nothing planned, as on a pull request with no label, it passes without a GPU."""
+        """Return the sweep's jobs. With nothing planned, it passes without using a GPU."""
         eligible = [one for one in plan if has_canary and self._may_be_canary(one.row)]
         canary = min(eligible, key=lambda one: one.row.highest.concurrency, default=None)
         gpu = [
@@ -132,7 +132,7 @@ def _empty(groups: Sequence[str], gpu: Sequence[Task]) -> list[Task]:
 
 
 def _collectors(*, collects_results: bool) -> list[Task]:
-    """They run, and pass, however the GPU jobs ended, unless none of those was started."""
+    """Return the jobs that collect results. They pass however the GPU jobs ended."""
 
     def ran(run: Run, *, evals: bool) -> bool:
         return any(

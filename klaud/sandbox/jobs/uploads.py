@@ -23,7 +23,7 @@ def as_json(files: Mapping[str, Any]) -> dict[str, bytes]:
 def of_gpu_job(
     row: Row, stem: str, done: Execution, cluster: Cluster, engine_name: str
 ) -> Artifacts:
-    """A job whose runner was lost uploads nothing."""
+    """Return a GPU job's artifacts. A job whose runner was lost uploads nothing."""
     if done.fault and not done.fault.has_log:
         return {}
     uploads = dict(_server_logs(row, stem, done, engine_name))
