@@ -42,11 +42,11 @@ class FamilyRules(Section):
     versions: Annotated[str, AfterValidator(_limits_versions)] = ""
     """Limits on the new version, such as `<0.6, !=0.5.20`."""
     follow_nightlies: bool = False
-    """Move to the newest nightly, where releases alone would be the rule."""
+    """Move to the newest nightly, and not only to releases."""
     successors: dict[str, str] = {}
     """The words that take over in a retired variant, as in `cu129: cu130`. Its other words stay.
     The plain tag is `""`."""
     min_age: Duration = timedelta(days=1)
-    """How old an image must be. If its registry gives no date, age runs from first sighting."""
+    """How old an image must be. With no date, its age runs from when klaud first saw it."""
     same_toolkit: bool = True
     """Refuse another major version of CUDA or ROCm, unless config changed the variant."""

@@ -10,11 +10,11 @@ from klaud.config.section import Count, Duration, Section
 
 class Budgets(Section):
     retries: Count = 2
-    """Reruns of failed jobs in one attempt. They cost no repair."""
+    """Reruns of one run's failed jobs. They cost no repair."""
     repairs: Count = 5
     """Repairs of one bump, smoke and sweep together."""
     preemptions: Count = 10
-    """Reruns of one attempt after it was cancelled with nothing failed."""
+    """Reruns of one run that was cancelled with nothing failed."""
 
 
 class Experiments(Section):
@@ -44,7 +44,7 @@ class Waits(Section):
     stall_limit: Duration | None = timedelta(hours=14)
     """How long one GPU job may run before it is cancelled and retried. `null` never cancels."""
     service: Duration = timedelta(hours=48)
-    """How long a bump with no pull request waits for a service that is down."""
+    """How long a bump waits for an outside service that is down."""
     poll: Duration = timedelta(minutes=2)
     """Pause between the passes of `run --watch`."""
 
@@ -98,15 +98,15 @@ class Capacity(Section):
 
 
 class Claims(Section):
-    """How another bot claims a family. Names may use `{family}`, and `{hash}`: the first 16 hex
-    digits of the SHA-256 of `key` as a JSON string."""
+    """How another bot claims a family."""
 
     branches: list[str] = []
     """Globs. A branch of such a name is a claim."""
     pulls: list[str] = []
     """Globs. An open pull request from such a branch is a claim."""
     key: str = "{file}:{family}"
-    """What `{hash}` is taken of."""
+    """Globs may use `{family}`, and `{hash}`: the first 16 hex digits of the SHA-256 of this
+    text as a JSON string."""
     lapse: Duration = timedelta(days=14)
     """How long a claim, or a pull request with no new commit, keeps klaud from a family."""
 

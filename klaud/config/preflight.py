@@ -11,11 +11,11 @@ Url = Annotated[str, Field(pattern=r"^(https?|file)://[^\s<>()\[\]]+$")]
 
 class Preflight(Section):
     enabled: bool = True
-    """Check recipes against the new engine's source, and move companion pins."""
+    """Check recipes against the new engine's source, and move the Dynamo pin."""
     on_fatal: Literal["stop", "continue"] = "stop"
     """When the engine would refuse a setting that klaud cannot fix: end the bump, or run it."""
     index: Url | None = None
-    """The package index that serves engine and companion wheels. By default, pip's own."""
+    """The package index that serves the engines' and Dynamo's wheels. By default, pip's own."""
     upstream: Url = "https://github.com"
     """The site that hosts the engines' repositories, for nightly images and for links."""
     releases_back: Count = 8

@@ -110,7 +110,7 @@ class Repairs(Section):
     crash_hold: Duration = timedelta(days=1)
     """How long siblings avoid a crashed image. Each crash doubles it."""
     pause_after: Count = 3
-    """Bumps stuck on one infrastructure failure that pause their cluster. 0 never pauses."""
+    """Pause a cluster when this many bumps are stuck on one failure there. 0 never pauses."""
     pause_window: Duration = timedelta(hours=12)
     """How close together those failures must be."""
     pause: Duration = timedelta(hours=2)

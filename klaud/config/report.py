@@ -65,6 +65,6 @@ class Report(Section):
     reviewers: list[Annotated[str, Field(pattern=r"^[\w.-]+(/[\w.-]+)?$")]] = []
     """Logins, or teams as `org/team`, asked to review a validated bump."""
     use_comment: WithPlaceholders | None = None
-    """Posted once, on its own, after validation: `/use {run}` on InferenceX."""
+    """Posted once, on its own, after validation, such as `/use {run}`."""
     templates: Annotated[dict[str, str], AfterValidator(_valid_templates)] = {}
     """Jinja source that replaces a template, by file name. It can include `builtin/NAME`."""

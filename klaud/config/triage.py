@@ -70,7 +70,7 @@ class Rule(Section):
     near: Patterns = []
     """If given, one of these must match the line or one of the six before it."""
     role: Role = "cause"
-    """What a matching line means. `harmless` sets it aside; docs/triage.md has the others."""
+    """What a matching line [means](triage.md#your-own-rules)."""
     verdict: Literal["infra", "code", "unknown"] = "unknown"
     """The verdict when this line is the cause."""
     confidence: Literal["firm", "tentative"] = "firm"
@@ -107,11 +107,11 @@ class Triage(Section):
     log_artifacts: Pattern = "(?i)log"
     """Matches the names of artifacts that hold logs."""
     gates: Pattern = r"(?i)status.check|all.green|\bgate\b|\bci.(ok|success|status)|^collect[-_ ]"
-    """Matches the names of jobs that sum up others. Failing after another job, one is no cause."""
+    """Matches the names of jobs that sum up others. If others failed first, they are ignored."""
     point: Pattern = "(.+)"
     """Its first group is the part of a job's name that says what the job tests."""
     preempted_by: list[str] = []
-    """Logins whose cancel of a run is a pre-emption, as any App's is."""
+    """Logins of schedulers. A run that one of them, or any App, cancels is run again."""
     max_jobs: Annotated[int, Field(ge=1, strict=True)] = 250
     """How many failed jobs to read at a time. Each costs about three requests."""
     rerun_tentative: bool = False
