@@ -17,7 +17,7 @@ async def test_a_good_bump_survives_a_conflict_twin_runs_and_a_flake(stage):
     smoke, twin, sweep = story.gpu_runs
     assert (smoke.attempt, twin.conclusion, sweep.attempt) == (1, "cancelled", 2)
     again = [job for job in sweep.gpu_jobs if job.attempt == 2]
-    ended = {job.task: job.conclusion for job in sweep.gpu_jobs if job.attempt == 1}
+    ended = {job.task: job.result.conclusion for job in sweep.gpu_jobs if job.attempt == 1}
     assert sorted(ended[job.task] for job in again) == ["cancelled", "cancelled", "failure"]
     [failure] = record.attempt.reruns[0].failures
     assert any(line.file.endswith("benchmark.out") for line in failure.evidence)
@@ -101,7 +101,7 @@ async def test_a_job_that_hit_its_time_limit_goes_to_triage(story):
     record = await story.until_ended(every=60)
 
     assert story.score == ("validated", 0, 0)
-    assert [rerun.kind for rerun in record.attempts[0].reruns] == ["confirm"]
+    assert [rerun.kind for rerun in record.attempts[0].reruns] == ["confirm-later"]
 
 
 async def test_a_run_that_a_person_cancelled_is_handed_off(story):
@@ -142,7 +142,7 @@ async def test_endless_preemption_ends_no_capacity(stage):
 
 
 async def test_without_capacity_it_waits_and_keeps_the_smoke_that_passed(story):
-    story.world.cluster.queue_minutes = lambda trial: 40 * 60 if trial.phase == "sweep" else 1
+    story.world.cluster.queue_minutes = lambda trial: 20 * 60 if trial.phase == "sweep" else 1
 
     await story.until_ended(every=240)
 
@@ -163,14 +163,14 @@ async def test_a_conflict_is_never_resolved_under_a_running_sweep(story):
 async def test_its_own_error_is_recorded_and_stops_neither_this_bump_nor_others(story, monkeypatch):
     story.world.release("vllm/vllm-openai:v0.28.0")
     story.tolerate_errors = True
-    real = benchmark.collect
+    real = benchmark.collect_each
 
     async def broken(github, run, *rest):
         if story.family in run.title:
             raise ZeroDivisionError("a bug")
         return await real(github, run, *rest)
 
-    monkeypatch.setattr(benchmark, "collect", broken)
+    monkeypatch.setattr(benchmark, "collect_each", broken)
     await story.until(lambda: any(turn.record.outcome for turn in story.last_pass.turns))
     assert story.pull.is_open
     assert "ZeroDivisionError" in story.pull.body

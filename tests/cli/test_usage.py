@@ -91,4 +91,4 @@ async def test_chinese_is_printed_in_an_ascii_locale(stage):
     status, out, _ = await klaud("doctor", cwd=world.checkout, env=env)
 
     assert status == 0
-    assert "所有检查均已通过" in out
+    assert "没有检查失败" in out

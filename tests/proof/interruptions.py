@@ -44,11 +44,8 @@ class AtWrite:
         return bool(self.call)
 
 
-async def killed_before(story, reached):
-    await play(story, lambda: killed_at(story.world, story.tick(), reached, applied=False))
-
-
 async def killed_after(story, reached):
+    """This leaves the same behind as a kill just before the next write."""
     await play(story, lambda: killed_at(story.world, story.tick(), reached, applied=True))
 
 
@@ -79,4 +76,4 @@ async def overtaken(story, reached):
     assert not [failure for failure in failures if isinstance(failure, BaseException)]
 
 
-DISTURBANCES = [killed_before, killed_after, answered_502, overtaken]
+DISTURBANCES = [killed_after, answered_502, overtaken]

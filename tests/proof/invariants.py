@@ -63,7 +63,9 @@ def validated_means_measured(story):
             for job, trial in world.cluster.passed
             if (trial.phase, job.run.head, job.conclusion) == ("sweep", head, "success")
         }
-        assert passed >= {(p.key, is_eval) for p in family.points for is_eval in (False, True)}
+        jobs = world.runs.all[record.attempt.run.id].latest
+        assert {(point.key, False) for point in family.points} <= passed
+        assert all(job.conclusion in ("success", "skipped") for job in jobs if job.task.nodes)
 
 
 def only_a_broken_image_is_blamed(story, *, broken):

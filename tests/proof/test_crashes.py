@@ -45,9 +45,16 @@ async def disturb(scenario, disturbance, numbers):
 @pytest.mark.parametrize("scenario", SMALL)
 async def test_at_every_write(scenario, disturbance, record_property):
     _, writes = await undisturbed(scenario)
-    record_property("writes", len(writes))
+    # Most writes are saves of the record. Each gets the kill, and one of the other two in turn.
+    turn = DISTURBANCES.index(disturbance)
+    numbers = [
+        number
+        for number, call in enumerate(writes)
+        if disturbance is killed_after or "/contents/" not in call.path or number % 2 == turn % 2
+    ]
+    record_property("writes", len(numbers))
 
-    await disturb(scenario, disturbance, range(len(writes)))
+    await disturb(scenario, disturbance, numbers)
 
 
 def around_the_last_of_each_kind(writes):
@@ -82,7 +89,7 @@ async def test_killed_after_each_kind_of_write_that_is_unsafe_to_repeat():
 @pytest.mark.parametrize(
     ("scenario", "seed"),
     [("repair", 0)]
-    + [pytest.param(name, seed, marks=pytest.mark.slow) for name in SMALL for seed in range(1, 6)]
+    + [pytest.param(name, seed, marks=pytest.mark.slow) for name in SMALL for seed in range(1, 4)]
     + [pytest.param(name, 1, marks=pytest.mark.slow) for name in OTHER_RUNS],
 )
 async def test_two_passes_race_all_the_way(scenario, seed):

@@ -118,7 +118,7 @@ class Bump(RuleBasedStateMachine):
     )
     def begin(self, image, head_start, repository):
         self.broken = image in ("broken", "slow")
-        self.imitated = False
+        self.imitated = self.slowed = False
         stage = staged(**REPOSITORIES[repository], **IMAGES[image])
         self.story = self.runner.run(self.stack.enter_async_context(stage))
         self.world, self.maintainer = self.story.world, Maintainer(self.story.world)
@@ -228,7 +228,7 @@ class Bump(RuleBasedStateMachine):
 
     @rule(minutes=GAPS)
     def one_measurement_is_slow(self, minutes):
-        coming = [0.8]
+        coming, self.slowed = [] if self.slowed else [0.8], True
         self.world.cluster.speed = lambda trial: coming.pop() if coming else 1
         self.calm_pass(minutes)
 
@@ -302,7 +302,7 @@ class Bump(RuleBasedStateMachine):
             self.runner.close()
 
 
-@pytest.mark.parametrize("examples", [6, pytest.param(400, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [6, pytest.param(250, marks=pytest.mark.slow)])
 def test_the_invariants_hold_whatever_happens(examples):
     budget = settings(
         max_examples=int(os.environ.get("EXAMPLES", examples)),

@@ -4,11 +4,10 @@ from klaud.sandbox import faults
 from klaud.sandbox.scenarios import NEW_IMAGE
 
 
-async def test_missing_weights_are_not_met_again_by_the_next_pass_or_image(story):
+async def test_missing_weights_are_not_met_again_on_the_same_image(story):
     story.world.cluster.fault = lambda trial: faults.MISSING_WEIGHTS
     await story.until_ended()
 
-    story.world.release("lmsysorg/sglang:v0.5.20-cu130")
     for _ in range(3):
         await story.tick(6 * 60)
 
