@@ -65,7 +65,7 @@ class Write(Action):
 class Commit(Write):
     """Make a commit for the bump's branch, or for the probe that `record` has just begun."""
 
-    verb = "Derive a commit"
+    verb = "Make a commit"
     record: Bump
     message: str
     changes: Mapping[str, str]

@@ -44,7 +44,7 @@ class Waits(Section):
     stall_limit: Duration | None = timedelta(hours=14)
     """How long one GPU job may run before it is cancelled and retried. `null` never cancels."""
     service: Duration = timedelta(hours=48)
-    """How long a bump waits for an outside service that is down."""
+    """How long a service may be down, before the first commit or during a repair."""
     poll: Duration = timedelta(minutes=2)
     """Pause between the passes of `run --watch`."""
 

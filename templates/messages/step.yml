@@ -11,8 +11,8 @@ checked:
   en: The edits to {files} {files:file|files} are allowed.
   zh: '{files} 个文件的改动已通过校验。'
 baseline:
-  en: Stored a baseline of {points} {points:point|points}.
-  zh: 已保存 {points} 个测试点的基线。
+  en: Found a baseline of {points} {points:point|points}.
+  zh: 已找到 {points} 个测试点的基线。
 room:
   en: The cluster has room.
   zh: 集群有空闲容量。
@@ -32,8 +32,8 @@ base-moved:
   en: The default branch has just moved.
   zh: 默认分支刚刚有更新。
 new-edits:
-  en: The branch lacks some edits.
-  zh: 分支尚缺少部分改动。
+  en: The planned edits are not on the branch yet.
+  zh: 计划的改动尚未提交到分支。
 derived:
   en: Made commit {commit} from the default branch.
   zh: 已基于默认分支生成提交 {commit}。

@@ -25,7 +25,7 @@ async def test_a_pass_with_no_news_writes_nothing(story):
 async def test_a_dry_run_names_the_first_write_and_makes_none(story):
     [turn] = (await story.tick(dry_run=True)).turns
 
-    assert str(turn.steps[-1]).startswith("Derive a commit")
+    assert str(turn.steps[-1]).startswith("Make a commit")
     assert not story.writes
 
 
