@@ -11,7 +11,7 @@ from klaud.github.replies import API_VERSION
 from tests import tools
 
 # Their values may hold slashes.
-LONG_PARAMETERS = ("ref", "path", "basehead")
+LONG_PARAMETERS = ("ref", "path", "basehead", "branch")
 MISSING = "What was deleted answers 404 on every route."
 OMITTED = {
     ("actions/get-workflow-run", 404): MISSING,
@@ -43,7 +43,10 @@ class Description:
         self._operations = [
             (method.upper(), _pattern(template), operation)
             # Fixed words come before parameters: /issues/comments is not issue "comments".
-            for template, methods in sorted(self._document["paths"].items())
+            # So do longer paths: /commits/{ref}/status is not the commit "main/status".
+            for template, methods in sorted(
+                self._document["paths"].items(), key=lambda p: p[0] + "~"
+            )
             for method, operation in methods.items()
         ]
         self.operations = set()
@@ -133,7 +136,8 @@ def _prepare(node, is_part=False):
             _prepare(child, is_part)
     elif isinstance(node, dict):
         for key, child in node.items():
-            _prepare(child, is_part=key == "allOf")
+            # The schemas of rules are only ever used as parts.
+            _prepare(child, is_part=key == "allOf" or key.startswith("repository-rule-"))
         # The validator would demand this field of a list too.
         node.pop("discriminator", None)
         # A part of a combination names only its own share of the fields.

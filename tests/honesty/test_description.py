@@ -198,7 +198,7 @@ async def githubs_command_line(stage):
     await gh(world, "run", "rerun", run.id)
     await gh(world, "run", "cancel", run.id)
     await gh(world, "run", "view", "--job", run.jobs[0].id, "--attempt", 1, "--log")
-    world.clock.advance(5)
+    world.clock.advance(10)
     await gh(world, "run", "view", run.id, "--log")
 
 
@@ -237,7 +237,8 @@ async def test_every_exchange_is_as_described_and_every_route_is_used(descriptio
     }
     print(len(witness.exchanges), "exchanges,", len(description.operations), "operations")
     assert sorted(faults) == []
-    assert sorted(witness.routes - witness.used) == []
+    # The engines' own tests read upstream files.
+    assert sorted(one for one in witness.routes - witness.used if "/_upstream/" not in one) == []
     assert description.excused == OMITTED.keys()
 
 

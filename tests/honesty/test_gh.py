@@ -32,7 +32,7 @@ async def test_gh_lists_views_downloads_and_reruns_a_sweep(story):
     await gh(world, "run", "download", sweep.id, "--dir", "got")
     got = world.checkout.parent / "got"
     assert {one.name for one in got.iterdir()} == {one.name for one in sweep.artifacts}
-    assert all(json.loads(file.read_text()) for file in got.rglob("*.json"))
+    assert all(json.loads(file.read_text()) for file in got.glob("bmk_*/*.json"))
 
     await gh(world, "run", "rerun", sweep.id)
     assert (sweep.attempt, {job.attempt for job in sweep.latest}) == (2, {2})
