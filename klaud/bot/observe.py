@@ -85,7 +85,10 @@ async def _with_runs(context: Context, bump: Bump, seen: Snapshot) -> Snapshot:
     if trigger == "checks" and attempt.head:
         checks = [*await actions.check_runs(attempt.head), *await actions.statuses(attempt.head)]
         seen = replace(seen, checks=tuple(one for one in checks if one.app != "github-actions"))
-    return await _with_sweep(context, replace(seen, runs=tuple(runs)), _ranked(bump, runs, seen))
+    ranked = _ranked(bump, runs, seen)
+    seen = await _with_sweep(context, replace(seen, runs=tuple(runs)), ranked)
+    others = [run for run in ranked if trigger == "checks" and seen.run and run != seen.run]
+    return replace(seen, other_jobs=tuple([j for r in others for j in await actions.jobs(r.id)]))
 
 
 def _ranked(bump: Bump, runs: list[Run], seen: Snapshot) -> list[Run]:
@@ -137,4 +140,6 @@ async def _pull_runs(context: Context, bump: Bump) -> list[Run]:
         runs = await actions.runs(sweep.workflow, branch=bump.branch)
     elif sweep.trigger == "checks" and bump.pushed:
         runs = [r for r in await actions.commit_runs(bump.pushed) if r.event != "workflow_dispatch"]
-    return [run for run in runs if run.head in bump.commits]
+        forgotten = set(bump.attempt.listed) - {run.id for run in runs}
+        runs += filter(None, [await actions.run(run_id) for run_id in sorted(forgotten)])
+    return sorted((run for run in runs if run.head in bump.commits), key=lambda run: run.id)

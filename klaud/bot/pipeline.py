@@ -118,7 +118,7 @@ async def next_action(journal: Journal, seen: Snapshot) -> Action:
         return await experiment.step(context, bump, seen)
     if step.run and (action := labels.respect_choice(bump, seen)):
         return action
-    if step.run and bump.attempt.state == "failed":
+    if step.run and bump.attempt.to_repair:
         return await repair.step(journal, seen)
     return await step.act(context, bump, seen)
 

@@ -103,6 +103,8 @@ class Attempt(Value):
     """The scratch branch of a probe, until it is deleted."""
     launched_at: datetime | None = None
     run: RunRef | None = None
+    listed: tuple[int, ...] = ()
+    """Where checks are the sweep, every run that GitHub has listed. Later listings may omit one."""
     reruns: tuple[Rerun, ...] = ()
     examined: str = ""
     """The state of the run that `triage` and `comparison` describe."""

@@ -62,8 +62,15 @@ class Ending(Value):
     """A maintainer closed the pull request, so klaud does not close it again if it is reopened."""
     until: datetime | None = None
     """When klaud will offer the same image again, if it will by itself."""
+    repeat: int = 0
+    """How many earlier endings of the bump announced the same outcome."""
     announced: bool = False
     cleaned: bool = False
+
+    @property
+    def post_key(self) -> str:
+        """Each verdict gets its own comment, since an edit notifies nobody."""
+        return f"closing-{self.outcome}" + (f"-{self.repeat + 1}" if self.repeat else "")
 
 
 class Post(Value):
@@ -260,9 +267,11 @@ class Bump(Value):
         self, outcome: Outcome, cause: Message, now: datetime, failures: tuple[Failure, ...] = ()
     ) -> Self:
         *past, visit = self.timeline
+        ending = Ending(outcome=outcome, cause=cause, at=now, failures=failures)
+        repeat = sum(key.startswith(ending.post_key) for key in self.posts)
         return self.but(
             timeline=(*past, visit.but(ended=visit.ended or now)),
-            ending=Ending(outcome=outcome, cause=cause, at=now, failures=failures),
+            ending=ending.but(repeat=repeat),
             wait=None,
         )
 

@@ -44,11 +44,6 @@ class Steering(Value):
     notices: dict[str, Message] = {}
     """Waits that get a comment, since an edit of the body notifies nobody. By post key."""
 
-    @property
-    def their_sweep(self) -> bool:
-        """Someone started the sweep on their own pull request, so klaud only watches it."""
-        return self.adopted and self.label is not None
-
     def restarted(self) -> "Steering":
         """Clear what concerned the run that a launch or a rerun has just replaced."""
         return self.but(retry=False, resumed=False, stalled=())

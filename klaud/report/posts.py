@@ -57,7 +57,7 @@ def comments(bump: Bump, settings: Settings) -> dict[str, str]:
         texts[entry.key] = render("attempt.md.j2", report, entry=entry, **scope)
     if ending:
         closing = {"ending": ending, "next_step": scope["summary"].next_step}
-        texts[f"closing-{ending.outcome}"] = render("closing.md.j2", report, **closing, **scope)
+        texts[ending.post_key] = render("closing.md.j2", report, **closing, **scope)
     if ending and scope["search"]:
         texts["bisect"] = render("bisect.md.j2", report, ending=ending, **scope)
     if ending and bump.caveats:

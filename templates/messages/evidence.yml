@@ -34,6 +34,9 @@ no-workflow:
 needs-build:
   en: klaud cannot run another image here, since each would need a build of its own.
   zh: 每个镜像都需要单独构建，klaud 无法运行其他镜像。
+not-started:
+  en: GitHub will not start the run. {why}
+  zh: GitHub 拒绝启动该运行：{why}
 given-up:
   en: A run that would have settled this was given up. {why}
   zh: 本可消除疑问的运行已被放弃。{why}

@@ -79,6 +79,9 @@ no-draft-sweeps:
 label-present:
   en: A sweep label is already on the pull request.
   zh: PR 上已有 sweep 标签。
+listed:
+  en: GitHub lists {count} new {count:run|runs} for the commit.
+  zh: GitHub 列出了该提交的 {count} 个新运行。
 follow:
   en: Following run {run}.
   zh: 正在跟踪运行 {run}。

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from klaud.bot import actions as do
-from klaud.bot.pipeline import ADOPTED, OWN, completed
-from klaud.bot.policy import blame, checks, errors, follow, interrupts, room
+from klaud.bot.pipeline import ADOPTED, OWN, completed, next_action
+from klaud.bot.policy import blame, checks, cleanup, errors, follow, interrupts, room
 from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.stages import (
     adopted,
@@ -18,6 +19,7 @@ from klaud.bot.stages import (
     pinning,
     ready,
     repair,
+    split,
     verify,
 )
 from klaud.config.load import parse_settings
@@ -29,7 +31,8 @@ from klaud.images.details import TagState
 from klaud.images.reference import Image
 from klaud.messages import say
 from klaud.recipes.family import Family, Point
-from klaud.records.attempt import Attempt, PassedJob, Rerun, RunRef
+from klaud.recipes.groups import combined
+from klaud.records.attempt import Attempt, PassedJob, Repair, Rerun, RunRef
 from klaud.records.bisection import Bisection
 from klaud.records.bump import Bump, Wait
 from klaud.records.stages import Stage
@@ -87,6 +90,12 @@ def failed(*now, before=(), kind="confirm", **attempt):
     return bump(triage=RunTriage(failures=now), reruns=reruns, **attempt)
 
 
+def repaired(before, now):
+    first = failed(before, established=("same",), state="failed")
+    repair = Repair(remedy="x", reason=WHY, edits=(), signature="same")
+    return first.attempting(failed(now, repair=repair).attempt)
+
+
 def waited(record, awaits):
     return record.but(wait=Wait(awaits=awaits, reason=WHY, since=LONG_AGO, deadline=LONG_AGO))
 
@@ -114,6 +123,7 @@ OUTAGE = failed(
 )
 BETWEEN = PassedJob(url="", runner="gpu_1", began=START + timedelta(hours=2))
 AFTER = BETWEEN.but(began=NOW)
+ALIKE = Attempt(purpose="control", about=1, state="failed", triage=TWICE.attempt.triage)
 NO_CONTROL = "experiments: {control: false}"
 BLAME = {
     "one firm failure": (failed(failure(1, **FIRM)), "", [], "confirm"),
@@ -147,6 +157,19 @@ BLAME = {
     "another job passed in between": (TWICE, "", [BETWEEN], "blamed"),
     "it passed on another runner": (TWICE, "", [BETWEEN.but(runner="gpu_2")], "control"),
     "it passed only afterwards": (TWICE, "", [AFTER], "confirm"),
+    "others pass, but the old image fails alike": (
+        failed(failure(3), before=[failure(1)], kind="confirm-later").but(experiments=(ALIKE,)),
+        "",
+        [BETWEEN],
+        "inconclusive",
+    ),
+    "a repair did not cure it": (repaired(failure(1), failure(3, **FIRM)), "", [], "blamed"),
+    "after a repair, a bare exit code on another point": (
+        repaired(failure(1, "unknown", bare=True), failure(3, "unknown", "c8", bare=True)),
+        "",
+        [],
+        "confirm",
+    ),
     "still failing hours later": (
         failed(failure(3), before=[failure(1)], kind="confirm-later"),
         NO_CONTROL,
@@ -176,6 +199,12 @@ BLAME = {
         "blocked",
     ),
 }
+
+
+def test_a_failure_that_a_rerun_cured_in_another_workflow_is_no_repeat():
+    record = failed(failure(3, name="c8", **FIRM), before=[failure(1, **FIRM)])
+
+    assert not blame.established(record, seen(other_jobs=(job(2, conclusion="success"),)))
 
 
 @pytest.mark.parametrize(("record", "config", "passed", "expected"), BLAME.values(), ids=BLAME)
@@ -278,14 +307,19 @@ def check(conclusion):
     return Check(name="farm", completed=conclusion is not None, conclusion=conclusion, url="")
 
 
-def by_checks(*conclusions):
-    now = seen("sweep: {trigger: checks}", run=None, checks=tuple(map(check, conclusions)))
+CHECKS = "sweep: {trigger: checks}\n"
+
+
+def by_checks(*conclusions, config=""):
+    now = seen(CHECKS + config, run=None, checks=tuple(map(check, conclusions)))
     return checks.without_run(bump("sweep"), now)
 
 
 SLOWER = swept(regressions=(WHY,), confirmed=True)
 LOST = swept(gaps=(WHY,), shortfall="lost")
 EVAL_JOB = seen(all_jobs=(job(1, "eval c8", conclusion="success"),))
+SWEEP_AGAIN = SLOWER.attempting(Attempt(purpose="sweep"))
+AUTHORS = GOING.but(event="pull_request")
 DOWN, REFUSED = ServiceError("down"), CannotRerun(403, "no")
 NO_RIGHT = NeedsWorkflowsPermission(403, "no")
 OTHERS = {
@@ -298,6 +332,10 @@ OTHERS = {
     "no capacity for days": (
         lambda: room.held_by_capacity(waited(bump(), "capacity"), seen(), State(), WHY),
         "no-capacity",
+    ),
+    "a new sweep by checks needs a new commit": (
+        lambda: follow.start(SWEEP_AGAIN, seen(CHECKS), PULL),
+        "Derive",
     ),
     "the branch was deleted": (lambda: branch.push(bump(), seen(), None), "closed-by-maintainer"),
     "the branch is a person's": (lambda: branch.push(bump(), seen(), "theirs"), "handed-off"),
@@ -345,6 +383,24 @@ OTHERS = {
     "outside checks pass": (lambda: by_checks("success", "skipped"), "Advance"),
     "one is pending": (lambda: by_checks("success", None), "awaits run"),
     "one fails": (lambda: by_checks("success", "failure"), "inconclusive"),
+    "they pass, but the config expects results": (
+        lambda: by_checks("success", config="results: {artifacts: bench}"),
+        None,
+    ),
+    "klaud cancels the checks of its own pull request": (
+        lambda: cleanup.stop_work(bump("sweep"), seen(CHECKS, runs=(AUTHORS,))),
+        "Cancel",
+    ),
+    "but not an author's": (
+        lambda: cleanup.stop_work(
+            bump("sweep").steered(adopted=True), seen(CHECKS, runs=(AUTHORS,), run=None)
+        ),
+        None,
+    ),
+    "a build's digest is listed late": (
+        lambda: build.conclude(bump("build"), seen(), GREEN.but(updated_at=NOW)),
+        "awaits results",
+    ),
     "all were skipped": (lambda: by_checks("skipped"), None),
 }
 
@@ -352,6 +408,63 @@ OTHERS = {
 @pytest.mark.parametrize(("decide", "expected"), OTHERS.values(), ids=OTHERS)
 def test_the_other_endings(decide, expected):
     assert what(decide()) == expected
+
+
+CONTROLLING = SLOWER.but(experiments=(Attempt(purpose="control"),))
+CANCELLED = CONTROLLING.with_current(triage=RunTriage(cancelled_by="person"))
+GIVEN_UP = {
+    "a person cancels it": lambda: follow.stopped_by_someone(CANCELLED, seen(), RED),
+    "GitHub keeps refusing its dispatch": lambda: errors.after_refusal(
+        do.Dispatch(WHY), waited(CONTROLLING, "github"), seen(), REFUSED
+    ),
+    "or its branch": lambda: errors.after_refusal(
+        do.CreateScratch(WHY, "b"), waited(CONTROLLING, "github"), seen(), REFUSED
+    ),
+}
+
+
+@pytest.mark.parametrize("decide", GIVEN_UP.values(), ids=GIVEN_UP)
+def test_an_experiment_that_cannot_finish_is_given_up_and_the_bump_goes_on(decide):
+    record = completed(decide(), CONTROLLING, seen()).record
+
+    assert not record.ending
+    assert record.current.evidence
+
+
+async def test_a_crash_that_is_resumed_after_its_bisection_does_not_go_on_to_the_verdict():
+    resumed = failed(failure(1), state="failed").entering(Stage.BISECT, START)
+
+    assert (await bisect.step(None, resumed, seen())).record.stage == Stage.SMOKE
+
+
+def test_a_bump_that_started_over_can_be_bisected_again():
+    again = SLOWER.entering(Stage.BISECT, START).entering(Stage.SWEEP, START).steered(bisect=True)
+    ending = do.end(again, "incompatible", WHY, NOW, blamed=True)
+
+    assert bisect.first(ending, again, seen()).record.stage == Stage.BISECT
+
+
+@pytest.mark.parametrize(("accepted_by", "is_kept"), [(None, False), ("x", True)])
+def test_a_sweep_that_passes_refutes_an_earlier_bisection(accepted_by, is_kept):
+    record = swept().but(bisection=Bisection(images=(), point="")).steered(accepted_by=accepted_by)
+
+    assert bool(ready.validate(record, seen()).record.bisection) == is_kept
+
+
+async def test_a_group_does_not_split_off_a_member_that_has_already_left():
+    members = [FAMILY, FAMILY.but(name="lark")]
+    record = swept(members={"gone": Comparison(gaps=(WHY,))}).but(family=combined(members))
+    context = SimpleNamespace(base=SimpleNamespace(families={one.name: one for one in members}))
+    ending = do.end(record, "no-capacity", WHY, NOW)
+
+    assert what(await split.instead_of_ending(context, ending, record, seen())) == "no-capacity"
+
+
+async def test_an_attempt_with_no_established_failure_is_judged_again_and_not_repaired():
+    resumed = LOST.with_attempt(state="failed", examined=seen(run=GREEN).run_state)
+    journal = SimpleNamespace(context=None, record=resumed)
+
+    assert what(await next_action(journal, seen(run=GREEN))) == "infra-failed"
 
 
 def probe(state, *failures):

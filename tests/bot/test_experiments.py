@@ -137,3 +137,15 @@ async def test_closing_the_pull_request_cancels_the_probe_and_deletes_its_branch
     assert story.record.outcome == "closed-by-maintainer"
     assert not story.world.runs.going()
     assert not scratch_branches(story)
+
+
+async def test_a_second_verdict_of_the_same_kind_is_a_new_comment(stage):
+    story = await stage(speed=0.8)
+    await story.until_ended(every=70)
+
+    command(story, "control")
+    await story.tick(5)
+    await story.until_ended(every=70)
+    await story.tick(70)
+
+    assert sum(":closing-regressed" in comment for comment in story.comments) == 2

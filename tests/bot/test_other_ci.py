@@ -2,7 +2,7 @@
 
 import pytest
 
-from klaud.sandbox import faults
+from klaud.sandbox import faults, repositories
 from tests.bot.trials import purposes
 
 
@@ -32,6 +32,21 @@ async def test_a_flaky_check_is_run_again(stage):
     await story.until_ended()
 
     assert story.score == ("validated", 0, 1)
+
+
+async def test_every_workflow_must_pass_and_all_their_hours_count(stage):
+    path = ".github/workflows/gpu-tests.yml"
+    twin = repositories.sample("checks")[path].replace(b"serve:", b"soak:")
+    story = await stage("checks", files={".github/workflows/soak.yml": twin})
+    coming = [faults.DNS, faults.DNS]
+    story.world.cluster.fault = lambda trial: coming.pop() if coming else None
+
+    record = await story.until_ended()
+
+    jobs = [job for run in story.gpu_runs for job in run.gpu_jobs]
+    hours = sum((job.completed_at - job.started_at).total_seconds() for job in jobs) / 3600
+    assert (story.score, len(jobs)) == (("validated", 0, 2), 4)
+    assert record.node_hours == pytest.approx(hours, abs=0.1)
 
 
 @pytest.mark.parametrize("alone", [False, True], ids=["beside-actions", "alone"])

@@ -43,7 +43,8 @@ def occurrences(failure: Failure, bump: Bump, seen: Snapshot) -> list[Failure]:
     # With its logs unread, any failure looks like any other.
     if failure.rule == UNREAD or (failure.bare and failure.notes):
         return [failure]
-    cured = {point_of(job.name, rules) for job in seen.jobs if job.conclusion == "success"}
+    jobs = (*seen.jobs, *seen.other_jobs)
+    cured = {point_of(job.name, rules) for job in jobs if job.conclusion == "success"}
     earlier = [one for rerun in attempt.reruns for one in rerun.failures]
     found = [
         one for one in earlier if point_of(one.job, rules) not in cured - _point(failure, seen)
@@ -51,9 +52,14 @@ def occurrences(failure: Failure, bump: Bump, seen: Snapshot) -> list[Failure]:
     return [
         other
         for other in {one.job_id: one for one in (*found, *attempt.triage.failures)}.values()
-        if other.signature == failure.signature
-        if not failure.bare or _point(other, seen) == _point(failure, seen)
+        if _is_alike(failure, other, seen)
     ]
+
+
+def _is_alike(failure: Failure, other: Failure, seen: Snapshot) -> bool:
+    """Tell whether both have one cause. A bare exit code matches only itself on the same point."""
+    comparable = not failure.bare or _point(other, seen) == _point(failure, seen)
+    return comparable and other.signature == failure.signature
 
 
 def _point(failure: Failure, seen: Snapshot) -> set[str]:
@@ -72,11 +78,12 @@ def established(bump: Bump, seen: Snapshot) -> Action | None:
     attempt = bump.attempt
     before = [a for a in bump.attempts[-2:-1] if a.image == attempt.image and attempt.repair]
     # A failure that a repair did not cure has been through all of this already.
-    uncured = {signature for earlier in before for signature in earlier.established}
+    uncured = [failure for earlier in before for failure in earlier.to_repair]
     sure = [
         failure
         for failure in attempt.triage.failures
-        if failure.signature in (*attempt.explained, *uncured)
+        if failure.signature in attempt.explained
+        or any(_is_alike(failure, other, seen) for other in uncured)
         or (_is_firm(failure) and has_repeated(failure, bump, seen))
     ]
     inherited = before[0].cleared_by if before else None
@@ -141,6 +148,9 @@ def _confirm_obstacle(bump: Bump, seen: Snapshot) -> Message | None:
 
 def _clear(bump: Bump, seen: Snapshot, doubts: list[Failure], cluster: Cluster) -> Action | None:
     """Try to show that the cluster worked between two of the failures."""
+    if _failed_alike(bump, doubts):
+        # Whatever passes for other families, this one is broken without the new image too.
+        return None
     controls, (_, last) = made(bump, Purpose.CONTROL), span(doubts, bump, seen)
     passed = [job for job in cluster.passed if _is_beside(job, doubts, bump, seen)]
     if doubts[0].verdict == "infra" and not cluster.earlier:

@@ -1,12 +1,27 @@
 """Checks from services other than Actions, where a pull request's checks are the sweep."""
 
-from klaud.bot.actions import Action, Advance, end, wait, wait_at_most
+from klaud.bot.actions import Action, Advance, Note, end, wait, wait_at_most
 from klaud.bot.policy.cleanup import LISTING_DELAY, all_listed_at
 from klaud.bot.policy.snapshot import Snapshot, trigger_of
+from klaud.config.settings import Settings
 from klaud.messages import say
 from klaud.recipes.jobnames import kind_of
 from klaud.records.bump import Bump
 from klaud.records.stages import Awaits, Outcome
+
+
+def needs_results(settings: Settings) -> bool:
+    """A repository with ordinary checks need not upload results, unless its config says it does."""
+    return settings.sweep.trigger != "checks" or "results" in settings.model_fields_set
+
+
+def note_runs(bump: Bump, seen: Snapshot) -> Action | None:
+    """Remember each run, so that a red one still counts when a listing leaves it out."""
+    listed = bump.current.listed
+    new = [run.id for run in seen.runs if run.id not in listed and run.head == bump.current.head]
+    if not new or trigger_of(bump.current, seen.settings) != "checks":
+        return None
+    return Note(say("step.listed", count=len(new)), bump.with_current(listed=(*listed, *new)))
 
 
 def from_outside(bump: Bump, seen: Snapshot) -> Action | None:
@@ -35,7 +50,9 @@ def from_outside(bump: Bump, seen: Snapshot) -> Action | None:
 def without_run(bump: Bump, seen: Snapshot) -> Action | None:
     """Judge a pull request whose only telling checks come from outside."""
     telling = [check for check in seen.checks if kind_of(check.name, seen.settings.jobs).uses_gpus]
-    if seen.run or all(check.conclusion in ("neutral", "skipped") for check in telling):
+    if seen.run or needs_results(seen.settings):
+        return None
+    if all(check.conclusion in ("neutral", "skipped") for check in telling):
         return None
     passed = Advance(say("step.checks-passed"), bump.with_attempt(state="passed"))
     return from_outside(bump, seen) or passed

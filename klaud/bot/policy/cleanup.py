@@ -15,7 +15,7 @@ from klaud.bot.actions import (
     wait,
     waiting_since,
 )
-from klaud.bot.policy.snapshot import JOBS_SETTLE, Snapshot
+from klaud.bot.policy.snapshot import JOBS_SETTLE, Snapshot, is_their_sweep
 from klaud.bot.policy.spend import node_hours
 from klaud.github.actions import Run
 from klaud.messages import say
@@ -51,7 +51,7 @@ def clean_up(bump: Bump, ending: Ending, seen: Snapshot) -> Action:
 def stop_work(bump: Bump, seen: Snapshot) -> Action | None:
     """Cancel the bump's runs, see every job end, and then take the sweep labels off."""
     steering, pull = bump.steering, seen.pull
-    if steering.their_sweep and (bump.ending or not steering.may_push):
+    if is_their_sweep(bump, seen.settings) and (bump.ending or not steering.may_push):
         return stop_runs(bump, seen, [run for run in seen.runs if run.event == "workflow_dispatch"])
     if action := stop_runs(bump, seen, seen.runs):
         return action

@@ -3,7 +3,9 @@
 from klaud.bot.actions import (
     Action,
     Commit,
+    CreateScratch,
     Derive,
+    Dispatch,
     Push,
     Rerun,
     end,
@@ -13,7 +15,7 @@ from klaud.bot.actions import (
 from klaud.bot.policy.snapshot import Snapshot
 from klaud.errors import ServiceError
 from klaud.github.errors import NeedsWorkflowsPermission, Refused
-from klaud.messages import say
+from klaud.messages import Message, say
 from klaud.records.bump import Bump
 from klaud.records.stages import Awaits, Outcome
 
@@ -28,17 +30,22 @@ def after_outage(bump: Bump, seen: Snapshot, error: ServiceError) -> Action | No
 
 
 def after_refusal(action: Action, bump: Bump, seen: Snapshot, error: Refused) -> Action | None:
-    if isinstance(action, Rerun) and bump.current.run:
-        # A refusal means "not yet" as well as "never", so only one that lasts ends the bump.
-        why = say("rerun.refused", run=str(bump.current.run.id), why=str(error))
-        waiting = wait_at_most(bump, Awaits.GITHUB, why, seen.now, seen.settings.waits.start)
-        return waiting or end(bump, Outcome.BLOCKED, why, seen.now)
+    if isinstance(action, Rerun) and (run := bump.current.run):
+        return _if_lasting(bump, seen, say("rerun.refused", run=str(run.id), why=str(error)))
+    if isinstance(action, Dispatch | CreateScratch) and bump.experimenting:
+        return _if_lasting(bump, seen, say("evidence.not-started", why=str(error)))
     if isinstance(action, Push) and seen.base != bump.base and not bump.steering.adopted:
         # GitHub may refuse a commit whose workflows the default branch has changed since.
         return Derive(say("step.conflict"))
     if isinstance(action, Push | Commit) and isinstance(error, NeedsWorkflowsPermission):
         return _without_permission(bump, seen)
     return None
+
+
+def _if_lasting(bump: Bump, seen: Snapshot, why: Message) -> Action:
+    """A refusal means "not yet" as well as "never", so only one that lasts counts."""
+    waiting = wait_at_most(bump, Awaits.GITHUB, why, seen.now, seen.settings.waits.start)
+    return waiting or end(bump, Outcome.BLOCKED, why, seen.now)
 
 
 def _without_permission(bump: Bump, seen: Snapshot) -> Action | None:

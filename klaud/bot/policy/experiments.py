@@ -48,4 +48,9 @@ def instead_of_ending(action: Action, before: Bump) -> Note | None:
     ending = action.record.ending if isinstance(action, Note) and not before.ending else None
     if not ending or not before.experimenting or ending.outcome not in FAULT_OF_INFRA:
         return None
-    return Note(ending.cause, before.with_current(evidence=(ending.cause,)).but(wait=None))
+    return give_up(before, ending.cause)
+
+
+def give_up(bump: Bump, why: Message) -> Note:
+    """Mark the open experiment. `stages/experiment.py` then stops its run."""
+    return Note(why, bump.with_current(evidence=(why,)).but(wait=None))

@@ -1,5 +1,7 @@
 """Starts a run of any purpose, and follows it until it has something to say."""
 
+from collections.abc import Sequence
+
 from klaud.bot.actions import (
     Action,
     AddSweepLabel,
@@ -14,12 +16,13 @@ from klaud.bot.actions import (
     wait_at_most,
 )
 from klaud.bot.policy.cleanup import all_listed_at
+from klaud.bot.policy.experiments import give_up
 from klaud.bot.policy.labels import label_removed, sweep_labels
-from klaud.bot.policy.snapshot import Snapshot, trigger_of, uses_gpus
+from klaud.bot.policy.snapshot import Snapshot, is_their_sweep, trigger_of, uses_gpus
 from klaud.bot.policy.stall import count_stalls, watch_stalls
 from klaud.github.actions import Run
 from klaud.github.pulls import PullRequest
-from klaud.messages import say
+from klaud.messages import Message, say
 from klaud.records.attempt import Attempt, Purpose, RunRef
 from klaud.records.bump import Bump
 from klaud.records.stages import Awaits, Outcome
@@ -52,10 +55,14 @@ def _launch(bump: Bump, seen: Snapshot, pull: PullRequest) -> Action:
         return RemoveLabel(say("step.asked"), min(on))
     if steering.relabel:
         return Note(say("step.asked"), bump.steered(relabel=False))
+    trigger = trigger_of(attempt, seen.settings)
+    # Checks run once for each commit, so another sweep needs another commit.
+    swept = any(one.purpose == Purpose.SWEEP and one.head == bump.head for one in bump.attempts)
+    again = trigger == "checks" and swept and not steering.adopted
     # With a sweep label on, a push would cancel the sweep that a maintainer started.
-    if steering.rebase and not on and not bump.experimenting:
-        return Derive(say("step.asked"))
-    if trigger_of(attempt, seen.settings) == "dispatch":
+    if again or (steering.rebase and not on and not bump.experimenting):
+        return Derive(say("step.asked"), needs_room=trigger == "checks")
+    if trigger == "dispatch":
         return Dispatch(say(f"step.start-{attempt.purpose}", image=attempt.image), needs_room=True)
     if pull.head != bump.head:
         limit, cause = seen.settings.waits.start, say("end.pushed", commit=pull.head[:8])
@@ -67,7 +74,7 @@ def _launch(bump: Bump, seen: Snapshot, pull: PullRequest) -> Action:
 def _launch_on_pull(bump: Bump, seen: Snapshot, pull: PullRequest) -> Action:
     sweep, on = seen.settings.sweep, sweep_labels(seen)
     # A conflict does not stop a sweep that someone has started on their own pull request.
-    if pull.mergeable is False and not (seen.runs and bump.steering.their_sweep):
+    if pull.mergeable is False and not (seen.runs and is_their_sweep(bump, seen.settings)):
         return Derive(say("step.conflict"), conflict=True, needs_room=bool(on))
     if pull.draft and sweep.drafts == "skipped":
         return MarkReady(say("step.no-draft-sweeps"), needs_room=True)
@@ -104,7 +111,10 @@ def stopped_by_someone(bump: Bump, seen: Snapshot, run: Run) -> Action | None:
     if cut_short and (action := count_stalls(bump) or label_removed(bump, seen)):
         return action
     if bump.current.triage.cancelled_by == "person" and not (steering.resumed or steering.stalled):
-        return end(bump, Outcome.HANDED_OFF, say("end.cancelled", run=run.id), seen.now)
+        cause = say("end.cancelled", run=run.id)
+        if bump.experimenting:
+            return give_up(bump, cause)
+        return end(bump, Outcome.HANDED_OFF, cause, seen.now)
     return None
 
 
@@ -167,6 +177,16 @@ def _resume(bump: Bump, seen: Snapshot, run: Run) -> Action:
     if seen.now < due:
         return wait(bump, Awaits.RERUN, say("wait.preempted", run=run.id), seen.now, due)
     return Rerun(say("step.resume", run=run.id), "resume", needs_room=True)
+
+
+def await_uploads(bump: Bump, seen: Snapshot, run: Run, gaps: Sequence[Message]) -> Action | None:
+    """Artifacts can be listed late, so they are read once more before a green run is doubted."""
+    due = run.updated_at + seen.settings.waits.start
+    if gaps and seen.now < due:
+        return wait(bump, Awaits.RESULTS, say("wait.results", gap=gaps[0]), seen.now, due)
+    if gaps and bump.wait and bump.wait.awaits == Awaits.RESULTS:
+        return Note(say("step.examine", run=run.id), bump.with_current(examined="").but(wait=None))
+    return None
 
 
 def retry(bump: Bump, seen: Snapshot, run: Run, rerun: Rerun) -> Action:

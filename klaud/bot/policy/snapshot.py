@@ -13,6 +13,7 @@ from klaud.images.details import TagState
 from klaud.recipes.family import Family
 from klaud.recipes.jobnames import kind_of
 from klaud.records.attempt import Attempt, Purpose
+from klaud.records.bump import Bump
 
 # A run can read `completed` for a while before its last jobs do. Some never do.
 JOBS_SETTLE = timedelta(minutes=30)
@@ -39,6 +40,8 @@ class Snapshot:
     """The one that counts for the current attempt."""
     all_jobs: tuple[Job, ...] = ()
     """Its jobs, from every attempt."""
+    other_jobs: tuple[Job, ...] = ()
+    """Those of the commit's other workflows, where the pull request's checks are the sweep."""
     checks: tuple[Check, ...] = ()
     """The pull request's checks from outside Actions, where its checks are the sweep."""
 
@@ -70,6 +73,12 @@ class Snapshot:
 
 def uses_gpus(job: Job, settings: Settings) -> bool:
     return job.conclusion != "skipped" and kind_of(job.name, settings.jobs).uses_gpus
+
+
+def is_their_sweep(bump: Bump, settings: Settings) -> bool:
+    """Tell whether someone else started the sweep, by a label or a push. klaud only watches it."""
+    steering = bump.steering
+    return steering.adopted and (steering.label is not None or settings.sweep.trigger == "checks")
 
 
 def workflow_of(attempt: Attempt, settings: Settings) -> Dispatched:

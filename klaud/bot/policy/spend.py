@@ -14,7 +14,7 @@ from klaud.records.bump import Bump
 
 def node_hours(bump: Bump, seen: Snapshot, now: datetime | None = None) -> float:
     """Return the hours of the current run's ended jobs, and given `now` of its running ones."""
-    jobs = () if bump.current.purpose == Purpose.BUILD else seen.all_jobs
+    jobs = () if bump.current.purpose == Purpose.BUILD else (*seen.all_jobs, *seen.other_jobs)
     return hours_of(jobs, bump.family, seen.settings, now)
 
 

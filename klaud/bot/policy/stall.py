@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from klaud.bot.actions import Action, Note, queue_notice, wait
 from klaud.bot.policy.cleanup import cancel_runs
-from klaud.bot.policy.snapshot import Snapshot, uses_gpus
+from klaud.bot.policy.snapshot import Snapshot, is_their_sweep, uses_gpus
 from klaud.github.actions import Job, Run
 from klaud.messages import say
 from klaud.records.bump import Bump
@@ -21,7 +21,7 @@ def watch_stalls(bump: Bump, seen: Snapshot, run: Run) -> Action | None:
         for job in seen.jobs
         if job.status == "in_progress" and job.started_at and uses_gpus(job, seen.settings)
     ]
-    limit = None if bump.steering.their_sweep else seen.settings.waits.stall_limit
+    limit = None if is_their_sweep(bump, seen.settings) else seen.settings.waits.stall_limit
     patience = min(seen.settings.waits.stall, limit or timedelta.max)
     slow = [(began, job) for began, job in going if seen.now - began >= patience]
     if not slow:

@@ -1,8 +1,9 @@
 """Smoke and the full sweep: a run whose results are set beside the baseline."""
 
-from klaud.bot.actions import Action, Advance, Note, Rerun, end, wait
+from klaud.bot.actions import Action, Advance, Rerun, end
 from klaud.bot.context import Context
-from klaud.bot.policy.follow import retry
+from klaud.bot.policy.checks import needs_results
+from klaud.bot.policy.follow import await_uploads, retry
 from klaud.bot.policy.points import required_points
 from klaud.bot.policy.snapshot import Snapshot, uses_gpus, workflow_of
 from klaud.bot.stages import run as run_stage
@@ -13,7 +14,7 @@ from klaud.recipes.groups import target_of
 from klaud.recipes.jobnames import JobKind, kind_of, points_in, runs_eval
 from klaud.records.attempt import Purpose
 from klaud.records.bump import Bump
-from klaud.records.stages import Awaits, Outcome
+from klaud.records.stages import Outcome
 from klaud.results.collect import collect_each, format_for
 from klaud.results.comparison import Comparison
 from klaud.results.expected import Expected
@@ -34,8 +35,7 @@ async def read(context: Context, bump: Bump, seen: Snapshot, run: Run) -> Bump:
     parts = parts_of(bump.family, expectation(bump, seen, run), settings)
     forms = [format_for(settings, family.name, family.points) for family, _ in parts]
     found = await collect_each(context.github, run, forms)
-    # A repository with ordinary checks need not upload results, unless its config says it does.
-    optional = settings.sweep.trigger == "checks" and "results" not in settings.model_fields_set
+    optional = not needs_results(settings)
     if optional and not any(r.measurements or r.scores or r.causes - {"unknown"} for r in found):
         unread = () if bump.experimenting else tuple(found[0].problems[:3])
         return bump.with_current(comparison=None, evidence=unread)
@@ -81,7 +81,7 @@ def conclude(bump: Bump, seen: Snapshot, run: Run) -> Action:
     comparison = bump.attempt.comparison
     if not comparison or not comparison.gaps:
         return Advance(say("step.passed", run=run.id), bump.with_attempt(state="passed"))
-    if action := await_results(bump, seen, run):
+    if action := await_uploads(bump, seen, run, comparison.gaps):
         return action
     gap, failed = comparison.gaps[0], bump.with_attempt(state="failed")
     if comparison.shortfall == "wrong":
@@ -96,19 +96,6 @@ def conclude(bump: Bump, seen: Snapshot, run: Run) -> Action:
         say("step.lost", gap=gap), "retry", None if whole else lost[0].id, needs_room=True
     )
     return retry(bump, seen, run, again)
-
-
-def await_results(bump: Bump, seen: Snapshot, run: Run) -> Action | None:
-    """Artifacts can be listed late, so they are read once more before a green run is doubted."""
-    comparison, due = bump.current.comparison, run.updated_at + seen.settings.waits.start
-    if not comparison or not comparison.gaps:
-        return None
-    if seen.now < due:
-        reason = say("wait.results", gap=comparison.gaps[0])
-        return wait(bump, Awaits.RESULTS, reason, seen.now, due)
-    if bump.wait and bump.wait.awaits == Awaits.RESULTS:
-        return Note(say("step.examine", run=run.id), bump.with_current(examined="").but(wait=None))
-    return None
 
 
 def _lost_jobs(bump: Bump, seen: Snapshot, comparison: Comparison) -> list[Job]:

@@ -38,7 +38,7 @@ def first(action: Action, before: Bump, seen: Snapshot) -> Action:
         return action
     bump = action.record
     waiting = isinstance(action, Waiting) and ending.outcome == Outcome.REGRESSED
-    is_new = not before.ending and not has_begun(bump, seen.settings)
+    is_new = not (before.ending or before.bisection or before.stage == Stage.BISECT)
     by_config = is_new and seen.settings.experiments.bisect and _point(bump, ending, seen)
     if not (by_config or (bump.steering.bisect and (waiting or (is_new and ending.blamed)))):
         return action
@@ -58,8 +58,9 @@ def _point(bump: Bump, ending: Ending, seen: Snapshot) -> Point | None:
 
 async def step(context: Context, bump: Bump, seen: Snapshot) -> Action:
     if not (ending := bump.postponed):
-        # A maintainer has accepted the regression since.
-        return Note(say("step.asked"), bump.entering(Stage.VERIFIED, seen.now))
+        # A maintainer has reopened the bump since, so the stage that ended it decides again.
+        earlier = [visit.stage for visit in bump.timeline if visit.stage != Stage.BISECT]
+        return Note(say("step.asked"), bump.entering(earlier[-1], seen.now))
     if not (search := bump.bisection):
         return await _list_images(context, bump, ending, seen)
     if not (image := search.next_image()):

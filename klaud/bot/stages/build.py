@@ -2,6 +2,7 @@
 
 from klaud.bot.actions import Action, Advance, end
 from klaud.bot.context import Context
+from klaud.bot.policy.follow import await_uploads
 from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.stages import run as run_stage
 from klaud.github.actions import Run
@@ -23,6 +24,7 @@ async def read(context: Context, bump: Bump, seen: Snapshot, run: Run) -> Bump:
 
 def conclude(bump: Bump, seen: Snapshot, run: Run) -> Action:
     if not (built := bump.attempt.built):
-        return end(bump, Outcome.BLOCKED, say("end.no-digest", run=run.id), seen.now)
+        gap = say("end.no-digest", run=run.id)
+        return await_uploads(bump, seen, run, [gap]) or end(bump, Outcome.BLOCKED, gap, seen.now)
     passed = bump.with_attempt(state="passed").noting(digest=built.rpartition("@")[2], log=run.url)
     return Advance(say("step.built", image=built), passed)

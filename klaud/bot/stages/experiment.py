@@ -31,7 +31,8 @@ async def step(context: Context, bump: Bump, seen: Snapshot) -> Action:
 def conclude(bump: Bump, seen: Snapshot, run: Run) -> Action:
     trial, failures = bump.current, bump.current.triage.failures
     if run.conclusion == "success":
-        return benchmark.await_results(bump, seen, run) or _passed(bump, seen, run)
+        gaps = trial.comparison.gaps if trial.comparison else ()
+        return follow.await_uploads(bump, seen, run, gaps) or _passed(bump, seen, run)
     # Meeting the very failure that is in doubt is this run's answer, whatever its log blames.
     sought = {failure.signature for failure in bump.attempt.triage.failures}
     # Any other failure may be a flake until it comes again.

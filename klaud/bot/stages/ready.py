@@ -35,4 +35,6 @@ def validate(bump: Bump, seen: Snapshot) -> Action:
     if not bump.attempt.comparison:
         cause = say("end.checks-passed", commit=commit)
     lines = evidence_of(bump, seen.settings)
-    return end(bump.steered(control=False), Outcome.VALIDATED, cause, seen.now, evidence=lines)
+    # Unless a regression was accepted, these runs refute what an earlier bisection found.
+    judged = bump.steered(control=False).but(bisection=bump.bisection if login else None)
+    return end(judged, Outcome.VALIDATED, cause, seen.now, evidence=lines)

@@ -48,7 +48,8 @@ async def step(
 async def watch(context: Context, bump: Bump, seen: Snapshot, read: Read) -> Action | None:
     """Return None once the run exists, and the record has all that it shows so far."""
     assert seen.pull, "a run needs a pull request"
-    action = checks.without_run(bump, seen) or follow.start(bump, seen, seen.pull)
+    action = checks.note_runs(bump, seen) or checks.without_run(bump, seen)
+    action = action or follow.start(bump, seen, seen.pull)
     if action or not seen.run:
         return action
     if bump.current.examined != seen.run_state:
@@ -61,7 +62,7 @@ async def _examine(context: Context, bump: Bump, seen: Snapshot, run: Run, read:
     triage = await triage_run(github, run, seen.jobs, settings, bump.current.triage.failures)
     bump = bump.with_current(examined=seen.run_state, node_hours=node_hours(bump, seen))
     earlier = [failure for rerun in bump.current.reruns for failure in rerun.failures]
-    if (cured := cured_of(earlier, seen.jobs)) and context.state.has_ledger:
+    if (cured := cured_of(earlier, (*seen.jobs, *seen.other_jobs))) and context.state.has_ledger:
         await context.amend(lambda it: it.but(flakes=it.flakes.with_cured(cured, seen.now)))
     if seen.run_ended and run.conclusion == "success":
         # A job that may fail without failing the run leaves a gap, if it matters.

@@ -19,7 +19,8 @@ async def instead_of_ending(context: Context, action: Action, bump: Bump, seen: 
     record, ending = action.record, action.record.ending
     if not ending or ending.outcome not in CAN_SPLIT:
         return action
-    names = concerned(record, ending, seen.settings.jobs)
+    # The last results may be from before a split, and name members that have left.
+    names = concerned(record, ending, seen.settings.jobs) & {*record.family.names}
     rest, leaving = without(record.family, names, context.base.families)
     if not rest:
         return action
