@@ -66,9 +66,14 @@ def _rebase(bump: Bump, by: str, now: datetime) -> Obeyed:
 
 
 def _accept(bump: Bump, by: str, now: datetime) -> Obeyed:
-    if bump.outcome != Outcome.REGRESSED:
+    ending, line = bump.ending or bump.postponed, say("steer.accepted")
+    if not ending or ending.outcome != Outcome.REGRESSED:
         return bump, say("steer.nothing-to-accept")
-    return _reopened(bump).steered(accepted_by=by), say("steer.accepted")
+    if bump.postponed:
+        # The bisection is given up, with the probe that it is running.
+        bump = bump.with_current(evidence=(line,)) if bump.experimenting else bump
+        bump = bump.but(postponed=None, bisection=None)
+    return _reopened(bump).steered(accepted_by=by), line
 
 
 def _ignore(bump: Bump, by: str, now: datetime) -> Obeyed:

@@ -149,3 +149,16 @@ async def test_a_second_verdict_of_the_same_kind_is_a_new_comment(stage):
     await story.tick(70)
 
     assert sum(":closing-regressed" in comment for comment in story.comments) == 2
+    assert "/klaud control" not in " ".join(map(str, story.record.ending.evidence))
+
+
+async def test_accepting_the_regression_ends_its_bisection(stage):
+    story = await stage("regression")
+    await story.until(lambda: scratch_branches(story), every=70)
+
+    command(story, "accept")
+    record = await story.until_ended(every=6)
+
+    assert (record.outcome, record.experiments[-1].state) == ("validated", "stopped")
+    assert story.gpu_runs[-1].conclusion == "cancelled"
+    assert not scratch_branches(story)

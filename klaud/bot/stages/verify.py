@@ -66,10 +66,12 @@ def _obstacle(bump: Bump, settings: Settings, purpose: Purpose) -> Message | Non
 def evidence_of(bump: Bump, settings: Settings) -> tuple[Message, ...]:
     """Say what the verdict rests on, and what kept klaud from settling the remaining doubts."""
     comparison = bump.attempt.comparison or Comparison()
+    controlled = any(run.state == "passed" for run in experiments.made(bump, Purpose.CONTROL))
+    settled = controlled and not trials.needs_control(comparison, settings)
     open_doubts = {
         Purpose.CONFIRM: comparison.needs_confirming,
         Purpose.CONTROL: bump.steering.control
-        or bool(comparison.regressions)
+        or (bool(comparison.regressions) and not settled)
         or (comparison.is_blind and settings.baseline.source == "control"),
     }
     why = [
