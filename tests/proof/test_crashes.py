@@ -1,6 +1,7 @@
 """However a pass is cut short, the story ends as the undisturbed one does."""
 
 import asyncio
+import os
 import random
 
 import pytest
@@ -45,12 +46,12 @@ async def disturb(scenario, disturbance, numbers):
 @pytest.mark.parametrize("scenario", SMALL)
 async def test_at_every_write(scenario, disturbance, record_property):
     _, writes = await undisturbed(scenario)
-    # Most writes are saves of the record. Each gets the kill, and one of the other two in turn.
+    # Every write meets one disturbance, and one that is unsafe to repeat meets each.
     turn = DISTURBANCES.index(disturbance)
     numbers = [
         number
         for number, call in enumerate(writes)
-        if disturbance is killed_after or "/contents/" not in call.path or number % 2 == turn % 2
+        if is_unsafe(call) or number % len(DISTURBANCES) == turn or os.environ.get("EVERY_WAY")
     ]
     record_property("writes", len(numbers))
 

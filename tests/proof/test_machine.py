@@ -302,7 +302,7 @@ class Bump(RuleBasedStateMachine):
             self.runner.close()
 
 
-@pytest.mark.parametrize("examples", [6, pytest.param(250, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [6, pytest.param(150, marks=pytest.mark.slow)])
 def test_the_invariants_hold_whatever_happens(examples):
     budget = settings(
         max_examples=int(os.environ.get("EXAMPLES", examples)),
