@@ -103,7 +103,8 @@ async def namesakes(story):
 
 async def rerun_ends(story):
     record = await story.until_ended(every=60)
-    assert not story.world.runs.going()
+    # Taking the sweep label off starts a run too, but one with no GPU job.
+    assert all(run.conclusion for run in story.gpu_runs)
     return record.outcome, record.retries
 
 
