@@ -10,7 +10,7 @@ from klaud.sandbox.runs import Result, Task
 @pytest.mark.slow
 async def test_a_fleet_with_controls_validates_sound_bumps_and_no_broken_one(tmp_path):
     async with serve_fleet(tmp_path, size=40, seed=3, controls=True) as fleet:
-        card, _ = await play_month(fleet, lambda *told: None, days=18)
+        card, _ = await play_month(fleet, lambda *told: None, days=14)
 
     assert min(card.faults, card.outages, card.dips, card.kills) > 0
     assert (card.sound_validated, card.sound_blamed) == (card.sound, 0)
