@@ -306,6 +306,25 @@ def test_a_latency_regresses_only_if_three_measurements_are_slower(repeats, conf
     assert (result.confirmed, at(trials.suspects(result, FAMILY))) == (confirmed, suspects)
 
 
+@pytest.mark.parametrize(
+    ("times", "repeats", "confirmed", "suspects"),
+    [
+        ([1.5, 1.5, 1.5, 1, 1], [], False, [1, 2, 3]),
+        ([1.5, 1.5, 1.5, 1, 1], [1, 1], False, []),
+        ([1.5, 1.5, 1.5, 1, 1], [1.5, 1.5], True, []),
+        ([1.5] * 5, [], True, []),
+    ],
+)
+def test_a_few_slow_latencies_are_measured_again_even_if_they_are_most_of_the_sweep(
+    times, repeats, confirmed, suspects
+):
+    result = waits(dict(enumerate(times, 1)), full=True)
+    for again in repeats:
+        result = trials.with_repeat(result, waits(dict.fromkeys([1, 2, 3], again)), SETTINGS)
+
+    assert (result.confirmed, at(trials.suspects(result, FAMILY))) == (confirmed, suspects)
+
+
 def test_the_mean_of_one_spike_and_one_usual_run_does_not_make_a_small_sweep_slower():
     result = repeated(repeated(sweep(-18, -16, 0), 1, 0), 2, 0)
 
