@@ -44,7 +44,7 @@ from klaud.values import Value
 V = TypeVar("V", bound=Value)
 
 # Raise the number when the readers learn something, so that kept surfaces are read again.
-FOLDER = "engines/4"
+FOLDER = "engines/5"
 
 
 class Cache(Protocol):

@@ -25,7 +25,7 @@ VARIABLE = re.compile(rf"{_LEAD}([A-Z][A-Z0-9]*_[A-Z0-9_]+){_END}")
 VARIABLE_OR_FLAGS = re.compile(
     rf"{_LEAD}([A-Z][A-Z0-9]*_[A-Z0-9_]+|{_FLAG}(?: {_FLAG})*(?! for | to )){_END}"
 )
-KEY = re.compile(rf"{_LEAD}([a-z]\w*){_END}")
+KEY = re.compile(rf"{_LEAD}([a-z]\w*(?:\.\w+)*){_END}")
 NAMED = re.compile(r"(?<![\w-])--[A-Za-z][\w.-]*(?<!\.)|\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b")
 
 
@@ -48,12 +48,13 @@ def notice_of(text: str, at: str, advice: re.Pattern[str], *, fatal: bool = Fals
 def key_notice(
     name: str, text: str, at: str, neighbours: Collection[str], *, marked: bool
 ) -> Notice | None:
-    """The notice in a key's description, if it has one. Only a neighbour can replace a key."""
+    """The notice in a key's text, if any. Only a neighbour, or a key in one, can replace it."""
     says_so = re.match(rf"\W*{name}\W* is deprecated", text, re.IGNORECASE)
     if not (marked or says_so or DEPRECATED.search(text)):
         return None
     notice = notice_of(text, at, KEY)
-    return notice if (notice.replacement or "") in neighbours else notice.but(replacement=None)
+    outermost = (notice.replacement or "").partition(".")[0]
+    return notice if outermost in neighbours else notice.but(replacement=None)
 
 
 def points_elsewhere(text: str, name: str) -> bool:

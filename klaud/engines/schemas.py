@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from klaud.engines.notices import key_notice
-from klaud.engines.surface import Flag, Schema
+from klaud.engines.surface import Flag, Notice, Schema
 from klaud.engines.syntax import Expr, Field, name_of, strings_in
 
 # Base classes that bring no field, and so need not be found.
@@ -40,12 +40,14 @@ class Schemas:
                 if not name.startswith("_") and _head(member.annotation.node) != "ClassVar":
                     declared.setdefault(name, []).append(member)
         lineage = [ancestor for one in classes for ancestor in _lineage(one)]
-        readers = (method for one in lineage for method in _methods(one) if _sees_raw_keys(method))
+        readers = [(one, method) for one in lineage for method in _raw_readers(one)]
+        tables = [_keys_listed(one, method) for one, method in readers if pops_by_name(method)]
+        handled = {key for _, method in readers for key in keys_looked_up(method)}.union(*tables)
         return Schema(
             keys=tuple(self._key(name, members, declared) for name, members in declared.items()),
             strict=all(any(map(_forbids_extras, _lineage(one))) for one in classes),
-            complete=all(_is_readable(one) for one in lineage),
-            handled=tuple(sorted({key for one in readers for key in keys_looked_up(one)})),
+            complete=all(map(_is_readable, lineage)) and all(tables),
+            handled=tuple(sorted(handled)),
         )
 
     def _key(self, name: str, members: Sequence[Field], neighbours: Collection[str]) -> Flag:
@@ -55,17 +57,27 @@ class Schemas:
         first = members[0]
         given = first.default.keywords() if first.default else {}
         aliases = (given[key].node for key in ("alias", "validation_alias") if key in given)
-        said = {key: value.text() or "" for key, value in given.items()}
-        marked = said.get("status") == "deprecated" or said.get("deprecated", "False") != "False"
-        text = " ".join(filter(None, [said.get("description"), first.doc]))
         return Flag(
             names=(name, *(alias for node in aliases for alias in strings_in(node))),
             choices=tuple(dict.fromkeys(choices)) if all(values for values, _ in listed) else None,
             folds=any(folds for _, folds in listed),
             schema_name=self.name_for(first.annotation.alternatives()),
-            notice=key_notice(name, text, first.annotation.at, neighbours, marked=marked),
+            notice=_notice(name, first, neighbours),
             at=first.annotation.at,
         )
+
+
+def _notice(name: str, member: Field, neighbours: Collection[str]) -> Notice | None:
+    """Find a deprecation in `deprecated="…"`, in a validator's warning, or in the description."""
+    given = member.default.keywords() if member.default else {}
+    said = {key: value.text() or "" for key, value in given.items()}
+    mark = said.get("deprecated", "False")
+    marked = said.get("status") == "deprecated" or mark not in ("False", "None")
+    texts = (text for method in _raw_readers(member.owner) for text in strings_in(method))
+    warnings = (text for text in texts if re.search(rf"\b{name}\W* is deprecated", text))
+    advice = next(warnings, "") if mark in ("", "True", "False", "None") else mark
+    text = advice or " ".join(filter(None, [said.get("description"), member.doc]))
+    return key_notice(name, text, member.annotation.at, neighbours, marked=marked or bool(advice))
 
 
 def choices_of(name: str, member: Field) -> tuple[list[str] | None, bool]:
@@ -96,6 +108,28 @@ def keys_looked_up(code: ast.AST) -> Iterator[str]:
                 ast.Attribute(_, "pop" | "get"), [ast.Constant(str(key)), *_]
             ) if key.isidentifier():
                 yield key
+
+
+def pops_by_name(code: ast.AST) -> bool:
+    """Whether it takes out a key that a variable names, as in `data.pop(key)`."""
+    return any(
+        isinstance(node, ast.Call)
+        and name_of(node.func) == "pop"
+        and any(isinstance(key, ast.Name) for key in node.args[:1])
+        for node in ast.walk(code)
+    )
+
+
+def _keys_listed(owner: Expr, method: ast.FunctionDef) -> set[str]:
+    """The members of the collections that a method names or spells out."""
+    keys: set[str] = set()
+    for node in ast.walk(method):
+        match node:
+            case ast.Attribute(ast.Name("cls" | "self"), name):
+                keys.update(owner.inside().sub(ast.Name(name)).strings() or ())
+            case ast.Name() | ast.List() | ast.Tuple() | ast.Set() | ast.Dict():
+                keys.update(owner.sub(node).strings() or ())
+    return keys
 
 
 def _members(types: Iterable[Expr]) -> Iterator[Expr]:
@@ -152,9 +186,12 @@ def _converts(method: ast.FunctionDef, name: str) -> bool:
     return any(name in words for words in _early_validators(method, "field_validator"))
 
 
-def _sees_raw_keys(method: ast.FunctionDef) -> bool:
-    is_builder = method.name in ("from_dict", "__init__")
-    return is_builder or any(_early_validators(method, "model_validator"))
+def _raw_readers(one: Expr) -> Iterator[ast.FunctionDef]:
+    """The methods that see the keys before pydantic does."""
+    for method in _methods(one):
+        is_builder = method.name in ("from_dict", "__init__")
+        if is_builder or any(_early_validators(method, "model_validator")):
+            yield method
 
 
 def _forbids_extras(one: Expr) -> bool:

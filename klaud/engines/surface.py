@@ -58,7 +58,7 @@ class Schema(Value):
     strict: bool = False
     """Any other key stops the engine."""
     complete: bool = True
-    """False if it inherits from a class that klaud cannot read."""
+    """False if it inherits from a class, or drops keys by a list, that klaud cannot read."""
     handled: tuple[str, ...] = ()
     """Keys that the engine's code looks for itself before the class sees them."""
 
@@ -99,6 +99,9 @@ class Surface(Value):
     def normal(self, name: str) -> str:
         """The flag's name as the parser sees it, without any keys."""
         head, dot, _ = name.partition(".")
+        # `--config.key` stands for a key of the option file, in versions without `--config` too.
+        if dot and head == "--config" and self.option_flag:
+            return self.option_flag
         if not self.flexible:
             return head
         # vLLM's `-O3` was `--compilation-config 3`, and is now `--optimization-level 3`.

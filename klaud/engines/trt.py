@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from klaud.engines.notices import FLAGS, notice_of
 from klaud.engines.package import Package, Unreadable
-from klaud.engines.schemas import Schemas, keys_looked_up
+from klaud.engines.schemas import Schemas, keys_looked_up, pops_by_name
 from klaud.engines.surface import Flag, Surface
 from klaud.engines.syntax import Expr, Modules, name_of, strings_in
 from klaud.messages import say
 
 SERVE = "tensorrt_llm/commands/serve.py"
 LLM_ARGS = "tensorrt_llm/llmapi/llm_args.py"
+MERGER = "update_llm_args_with_extra_dict"
 OPTION_FLAG = "--extra_llm_api_options"
 
 
@@ -25,7 +26,8 @@ def read(package: Package, ref: str) -> Surface:
         raise Unreadable(say("preflight.why-no-flags", file=LLM_ARGS))
     # The server takes a few keys out of the file before the engine sees it.
     schema = schemas.found[options]
-    handled = sorted({*schema.handled, *keys_looked_up(serve.node)})
+    merger = arguments.sub(ast.Name(MERGER)).follow()
+    handled = sorted({*schema.handled, *_keys_taken(serve), *keys_looked_up(merger.node)})
     flags = [flag for flag in declared if flag]
     return Surface(
         engine="trt",
@@ -37,6 +39,15 @@ def read(package: Package, ref: str) -> Surface:
         option_flag=OPTION_FLAG,
         lists_variables=False,
     )
+
+
+def _keys_taken(module: Expr) -> Iterator[str]:
+    """The keys that a module looks up, itself or through a function that is given the key."""
+    yield from keys_looked_up(module.node)
+    helpers = {name for name, node in module.scope.bound.items() if pops_by_name(node)}
+    for node in ast.walk(module.node):
+        if isinstance(node, ast.Call) and name_of(node.func) in helpers:
+            yield from filter(str.isidentifier, strings_in(node))
 
 
 def _options(command: Expr) -> Iterator[Flag | None]:
