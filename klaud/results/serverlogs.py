@@ -89,29 +89,27 @@ def _logs_by_recipe(
     usable = [one for one in artifacts if not one.expired and one.size <= LARGEST]
     usable.sort(key=lambda one: one.size)
     endings = {
-        one.id: one.name[found.end() :].removeprefix("s")
+        one.id: _words(one.name[found.end() :].removeprefix("s"))
         for one in usable
         if (found := re.search(settings.triage.log_artifacts, one.name))
     }
-    logs = {
-        recipe: [
+    logs = {}
+    for recipe, names in sources.items():
+        own = {words[at:] for words in map(_words, names) for at in range(len(words))}
+        logs[recipe] = [
             one
             for one in usable
             if (one.name in names and one.name in results.with_logs and not has_others)
-            or ((ending := endings.get(one.id)) and any(_ends(name, ending) for name in names))
+            or endings.get(one.id) in own
         ]
-        for recipe, names in sources.items()
-    }
     if len(sources) <= 1 and not has_others:
         only = next(iter(sources), "")
         logs[only] = logs.get(only) or [one for one in usable if one.id in endings]
     return logs
 
 
-def _ends(name: str, ending: str) -> bool:
-    """Whether the last words of `name` are those of `ending`."""
-    words = re.findall(r"[^\W_]+", ending)
-    return bool(words) and re.findall(r"[^\W_]+", name)[-len(words) :] == words
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W_]+", name))
 
 
 async def _download(github: GitHub, artifact: Artifact, engine: Engine) -> list[Stated]:
