@@ -3,6 +3,8 @@
 Each command imports what it needs when it runs, so that `--help` and local commands start fast.
 """
 
+import atexit
+import gc
 import io
 import sys
 from itertools import takewhile
@@ -54,6 +56,10 @@ def _options(
 
 
 def main() -> None:
+    # Start-up makes many objects and no garbage, so looking for some only costs time. So does
+    # looking once more when the process is about to end.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -1,6 +1,5 @@
 """`klaud triage`."""
 
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -74,8 +73,6 @@ def _settings(repo: Path) -> "Settings":
 
 
 def _from_disk(paths: list[Path], repo: Path) -> list["Failure"]:
-    # Start-up makes many objects and no garbage, so the default collections only cost time.
-    gc.set_threshold(50_000)
     from klaud.triage.paths import require_job, triage_path
     from klaud.triage.rules.book import rulebook
 

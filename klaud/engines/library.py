@@ -4,9 +4,9 @@ import asyncio
 import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 from urllib.parse import quote
 
 import platformdirs
@@ -17,7 +17,6 @@ from klaud.config.preflight import Preflight
 from klaud.engines.companion import PACKAGE, PAIRED, PROJECT, REPOSITORY, Declaration
 from klaud.engines.comparison import Comparison
 from klaud.engines.findings import Item
-from klaud.engines.index import Index
 from klaud.engines.origin import (
     dynamo_in_tag,
     git_ref,
@@ -41,6 +40,9 @@ from klaud.messages import say
 from klaud.recipes.family import Family
 from klaud.values import Value
 
+if TYPE_CHECKING:
+    from klaud.engines.index import Index
+
 V = TypeVar("V", bound=Value)
 
 # Raise the number when the readers learn something, so that kept surfaces are read again.
@@ -58,7 +60,7 @@ class Cache(Protocol):
 class CacheFolder:
     """The user's cache folder. Each index has its own, as two may differ on one wheel."""
 
-    def __init__(self, index: Index, upstream: str) -> None:
+    def __init__(self, index: "Index", upstream: str) -> None:
         self._index, self._upstream = index, upstream
 
     async def kept(self, path: str) -> bytes | None:
@@ -92,12 +94,18 @@ class Library:
         """Without a cache it uses the user's cache folder."""
         self.config = config
         self._registry = registry
-        self._index = Index(config.index)
         self._cache = cache or CacheFolder(self._index, config.upstream)
         self._keeps = keeps
         self._seen: dict[str, Value | Unreadable] = {}
         self._images: dict[tuple[str, str], Details | None] = {}
         self._lock = asyncio.Lock()
+
+    @cached_property
+    def _index(self) -> "Index":
+        # Its libraries are slow to import, and most passes download nothing.
+        from klaud.engines.index import Index
+
+        return Index(self.config.index)
 
     async def ref(self, engine: str, image: Image, architecture: str) -> str:
         """The version or commit of the engine in an image."""
