@@ -67,23 +67,27 @@ async def jobs(folder):
 
 
 async def points(folder):
-    """Each point has a benchmark job and an eval job."""
+    """A single-node family, which has a job for each point."""
+    single = next(one for one in fleet_of(FAMILIES) if one.line.engine == "vllm")
     waiting, validating, requests = [], [], []
     for size in (2, 128, 1280):
-        family = replace(fleet_of(1)[0], concurrencies=tuple(range(1, size + 1)))
+        family = replace(single, concurrencies=tuple(range(1, size + 1)))
         async with staged_fleet([family], 1) as story:
             await settle(story, Stage.SMOKE)
             await settle(story, Stage.SWEEP)
+            # The other jobs are listed only once the sweep's canary has passed.
+            await settle(story, Stage.SWEEP)
+            assert len(story.gpu_runs[-1].gpu_jobs) >= size
             cost, calls = await one_pass(story.world)
             waiting.append(cost)
             if size > 2:
-                yield quiet(f"1 open in a sweep of {2 * size:,} jobs", cost, calls)
+                yield quiet(f"1 open in a sweep of {size:,} points", cost, calls)
             story.world.clock.advance(RUN_MINUTES)
             cost, calls = await one_pass(story.world)
             validating.append(cost)
             requests.append(len(calls))
             assert story.score == ("validated", 0, 0), story.record.ending or story.record.wait
-    what = "128 → 1,280 points (2,560 jobs)"
+    what = "128 → 1,280 points"
     yield grown(f"{what}: a pass with no news", waiting)
     yield grown(f"{what}: the pass that validates", validating)
     yield Figure(
