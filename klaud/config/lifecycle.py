@@ -32,7 +32,7 @@ class Waits(Section):
     preemption: Duration = timedelta(minutes=30)
     """Pause before a pre-empted run is run again."""
     outage: Duration = timedelta(hours=6)
-    """Pause before the last rerun of a failure that the cluster may have caused."""
+    """Pause before a last rerun, or another control, when the cluster may be at fault."""
     start: Duration = timedelta(minutes=30)
     """How long GitHub may take to list a run or its results."""
     capacity: Duration = timedelta(hours=48)

@@ -63,6 +63,18 @@ def needs_control(comparison: Comparison, settings: Settings) -> bool:
     return bool(_in_doubt(comparison, settings, _cheapest_first(comparison.rows, ())))
 
 
+def cluster_may_be_slower(comparison: Comparison, settings: Settings) -> bool:
+    """Whether most points lost throughput together, and the old image has yet to run at them.
+
+    Chance seldom does that, so measuring the new image again would only repeat the loss.
+    """
+    if comparison.members:
+        return any(cluster_may_be_slower(own, settings) for own in comparison.members.values())
+    every = overall(comparison, settings.regression)
+    is_broad = any(found.is_past and found.metric.better == "higher" for found in every)
+    return is_broad and bool(_for_overall(comparison, settings.regression, comparison.rows))
+
+
 def control_points(comparison: Comparison, family: Family, settings: Settings) -> tuple[Point, ...]:
     """The cheapest points that settle the doubt. With none in doubt, the cheapest few."""
     if doubted := [own for own in comparison.members.values() if needs_control(own, settings)]:
@@ -193,7 +205,7 @@ def _in_doubt(comparison: Comparison, settings: Settings, rows: Sequence[Row]) -
         return []
     if source.source == "control" and not done:
         return fresh
-    if comparison.regressed_overall:
+    if comparison.regressed_overall or cluster_may_be_slower(comparison, settings):
         return _for_overall(comparison, regression, rows)
     if _was_barely_excused(comparison, regression) and (more := MANY_POINTS - done) > 0 and fresh:
         return [row for row in fresh if row.old][:more]

@@ -1,9 +1,11 @@
 """Suspects are measured again, controls run the old image, and probes find the first bad one."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
+from klaud.sandbox.faults import DOWNLOAD_TIMEOUT
 from klaud.sandbox.scenarios import NEW_IMAGE
 from tests.bot.trials import CONTROLS, is_new, purposes
 
@@ -34,8 +36,22 @@ async def test_a_control_tells_a_slower_cluster_from_a_slower_image(stage):
 
     record = await story.until_ended(every=70)
 
-    assert (record.outcome, purposes(record)[-1]) == ("validated", "control")
+    assert (record.outcome, purposes(record)) == ("validated", ["smoke", "sweep", "control"])
     assert record.experiments[-1].image == record.family.image
+
+
+async def test_an_outage_that_spoils_a_control_is_outlasted(stage):
+    story = await stage("drift")
+    await story.until(lambda: story.records and story.record.experiments, every=70)
+    until = story.world.clock.now + timedelta(hours=8)
+    story.world.cluster.fault = lambda _: (
+        DOWNLOAD_TIMEOUT if story.world.clock.now < until else None
+    )
+
+    record = await story.until_ended(every=45)
+
+    assert record.outcome == "validated"
+    assert [run.state for run in record.experiments] == ["failed", "passed"]
 
 
 async def test_a_maintainer_can_ask_for_the_control_that_the_preset_forbids(story):

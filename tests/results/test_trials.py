@@ -79,6 +79,20 @@ def test_a_small_sweep_regresses_as_a_whole_once_its_loss_has_repeated():
     assert (result.overall_regressed, result.needs_confirming) == (True, False)
 
 
+@pytest.mark.parametrize(
+    ("changes", "points"),
+    [([-12, -12], [1, 2]), ([-12, -9, -12, -11], [1, 2, 3]), ([-12, 0], []), ([-12, 0, 0], [])],
+)
+def test_points_that_are_slow_together_call_for_a_control_before_a_repeat(changes, points):
+    result = sweep(*changes)
+
+    assert trials.cluster_may_be_slower(result, SETTINGS) == bool(points)
+    if points:
+        assert at(trials.control_points(result, FAMILY, SETTINGS)) == points
+        assert not controlled(result, -12).needs_confirming
+        assert not trials.cluster_may_be_slower(controlled(result, 0), SETTINGS)
+
+
 @pytest.mark.parametrize(("others", "regresses"), [(3, True), (4, False)])
 def test_a_suspect_among_five_points_is_only_noted(others, regresses):
     result = sweep(-20, *[0] * others)

@@ -1,6 +1,6 @@
 """Gives the verdict on a green sweep's numbers, after the runs that can settle any doubt."""
 
-from klaud.bot.actions import Action, Advance, Note, end
+from klaud.bot.actions import Action, Advance, Note, end, wait_at_most
 from klaud.bot.context import Context
 from klaud.bot.policy import experiments
 from klaud.bot.policy.cleanup import return_to_draft
@@ -12,7 +12,7 @@ from klaud.github.git import blob_id
 from klaud.messages import Message, say
 from klaud.records.attempt import Attempt, Purpose
 from klaud.records.bump import Bump
-from klaud.records.stages import Outcome
+from klaud.records.stages import Awaits, Outcome
 from klaud.report.chart import draw
 from klaud.results import trials
 from klaud.results.collect import format_for
@@ -35,19 +35,31 @@ async def step(context: Context, bump: Bump, seen: Snapshot) -> Action:
 
 
 def settle_doubt(bump: Bump, seen: Snapshot) -> Action | None:
-    """Begin the next run that could change the verdict: suspects first, then the old image."""
+    """Begin the next run that could change the verdict: as a rule suspects, then the old image."""
     comparison = bump.attempt.comparison or Comparison()
     family, settings = bump.family, seen.settings
     asked, accepted = bump.steering.control, bump.steering.accepted_by
-    suspects = () if accepted else trials.suspects(comparison, family)
+    wanted = asked or (not accepted and trials.needs_control(comparison, settings))
+    control = wanted and not _obstacle(bump, settings, Purpose.CONTROL)
+    can_wait = accepted or (control and trials.cluster_may_be_slower(comparison, settings))
+    suspects = () if can_wait else trials.suspects(comparison, family)
     if suspects and not _obstacle(bump, settings, Purpose.CONFIRM):
         again = Attempt(purpose=Purpose.CONFIRM, image=bump.target, head=bump.head)
         reason = say("step.needs-confirming", count=len(suspects))
-        return Note(reason, experiments.begin(bump, again, suspects))
-    wanted = asked or (not accepted and trials.needs_control(comparison, settings))
-    if wanted and not _obstacle(bump, settings, Purpose.CONTROL):
+        return _await_outage(bump, seen) or Note(reason, experiments.begin(bump, again, suspects))
+    if control:
         points = trials.control_points(comparison, family, settings)
-        return experiments.begin_control(bump, seen.base, points)
+        return _await_outage(bump, seen) or experiments.begin_control(bump, seen.base, points)
+    return None
+
+
+def _await_outage(bump: Bump, seen: Snapshot) -> Action | None:
+    """After an outage has spoilt one experiment, keep the next from meeting the same outage."""
+    for run in bump.experiments[-1:]:
+        verdicts = {failure.verdict for failure in run.triage.failures}
+        if run.about == len(bump.attempts) and verdicts == {"infra"} and not bump.steering.control:
+            reason, limit = say("wait.after-outage"), seen.settings.waits.outage
+            return wait_at_most(bump, Awaits.CLUSTER, reason, seen.now, limit)
     return None
 
 
