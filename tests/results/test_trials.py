@@ -320,6 +320,13 @@ def test_a_latency_regresses_only_if_three_measurements_are_slower(repeats, conf
     assert (result.confirmed, at(trials.suspects(result, FAMILY))) == (confirmed, suspects)
 
 
+def test_a_latency_that_was_normal_once_is_not_measured_a_third_time():
+    result = trials.with_repeat(waits({1: 3, 2: 1, 3: 1}, full=True), waits({1: 1.04}), SETTINGS)
+
+    assert (result.regressions, trials.suspects(result, FAMILY)) == ((), ())
+    assert "outlier" in said(result.notes)[0]
+
+
 @pytest.mark.parametrize(
     ("times", "repeats", "confirmed", "suspects"),
     [
