@@ -69,6 +69,22 @@ async def test_a_control_that_passes_between_two_failures_blames_the_image(stage
     assert story.ledger.holds[0].until - record.ending.at == timedelta(days=30)
 
 
+@pytest.mark.parametrize(
+    ("old_crashes", "outcome"), [(False, "incompatible"), (True, "inconclusive")]
+)
+async def test_a_control_that_a_maintainer_asks_for_runs_even_after_a_firm_crash(
+    story, old_crashes, outcome
+):
+    story.world.cluster.fault = lambda trial: KERNEL if old_crashes or is_new(trial) else None
+    await story.tick()
+    story.world.pulls.comment(story.record.pr, "/klaud control")
+
+    record = await story.until_ended(every=70)
+
+    assert (record.outcome, record.ending.blamed) == (outcome, not old_crashes)
+    assert purposes(record).count("control") == 1
+
+
 async def test_a_control_that_fails_alike_shows_that_the_family_was_already_broken(stage):
     story = await stage(config=CONTROLS)
     story.world.cluster.fault = lambda trial: STRANGE

@@ -79,12 +79,14 @@ def established(bump: Bump, seen: Snapshot) -> Action | None:
     before = [a for a in bump.attempts[-2:-1] if a.image == attempt.image and attempt.repair]
     # A failure that a repair did not cure has been through all of this already.
     uncured = [failure for earlier in before for failure in earlier.to_repair]
+    asked = bump.steering.control and not obstacle(bump, seen.settings, Purpose.CONTROL)
+    firm = [f for f in attempt.triage.failures if _is_firm(f) and not _failed_alike(bump, [f])]
     sure = [
         failure
         for failure in attempt.triage.failures
         if failure.signature in attempt.explained
         or any(_is_alike(failure, other, seen) for other in uncured)
-        or (_is_firm(failure) and has_repeated(failure, bump, seen))
+        or (failure in firm and not asked and has_repeated(failure, bump, seen))
     ]
     inherited = before[0].cleared_by if before else None
     return _failed(bump, seen, sure, inherited) if sure else None
@@ -153,8 +155,9 @@ def _clear(bump: Bump, seen: Snapshot, doubts: list[Failure], cluster: Cluster) 
         return None
     controls, (_, last) = made(bump, Purpose.CONTROL), span(doubts, bump, seen)
     passed = [job for job in cluster.passed if _is_beside(job, doubts, bump, seen)]
-    if doubts[0].verdict == "infra" and not cluster.earlier:
-        # Other families passing does not outweigh a log that names the infrastructure, once.
+    if bump.steering.control or (doubts[0].verdict == "infra" and not cluster.earlier):
+        # Other families passing is no answer to a maintainer who asked for a control. Nor does it
+        # outweigh a log that names the infrastructure, once.
         passed = [job for job in passed if job.is_control]
     if between := [job for job in passed if job.began < last]:
         return _failed(bump, seen, doubts, max(between, key=lambda job: job.is_control))
