@@ -38,7 +38,7 @@ class Waits(Section):
     capacity: Duration = timedelta(hours=48)
     """How long to wait for free nodes before ending `no-capacity`."""
     run: Duration = timedelta(days=5)
-    """How long one run may last, queueing included."""
+    """How long one run may last. The clock restarts after a wait for runners."""
     stall: Duration = timedelta(hours=6)
     """How long one GPU job may run before it is reported as stalled."""
     stall_limit: Duration | None = timedelta(hours=14)

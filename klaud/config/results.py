@@ -85,7 +85,7 @@ class ResultFormat(Section):
     metrics: dict[str, MetricField] = {}
     """The columns of the result table, by name. Leave it empty for [common tools](results.md)."""
     evals: EvalFields | None = None
-    """Where a row has its eval. lm-eval's files need none."""
+    """Where a row has its eval. Unset, only lm-eval's files give evals."""
     chart: Annotated[list[str], Field(min_length=2, max_length=2)] | None = None
     """The metrics on the chart's x and y axes. By default the second and the first."""
 

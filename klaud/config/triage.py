@@ -86,7 +86,7 @@ class Rule(Section):
     affects: list[str] = []
     """Rules or categories that a `recovery` clears, or that this line explains instead."""
     needs_remote: bool = False
-    """Count the line as a cause only if it, or one near it, names a remote service."""
+    """In category `network`, count the line only if it or one near it names a remote service."""
     share: tuple[float, float] | None = None
     """Bounds on the ratio of the pattern's groups `part` and `whole`."""
     matches: Lines = []
