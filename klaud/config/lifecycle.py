@@ -19,9 +19,11 @@ class Budgets(Section):
 
 class Experiments(Section):
     control: bool = True
-    """Whether klaud may run the old image to settle a doubt. `/klaud control` always may."""
+    """Whether klaud may run the old image to settle a doubt. `/klaud control` overrides this, but
+    not `node-hours`."""
     bisect: bool = False
-    """Whether klaud searches for the first bad image by itself. `/klaud bisect` always does."""
+    """Whether klaud searches for the first bad image by itself. `/klaud bisect` overrides
+    this, but not `node-hours`."""
     node_hours: Annotated[float, Field(ge=0)] = 250
     """Once a bump's confirming, control and probe runs have used this much, no more start."""
 

@@ -64,7 +64,8 @@ class Jobs(Section):
     eval_only: Pattern | None = None
     """Matches those that run no benchmark besides. By default, all of them."""
     canary: Pattern | None = None
-    """Matches a GPU job that must pass before the others start."""
+    """Matches a GPU job that must pass before the others start. klaud treats it like any other
+    benchmark job."""
     concurrency: Pattern = r"\bc(\d+(?:x\d+)*)\b"
     """Its first group holds the concurrencies that a job runs."""
     fields: dict[str, dict[Pattern, str]] = {}
