@@ -237,8 +237,8 @@ no-doubt:
   en: This bump is validated, so there is nothing to look into.
   zh: 此更新已验证通过，无需排查。
 control:
-  en: klaud will run the old image, {image}, to compare it with the new one on today's cluster.
-  zh: klaud 将用旧镜像 {image} 做对照运行，在当前集群上与新镜像比较。
+  en: klaud will run the old image, {image}, to compare it with the new one on today's cluster. If it cannot, the verdict will say why.
+  zh: klaud 将用旧镜像 {image} 做对照运行，在当前集群上与新镜像比较。若无法运行，结论中会说明原因。
 bisect:
   en: klaud will search the images between the old one and the new one for the first bad one.
   zh: klaud 将在新旧镜像之间做二分查找，定位第一个有问题的镜像。

@@ -85,6 +85,17 @@ async def test_a_control_that_a_maintainer_asks_for_runs_even_after_a_firm_crash
     assert purposes(record).count("control") == 1
 
 
+async def test_the_verdict_says_why_a_control_that_was_asked_for_could_not_run(stage):
+    story = await stage("incompatible", config={"experiments": {"node-hours": 0}})
+    await story.tick()
+    story.world.pulls.comment(story.record.pr, "/klaud control")
+
+    record = await story.until_ended(every=70)
+
+    assert (record.outcome, purposes(record)) == ("incompatible", ["smoke"])
+    assert record.ending.evidence[-1].key == "evidence.budget"
+
+
 async def test_a_control_that_fails_alike_shows_that_the_family_was_already_broken(stage):
     story = await stage(config=CONTROLS)
     story.world.cluster.fault = lambda trial: STRANGE

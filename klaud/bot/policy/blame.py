@@ -240,9 +240,9 @@ def _failed(
         key = "evidence.control-passed" if cleared_by.is_control else "evidence.others-passed"
         evidence.append(say(key, runner=cleared_by.runner, at=moment(cleared_by.began)))
     elif not sure:
-        evidence += filter(
-            None, [say("evidence.not-cleared"), obstacle(bump, seen.settings, Purpose.CONTROL)]
-        )
+        evidence.append(say("evidence.not-cleared"))
+    if bump.steering.control or not (sure or cleared_by):
+        evidence += filter(None, [obstacle(bump, seen.settings, Purpose.CONTROL)])
     failed = bump.with_attempt(
         state="failed",
         established=tuple(dict.fromkeys(one.signature for one in (*sure, *failures))),
