@@ -35,7 +35,11 @@ async def step(context: Context, bump: Bump, seen: Snapshot) -> Action:
 
 
 def settle_doubt(bump: Bump, seen: Snapshot) -> Action | None:
-    """Begin the next run that could change the verdict: as a rule suspects, then the old image."""
+    """Begin the next run that could change the verdict.
+
+    Suspect points are measured again first, unless most points are slow. Then the old image runs
+    first, since the cluster is the likelier cause.
+    """
     comparison = bump.attempt.comparison or Comparison()
     family, settings = bump.family, seen.settings
     asked, accepted = bump.steering.control, bump.steering.accepted_by
