@@ -6,6 +6,7 @@ Each command imports what it needs when it runs, so that `--help` and local comm
 import atexit
 import gc
 import io
+import os
 import sys
 from itertools import takewhile
 from typing import Annotated
@@ -60,6 +61,8 @@ def main() -> None:
     # looking once more when the process is about to end.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # klaud uses none, and pydantic would look for them in every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -1,11 +1,12 @@
 import pytest
 
-from klaud.triage.read.keywords import words_of
+from klaud.triage.read.keywords import Keywords, words_of
 from klaud.triage.rules.book import rulebook
 
 HEALTHY = """\
 [2026-09-11 04:48:00 TP0] Decode batch. #running-req: 64, #token: 50021, cuda graph: True
 [2026-09-11 04:48:00 TP0] Prefill batch. #new-seq: 2, #new-token: 4290, #queue-req: 0
+[2026-09-11 04:48:00 TP0] Prefill batch. #new-seq: 429, #new-token: 500, #queue-req=503
 INFO:     10.0.0.7:50312 - "POST /v1/completions HTTP/1.1" 200 OK
 (APIServer pid=7) INFO 09-11 04:48:00 [loggers.py:123] Engine 000: GPU KV cache usage: 3.1%
 (Worker_TP1 pid=9) WARNING 09-11 04:48:00 [moe.py:80] Using the default config, timeout=600
@@ -28,3 +29,17 @@ def test_no_rule_makes_klaud_read_a_line_that_healthy_logs_repeat(line):
 def test_an_everyday_word_is_a_keyword_only_for_want_of_another():
     assert words_of("cannot.* download") == {"cannot"}
     assert words_of(r"download \d+") == {"download "}
+
+
+def test_many_long_words_are_preferred_to_a_few_short_ones():
+    words = words_of("(status|response|reply|answer|result|code)(:|: |=| = | )(500|503)")
+    assert len(words) == 60
+    assert "status: 503" in words
+
+
+def test_a_word_that_holds_an_alarm_is_sought_only_in_lines_that_hold_the_alarm():
+    keywords = Keywords(["failed to fetch", "no route"])
+    line = b"FAILED to fetch a: no route"
+    assert [word for _, word in keywords.find(line)] == ["fail", "no route"]
+    assert keywords.held_by(line) == {"fail", "failed to fetch", "no route"}
+    assert keywords.held_by(b"failed to start") == {"fail"}

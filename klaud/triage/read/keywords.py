@@ -25,8 +25,9 @@ EVERYDAY = re.compile(
 # Ends a word that no letter or digit may follow: status 500 is not port 50021.
 EDGE = "\b"
 WORD_BYTES = frozenset(f"{ascii_letters}{digits}_".encode())
-DISTINCT, LONG_ENOUGH = 10, 22
-MOST_WORDS = 24
+TOO_SHORT, DISTINCT, LONG_ENOUGH = 7, 10, 22
+# How many words may stand for one pattern, and how many if fewer would be too short.
+FEW_WORDS, MANY_WORDS = 24, 256
 TOKEN = re.compile(
     r"(?P<open>\((?:\?(?:P?<\w+>|[a-zA-Z-]*:))?(?!\?))|(?P<close>\))|(?P<choice>\|)"
     r"|(?P<edge>\\b)"
@@ -94,12 +95,12 @@ def _choices(tokens: Iterator[re.Match[str]]) -> Part:
     return Part(words, all(one.exact for one in best), starts)
 
 
-def _best(parts: list[Part]) -> Part:
+def _best(parts: list[Part], most: int = FEW_WORDS) -> Part:
     """Of the things that one choice requires, the one that the fewest lines will have."""
     options, run = [], NOTHING
     for part in parts:
         following = part.words if part.exact else part.starts
-        if len(run) * len(following) > MOST_WORDS:
+        if len(run) * len(following) > most:
             options.append(run)
             run = NOTHING
         run = frozenset(start + end for start in run for end in following)
@@ -109,6 +110,8 @@ def _best(parts: list[Part]) -> Part:
     if not options:
         return Part(run, True)
     rarest = max(run, *options, key=lambda words: (min(map(_rarity, words)), -len(words)))
+    if most < MANY_WORDS and min(map(_rarity, rarest)) <= TOO_SHORT:
+        return _best(parts, MANY_WORDS)
     return Part(rarest, False, options[0])
 
 
@@ -125,7 +128,12 @@ class Keywords:
     """Finds any number of words in one pass, without regard to ASCII case."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self._words = sorted(set(words))
+        self._within: dict[str, list[str]] = {alarm: [] for alarm in ERROR_WORDS}
+        """The longer words that hold each alarm. Finding the alarm finds their lines."""
+        self._words: list[str] = []
+        for word in sorted({*words, *ERROR_WORDS}):
+            alarm = next((one for one in ERROR_WORDS if one in word and one != word), None)
+            (self._within[alarm] if alarm else self._words).append(word)
         self._edged = [word.endswith(EDGE) for word in self._words]
         self._database = hyperscan.Database()
         self._database.compile(
@@ -135,8 +143,16 @@ class Keywords:
             literal=True,
         )
 
+    def held_by(self, line: bytes) -> set[str]:
+        """The words that one line holds. It may give a word although a letter follows it."""
+        held = {word for _, word in self.find(line)}
+        lower = line.lower().decode(errors="replace")
+        for alarm in held & self._within.keys():
+            held.update(word for word in self._within[alarm] if word.rstrip(EDGE) in lower)
+        return held
+
     def find(self, text: bytes) -> list[tuple[int, str]]:
-        """Each word found, with where it ends."""
+        """A word of every line that holds any, with where it ends."""
         found: list[tuple[int, str]] = []
         words, edged, size = self._words, self._edged, len(text)
 

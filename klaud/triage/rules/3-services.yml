@@ -7,7 +7,8 @@
   needs-remote: true
   patterns:
     - '\b429\b.{0,30}Too Many Requests|toomanyrequests|too many 429 error|\bE429\b'
-    - '(HTTP(/[\d.]+)?( error| status)?|status( code)?|error( code)?|response( code)?|returned).{0,2}( |=|:|\()429\b'
+    - '(error( code)?|returned).{0,2}[ =:(]429\b'
+    - '(HTTP(/1\.0|/1\.1|/2|/2\.0)?|status( ?code)?|response( code)?)("?(:|: | )|'': |=| = |\(| \()429\b'
     - 'rate limit exceeded|exceeded a secondary rate limit|reached your (\w+ )?pull rate limit|\bSlowDown\b|ThrottlingException'
   explanation: {en: A service refused the request because of its rate limit., zh: 请求因触发服务的速率限制而被拒绝。}
   next-step: {en: "Rerun later. If it recurs, log in or use a mirror.", zh: 稍后重新运行；若再次出现，请登录或改用镜像源。}
@@ -15,7 +16,8 @@
     - '429 Client Error: Too Many Requests for url: https://hub.example.org/a'
     - 'toomanyrequests: You have reached your pull rate limit.'
     - 'npm error 429 Too Many Requests - GET https://pkgs.example.org/a'
-  ignores: ['429 passed in 3s']
+    - 'Request failed with status code 429'
+  ignores: ['429 passed in 3s', 'Decode batch, #token: 429']
 
 - id: dns
   category: network
@@ -44,7 +46,9 @@
   needs-remote: true
   patterns:
     - '\b5\d\d\b\W{0,4}(Server Error: )?(Internal Server Error|Bad Gateway|Service (Temporarily )?Unavailable|Server Unavailable|Gateway Time-?out|Proxy Error|Backend \w+|first byte timeout)'
-    - '(HTTP(/[\d.]+)?( error| status| response)?|status( ?code)?|error( code)?|response( code)?|returned|return code is|responded with).{0,2}( |=|:)(500|502|503|504|520|522|524|408)\b'
+    - '(error( code)?|returned|return code is|responded with).{0,2}[ =:](5[02][0234]|408)\b'
+    # What stands before the number is spelled out, because a number alone is a costly keyword.
+    - '(HTTP(/1\.0|/1\.1|/2|/2\.0)?|status( ?code)?|response( code)?)("?(:|: | )|'': |=| = )(5[02][0234]|408)\b'
     - 'too many 5\d\d error responses|\b5\d\d Server Error|code E50[0234]\b|HTTP status server error|Server returned HTTP response code: 5|, got 50[0234]\b|ERR_PNPM_FETCH_5'
     - 'remote( error)?: Internal Server Error|No server is currently available|ReasonPhrase: ?(Service Unavailable|Bad Gateway|Gateway)'
     - '<title>Unicorn!|^(\w*Error: )?(Internal )?Server Error$|^(\w*Error: )?(Service Unavailable|Bad Gateway|Gateway Time-?out)$'

@@ -10,7 +10,7 @@ import yaml
 
 from klaud.config.triage import Role, Rule
 from klaud.errors import InputError
-from klaud.triage.read.keywords import ERROR_WORDS, Keywords, words_of
+from klaud.triage.read.keywords import Keywords, words_of
 from klaud.triage.read.lines import NO_BREAK_SPACES, Line, message_of, shown
 from klaud.triage.read.markers import MARKER_WORDS
 from klaud.triage.rules.patterns import any_matches, compiled, compiled_set
@@ -80,7 +80,7 @@ class Rulebook:
             for word in ("",) if rule.role == "harmless" else words_of(pattern):
                 self._by_keyword[word].by_rank[rank] = pattern
         sought = {word or "\n" for r, p in entries if r.role != "harmless" for word in words_of(p)}
-        self.keywords = Keywords([*MARKER_WORDS, *NO_BREAK_SPACES, *ERROR_WORDS, *sought])
+        self.keywords = Keywords([*MARKER_WORDS, *NO_BREAK_SPACES, *sought])
         # Every rank of a server prints the same messages.
         self.matching = lru_cache(REMEMBERED)(self._matching)
 
@@ -92,7 +92,7 @@ class Rulebook:
         """The rules that match, in order of precedence."""
         text = message.encode(errors="replace")
         found = self._by_keyword[""].matching(text)
-        for word in {word for _, word in self.keywords.find(text)}:
+        for word in self.keywords.held_by(text):
             if word in self._by_keyword:
                 found += self._by_keyword[word].matching(text)
         if not found:
