@@ -61,9 +61,8 @@ class Overall:
     @property
     def suspects(self) -> list[Row]:
         """The slow points that another measurement could clear, if there are too few to go by."""
-        # A few latencies can jump together by chance, so only the slow ones count as repeats.
-        witnesses = self.slow if self.metric.better == "lower" else self.series
-        few = self.is_past and len(witnesses) < MANY_POINTS
+        # Three of five points can be slow by chance, so only the slow ones count as repeats.
+        few = self.is_past and len(self.slow) < MANY_POINTS
         return [one.row for one in self.slow if few and self._is_open(one)]
 
     def _is_open(self, series: Series) -> bool:
