@@ -12,7 +12,7 @@ from klaud.config.settings import Settings
 from klaud.recipes.family import Family, Point
 from klaud.results.comparison import Comparison, EvalRow, Purpose, Row
 from klaud.results.groups import for_each_member
-from klaud.results.limits import MOST_MEASUREMENTS, Series, eval_margin, limits_for, series_of
+from klaud.results.limits import MOST_MEASUREMENTS, Series, eval_margin, limits_for, loss, series_of
 from klaud.results.measurements import short
 from klaud.results.verdict import MANY_POINTS, judge, overall
 
@@ -70,9 +70,12 @@ def cluster_may_be_slower(comparison: Comparison, settings: Settings) -> bool:
     """
     if comparison.members:
         return any(cluster_may_be_slower(own, settings) for own in comparison.members.values())
-    every = overall(comparison, settings.regression)
+    # Until the loss is explained, a point that one control has excused still counts.
+    every = overall(
+        comparison if comparison.drift else _as_published(comparison), settings.regression
+    )
     is_broad = any(found.is_past and found.metric.better == "higher" for found in every)
-    return is_broad and bool(_for_overall(comparison, settings.regression, comparison.rows))
+    return is_broad and bool(_for_overall(comparison, settings, comparison.rows))
 
 
 def control_points(comparison: Comparison, family: Family, settings: Settings) -> tuple[Point, ...]:
@@ -206,7 +209,7 @@ def _in_doubt(comparison: Comparison, settings: Settings, rows: Sequence[Row]) -
     if source.source == "control" and not done:
         return fresh
     if comparison.regressed_overall or cluster_may_be_slower(comparison, settings):
-        return _for_overall(comparison, regression, rows)
+        return _for_overall(comparison, settings, rows)
     if _was_barely_excused(comparison, regression) and (more := MANY_POINTS - done) > 0 and fresh:
         return [row for row in fresh if row.old][:more]
     if confirmed := _confirmed(comparison, regression):
@@ -219,11 +222,19 @@ def _in_doubt(comparison: Comparison, settings: Settings, rows: Sequence[Row]) -
     return fresh[: max(CONTROL_POINTS - done, 0)] if stale or missing else []
 
 
-def _for_overall(comparison: Comparison, regression: Regression, rows: Sequence[Row]) -> list[Row]:
-    slow = {one.row.label for found in overall(comparison, regression) for one in found.slow}
+def _for_overall(comparison: Comparison, settings: Settings, rows: Sequence[Row]) -> list[Row]:
+    """One slow point, and then two more. A control that was only asked for has no second run."""
+    every = overall(comparison, settings.regression)
+    slow = {one.row.label for found in every for one in found.slow}
     fresh = [row for row in rows if row.old and not row.controls]
     fresh.sort(key=lambda row: row.label not in slow)
-    return fresh[: max(CONTROL_POINTS - sum(bool(row.controls) for row in rows), 0)]
+    done = sum(bool(row.controls) for row in rows)
+    wanted = 1 if settings.experiments.control and not done else CONTROL_POINTS
+    return fresh[: max(wanted - done, 0)]
+
+
+def _as_published(comparison: Comparison) -> Comparison:
+    return comparison.but(rows=tuple(row.but(old=row.baseline) for row in comparison.rows))
 
 
 def _was_barely_excused(comparison: Comparison, regression: Regression) -> bool:
@@ -262,17 +273,32 @@ def _controlled(row: Row, old: Row) -> Row:
 
 def _drift(comparison: Comparison, regression: Regression) -> dict[str, float]:
     """Today's numbers as a multiple of the baseline's, where the difference is more than noise."""
-    drift = {}
+    drift, is_shared = {}, _shares_the_loss(comparison, regression)
     for metric in comparison.columns:
-        ratios = [
-            row.old[metric.name] / row.published[metric.name]
-            for row in comparison.rows
-            if row.controls and metric.name in row.published
-        ]
+        ratios = _control_ratios(comparison, metric.name)
         limit = limits_for(metric, regression).note or regression.throughput.note or 0
-        if len(ratios) >= CONTROL_POINTS and abs(median(ratios) - 1) * 100 >= limit / 2:
+        is_enough = len(ratios) >= (1 if is_shared else CONTROL_POINTS)
+        if is_enough and abs(median(ratios) - 1) * 100 >= limit / 2:
             drift[metric.name] = median(ratios)
     return drift
+
+
+def _shares_the_loss(comparison: Comparison, regression: Regression) -> bool:
+    """Whether the old image has lost what the whole sweep lost, in every metric that is judged.
+
+    Chance can slow a control, but hardly by that very amount, so one point is then enough.
+    """
+    every = list(overall(_as_published(comparison), regression))
+    return any(found.is_past for found in every) and all(
+        (ratios := _control_ratios(comparison, found.metric.name))
+        and abs(loss(found.metric, 1, median(ratios)) - found.loss) < found.limit / 2
+        for found in every
+    )
+
+
+def _control_ratios(comparison: Comparison, name: str) -> list[float]:
+    rows = [row for row in comparison.rows if row.controls and name in row.published]
+    return [row.old[name] / row.published[name] for row in rows]
 
 
 def _scaled(row: Row, drift: dict[str, float]) -> Row:

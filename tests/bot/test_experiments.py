@@ -36,8 +36,9 @@ async def test_a_control_tells_a_slower_cluster_from_a_slower_image(stage):
 
     record = await story.until_ended(every=70)
 
-    assert (record.outcome, purposes(record)) == ("validated", ["smoke", "sweep", "control"])
-    assert record.experiments[-1].image == record.family.image
+    assert (record.outcome, set(purposes(record)[2:])) == ("validated", {"control"})
+    assert {run.image for run in record.experiments} == {record.family.image}
+    assert [len(run.points) for run in record.experiments] == [1, 2]
 
 
 async def test_an_outage_that_spoils_a_control_is_outlasted(stage):
@@ -51,7 +52,7 @@ async def test_an_outage_that_spoils_a_control_is_outlasted(stage):
     record = await story.until_ended(every=45)
 
     assert record.outcome == "validated"
-    assert [run.state for run in record.experiments] == ["failed", "passed"]
+    assert [run.state for run in record.experiments][:2] == ["failed", "passed"]
 
 
 async def test_a_maintainer_can_ask_for_the_control_that_the_preset_forbids(story):

@@ -55,7 +55,8 @@ def controlled(result, change, config=SETTINGS):
     [
         ([-9.5] * 10, "", True, []),
         ([-4.9] * 10, "", False, []),
-        ([-30, -8, -6, 0, 1], "", True, []),
+        ([-30, -8, -6, 0, 1], "", False, [1, 2, 3]),
+        ([-30, -8, -6, -6, -6, 0, 1], "", True, []),
         ([-30, -30, 0, 0, 1], "", False, [1, 2]),
         ([-8, -7, 0], "", False, [1, 2]),
         ([-8, 0], "", False, []),
@@ -147,6 +148,43 @@ def test_a_control_tells_a_slower_cluster_from_a_slower_image(today, regresses):
     assert (bool(result.regressions), trials.needs_control(result, SETTINGS)) == (regresses, False)
 
 
+@pytest.mark.parametrize(
+    ("changes", "today", "more"),
+    [
+        ([-12] * 10, -12, []),
+        ([-12] * 10, -11, []),
+        ([-12, -12], -12, []),
+        # The image is slower, or chance slowed the control.
+        ([-12] * 10, 0, [2, 3]),
+        ([-12] * 10, -8, [2, 3]),
+        ([-12] * 10, -30, [2, 3]),
+        ([-8, -8], -30, [2]),
+        # The cluster explains the first point, but the others have lost more.
+        ([-12, -20, -20, -20, -20], -12, [2, 3]),
+    ],
+)
+def test_one_control_is_enough_if_it_has_lost_what_the_sweep_lost(changes, today, more):
+    config = settings_for("experiments: {control: true}")
+    before = sweep(*changes)
+    assert at(trials.control_points(before, FAMILY, config)) == [1]
+
+    result = controlled(before, today, config)
+
+    assert trials.needs_control(result, config) == bool(more)
+    if more:
+        assert at(trials.control_points(result, FAMILY, config)) == more
+    else:
+        assert (result.regressions, trials.suspects(result, FAMILY)) == ((), ())
+
+
+def test_a_slower_cluster_does_not_hide_a_point_that_lost_more():
+    config = settings_for("experiments: {control: true}")
+
+    result = controlled(sweep(-12, -12, -40, -12, -12), -12, config)
+
+    assert at(trials.suspects(result, FAMILY)) == [3]
+
+
 def test_a_control_that_barely_excuses_a_sweep_is_widened():
     result = controlled(sweep(*[-7] * 10), -3)
 
@@ -219,7 +257,7 @@ def test_measuring_again_always_ends_and_survives_being_stored(changes, date, da
 
 
 def test_a_probe_runs_the_cheapest_point_with_the_typical_loss():
-    assert trials.probe_point(sweep(0, -40, -12, -11, -12), FAMILY, SETTINGS).concurrency == 3
+    assert trials.probe_point(sweep(0, -40, -12, -11, -12, -12), FAMILY, SETTINGS).concurrency == 3
     assert trials.probe_point(sweep(0, -40, 0, 0, 0), FAMILY, SETTINGS) is None
 
 
