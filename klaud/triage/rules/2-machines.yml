@@ -456,7 +456,7 @@
   confidence: tentative
   category: port-conflict
   verdict: infra
-  patterns: ['Address already in use|EADDRINUSE|port is already allocated|port(_\w+)?\b.{0,20} is (already in use|not available|used by)|Only one usage of each socket address']
+  patterns: ['Address (already )?in use|EADDRINUSE|port is already allocated|port(_\w+)?\b.{0,20} is (already in use|not available|used by)|Only one usage of each socket address']
   unless:
     - 'NCCL WARN'
   explanation: {en: A port that the job needs was taken., zh: 任务所需的端口已被占用。}
@@ -482,7 +482,7 @@
   verdict: infra
   retry: false
   affects: *half-written
-  patterns: ['Disk quota exceeded|EDQUOT']
+  patterns: ['Disk quota exceeded|EDQUOT|\[Errno 122\] Quota exceeded']
   explanation: *shared-full
   next-step: *free-space
   matches: ['OSError: [Errno 122] Disk quota exceeded']
@@ -504,15 +504,20 @@
   verdict: infra
   affects: [read-only, killed]
   patterns:
-    - 'Stale (NFS )?file handle|Remounting filesystem read-only|(EXT4-fs|XFS \S+) (error|metadata I/O)|I/O error, dev |LustreError: .*evicted|Remote I/O error|Input/output error|Cannot send after transport endpoint shutdown|Structure needs cleaning|nfs: server \S+ not responding|/\S+: Transport endpoint is not connected|Transport endpoint is not connected: ./'
-    - 'No locks available'
+    - 'Stale (NFS )?file handle|Remounting filesystem read-only|(EXT4-fs|XFS \S+) (error|metadata I/O)|I/O error, dev |LustreError: .*evicted|Remote I/O error|Input/output error|Cannot send after (transport endpoint|socket) shutdown|Structure needs cleaning|nfs: server \S+ not responding|/\S+: Transport endpoint is not connected|Transport endpoint is not connected: ./'
+    - 'No locks available|Communication error on send|\[Errno 5\] I/O error|\bEIO: i/o error'
+    - '(?-i: (ESTALE|EUCLEAN|EREMOTEIO|ENOLCK|ESHUTDOWN|ECOMM)\b)(:|$)'
   unless: ['ibv_|NCCL|/dev/tty']
   explanation: {en: A file system failed to read or write., zh: 文件系统读写失败。}
   next-step: {en: "Rerun. If it recurs, have the mount checked.", zh: 重新运行；若再次出现，请检查挂载点。}
   matches:
     - 'OSError: [Errno 116] Stale file handle'
     - 'OSError: [Errno 37] No locks available'
-  ignores: ['Call to ibv_reg_mr failed with error Input/output error']
+    - 'npm error code ESTALE'
+  ignores:
+    - 'Call to ibv_reg_mr failed with error Input/output error'
+    - 'Error: read EIO'
+    - 'a.c:3:5: error: ''ESTALE'' undeclared'
 
 - id: cached-image-damaged
   category: storage
@@ -736,7 +741,7 @@
   confidence: tentative
   # The errno values that say what the machine lacks, and not what the program did wrong.
   patterns:
-    - 'Cannot allocate memory|\bENOMEM\b|No buffer space available|\bENOBUFS\b|Out of streams resources|\bENFILE\b'
+    - 'Cannot allocate memory|\bENOMEM\b|No buffer space available|\bENOBUFS\b|Out of streams resources|Memory page has hardware error|\bE(NFILE|NOSR|NOMEDIUM|HWPOISON)\b'
     - '(error|errno \d+\]|failed).*(Resource temporarily unavailable|Device or resource busy|Text file busy|No such device( or address)?$|No medium found)|\b(EBUSY|ETXTBSY)\b'
     - 'can.t start new thread|unable to create (new )?native thread|pthread_create failed'
   unless: ['ibv_|NCCL|UCX|/dev/shm|/dev/tty|could not read (Username|Password)|DefaultCPUAllocator|mmap']

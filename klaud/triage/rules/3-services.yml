@@ -124,14 +124,14 @@
   needs-remote: true
   patterns:
     - 'Connection (reset|refused|aborted|broken|closed|failed)|\bECONN(RESET|REFUSED|ABORTED)\b|\bE(HOST|NET)UNREACH\b|socket hang up|other side closed'
-    - 'Network is unreachable|No route to host|(Failed|Unable|Could not|Couldn.t|Cannot) (to )?connect to|Failed to establish a new connection|Cannot initiate the connection'
+    - 'Network (is )?unreachable|Host is unreachable|No route to host|(Failed|Unable|Could not|Couldn.t|Cannot) (to )?connect to|Failed to establish a new connection|Cannot initiate the connection'
     - 'Remote(Disconnected|ProtocolError)|IncompleteRead|ChunkedEncodingError|ContentTooShortError|NoHttpResponseException|Server disconnected|forcibly closed by the remote host'
     - 'UNEXPECTED_EOF_WHILE_READING|EOF occurred in violation of protocol|SSL_ERROR_SYSCALL|SSL connect error|Remote host (terminated|closed)|SSL peer shut down|bad record mac|Unable to establish SSL|secure TLS connection was established'
     - '(: |")unexpected EOF$|(Get|Head|Post|Put) "\S+": EOF\b|error (sending request for url|decoding response body)|(^|Error: )fetch failed|remote end hung up unexpectedly|underlying connection was closed|Unable to connect to the remote server'
     - 'SSL_read: |unexpected eof while reading'
     - '^(Error: )?aborted$'
     - 'SocketException: Broken pipe'
-    - 'connect: cannot assign requested address|Connection to \S+ refused|Network is down|Host is down|Network dropped connection|Software caused connection abort|Machine is not on the network|Link has been severed|\bE(NETDOWN|HOSTDOWN|NETRESET|ADDRNOTAVAIL)\b'
+    - 'connect: cannot assign requested address|Connection to \S+ refused|Network is down|Host is down|Network dropped connection|Software caused connection abort|Machine is not on the network|Link has been severed|\bE(NETDOWN|HOSTDOWN|NETRESET|ADDRNOTAVAIL|NONET|NOLINK)\b'
   explanation: *broken
   next-step: *rerun
   matches:
@@ -298,7 +298,7 @@
   verdict: infra
   retry: false
   patterns:
-    - '\bAuthentication required\b|\bAuthorization error\b|HTTP Basic: Access denied|Key (has expired|has been revoked|was rejected by service)'
+    - '\bAuthentication required\b|\bAuthorization error\b|HTTP Basic: Access denied|Key (has expired|has been revoked|was rejected by service)|\bEKEY(EXPIRED|REVOKED|REJECTED)\b'
     - 'is not authorized to perform|Could not load credentials|Unable to locate credentials|InvalidAccessKeyId|InvalidClientTokenId|could not find default credentials'
     - 'Permission denied \(publickey'
   unless: ['localhost|127\.0\.0\.1|testserver|assert|expect']

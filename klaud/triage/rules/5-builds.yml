@@ -272,7 +272,7 @@
   verdict: code
   # The errno values that say what the program did wrong.
   patterns:
-    - '(: |\] )(Not a directory|Is a directory|Directory not empty|File name too long|Argument list too long|Too many levels of symbolic links|Invalid cross-device link|Too many open files|File too large)($|: | \()'
+    - '(: |\] )(Not a directory|Is a directory|Directory not empty|File ?name too long|Symbolic link loop|No file descriptors available|Argument list too long|Too many levels of symbolic links|(Invalid )?cross-device link|Too many open files|File too large)($|: | \()'
     - '(?-i:\b(ENOTDIR|EISDIR|ENOTEMPTY|ENAMETOOLONG|E2BIG|ELOOP|EXDEV|EMFILE|EEXIST): )'
   unless: ['^(rm|rmdir): ']
   explanation: {en: The system refused a file operation that the job asked for., zh: 系统拒绝了任务请求的文件操作。}
