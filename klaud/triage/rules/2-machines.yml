@@ -279,7 +279,7 @@
   category: gpu-occupied
   verdict: infra
   patterns:
-    - 'GPUs may be occupied by other processes|CUDA-capable device.* busy or unavailable|cudaErrorDevicesUnavailable'
+    - 'GPUs may be occupied by other processes|CUDA-capable device.* busy or unavailable|cudaErrorDevicesUnavailable|CUDA_ERROR_DEVICE_UNAVAILABLE'
     - 'GPUs? .*(still (busy|dirty|in use|occupied)|did not (drain|become (idle|free)))'
     - '^(error: )?(orphaned|leaked|zombie) (CUDA|GPU) (contexts|processes)|other processes sharing the same container release GPU memory|(error|fatal).*GPUs? .*(in use|held|occupied) by (an)?other'
     - 'exclusive-thread device already in use|resources required to (create MPS client|support device connections)'
@@ -385,6 +385,7 @@
     - '/run/nvidia-(persistenced|fabricmanager)/socket: no such file'
     - 'MPS client (failed to connect|has been terminated)|MPS server (is not ready|and the MPS client failed)|cudaErrorMps|device doesn.t have valid Grid license|startup failure in cuda runtime|(CUDA|HIP) error: integrity checks failed'
     - 'NVML/RM version mismatch|NVML(Error_|_ERROR_)(Timeout|Operating_?System|Driver_Not_Loaded|Library_?Not_?Found)|AMDSMI_STATUS_(DRIVER_NOT_LOADED|INIT_ERROR)|HSA_STATUS_ERROR_FATAL'
+    - 'GPU fabric is not ready|cudaError(FabricNotReady|DeviceNotLicensed|SoftwareValidityNotEstablished|StartupFailure)|CUDA_ERROR_(FABRIC_NOT_READY|DEVICE_NOT_LICENSED|MPS_)'
   explanation: {en: The node's GPU driver or fabric manager is not working., zh: 节点上的 GPU 驱动或 Fabric Manager 工作异常。}
   next-step: *other-node
   matches:
@@ -401,13 +402,14 @@
     - 'open /run/nvidia-persistenced/socket: no such file or directory'
     - 'CUDA error: MPS client failed to connect to the MPS control daemon or the MPS server'
     - 'pynvml.NVMLError_Timeout: Timeout'
+    - 'cuMemCreate returned CUDA_ERROR_FABRIC_NOT_READY'
   ignores: ['NVIDIA-SMI 580.126.09 Driver Version: 580.126.09']
 
 - id: gpu-absent
   confidence: tentative
   category: node-setup
   verdict: infra
-  patterns: ['No (CUDA|HIP) GPUs are available|no (CUDA|ROCm)-capable device is detected|hipErrorNoDevice|^No devices were found']
+  patterns: ['No (CUDA|HIP) GPUs are available|no (CUDA|ROCm)-capable device is detected|(cuda|hip)ErrorNoDevice|CUDA_ERROR_NO_DEVICE|^No devices were found']
   explanation: {en: The job saw no GPU on its node., zh: 任务在节点上未检测到 GPU。}
   next-step: {en: "Rerun. If other nodes show the same, check the job's GPU request.", zh: 重新运行；若其他节点也是如此，请检查任务申请的 GPU 资源。}
   matches: ['RuntimeError: No CUDA GPUs are available']

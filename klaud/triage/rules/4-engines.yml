@@ -112,6 +112,7 @@
     - 'Cannot read \S*TensileLibrary'
     - 'device kernel image is invalid|CUDA driver is a stub library|not supported in the installed CUDA driver|PTX JIT compil(ation failed|er library not found)|driver version is insufficient for runtime|HSA_STATUS_ERROR_INVALID_(ISA|CODE_OBJECT)|named symbol not found'
     - 'Can not access a needed shared library|Accessing a corrupted shared library'
+    - 'Loader version is insufficient|cudaError(InsufficientDriver|NoKernelImageForDevice)|CUDA_ERROR_(STUB_LIBRARY|CALL_REQUIRES_NEWER_DRIVER|NO_BINARY_FOR_GPU|INVALID_PTX|INVALID_IMAGE|UNSUPPORTED_PTX_VERSION)'
   unless: ['^(ld|lld|ld\.lld|rust-lld): ']
   explanation: {en: "The image was not built for this GPU, driver or set of libraries.", zh: 该镜像并非针对此 GPU、驱动或依赖库构建。}
   next-step: {en: Use another variant or release of the image., zh: 请改用该镜像的其他变体或版本。}
@@ -124,6 +125,7 @@
     - 'rocBLAS error: Cannot read /opt/rocm/lib/TensileLibrary.dat'
     - 'RuntimeError: CUDA error: device kernel image is invalid'
     - './server: Accessing a corrupted shared library'
+    - 'cuModuleLoadData returned CUDA_ERROR_INVALID_PTX'
   ignores: ['Compiling for sm_100a']
 
 - id: kernel-crash
