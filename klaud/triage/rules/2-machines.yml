@@ -380,11 +380,11 @@
     - 'Unexpected error from cudaGetDeviceCount.* Error (3|101|304|999):'
     - 'unresolvable CDI devices'
     - 'nvls\.cc:\d+ NCCL WARN Cuda failure (1 |999 |401 |.invalid argument)|Failed to find reverse path from remNode'
-    - 'NVMLError_(Unknown|DriverNotLoaded|LibRmVersionMismatch|ResetRequired)'
+    - 'NVMLError_Unknown'
     - '\b(cuInit|hipInit|hsa_init|(cu|cuda|hip)(DeviceGetCount|GetDeviceCount))\b.*(initialization error|unknown error|ERROR_(InvalidDevice|UNKNOWN|NOT_INITIALIZED))'
     - '/run/nvidia-(persistenced|fabricmanager)/socket: no such file'
     - 'MPS client (failed to connect|has been terminated)|MPS server (is not ready|and the MPS client failed)|cudaErrorMps|device doesn.t have valid Grid license|startup failure in cuda runtime|(CUDA|HIP) error: integrity checks failed'
-    - 'NVML/RM version mismatch|NVML(Error_|_ERROR_)(Timeout|Operating_?System|Driver_Not_Loaded|Library_?Not_?Found)|AMDSMI_STATUS_(DRIVER_NOT_LOADED|INIT_ERROR)|HSA_STATUS_ERROR_FATAL'
+    - 'NVML/RM version mismatch|NVML(Error_|_ERROR_)(Timeout|Operating_?System|Driver_?Not_?Loaded|Lib_?Rm_?Version_?Mismatch|Reset_?Required)|AMDSMI_STATUS_(DRIVER_NOT_LOADED|INIT_ERROR)|HSA_STATUS_ERROR_FATAL'
     - 'GPU fabric is not ready|cudaError(FabricNotReady|DeviceNotLicensed|SoftwareValidityNotEstablished|StartupFailure)|CUDA_ERROR_(FABRIC_NOT_READY|DEVICE_NOT_LICENSED|MPS_)'
   explanation: {en: The node's GPU driver or fabric manager is not working., zh: 节点上的 GPU 驱动或 Fabric Manager 工作异常。}
   next-step: *other-node
@@ -409,7 +409,7 @@
   confidence: tentative
   category: node-setup
   verdict: infra
-  patterns: ['No (CUDA|HIP) GPUs are available|no (CUDA|ROCm)-capable device is detected|(cuda|hip)ErrorNoDevice|CUDA_ERROR_NO_DEVICE|^No devices were found']
+  patterns: ['No (CUDA|HIP) GPUs are available|no (CUDA|ROCm)-capable device is detected|(cuda|hip)ErrorNoDevice|CUDA_ERROR_NO_DEVICE|NVML Shared Library Not Found|NVML_ERROR_LIBRARY_NOT_FOUND|^No devices were found']
   explanation: {en: The job saw no GPU on its node., zh: 任务在节点上未检测到 GPU。}
   next-step: {en: "Rerun. If other nodes show the same, check the job's GPU request.", zh: 重新运行；若其他节点也是如此，请检查任务申请的 GPU 资源。}
   matches: ['RuntimeError: No CUDA GPUs are available']

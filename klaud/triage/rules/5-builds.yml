@@ -331,6 +331,7 @@
     - '^Failure/Error: '
     - '^(\w+\.)+(exc|errors|exceptions)\.(?-i:[A-Z])\w+(: |$)|^(\w+\.)+\w+(?-i:Failed|Failure): |^Stop(Async)?Iteration$'
     - '^\d+ validation errors? for '
+    - '^[\w.]*NVMLError_(Uninitialized|AlreadyInitialized|InvalidArgument|InsufficientSize|FunctionNotFound|ArgumentVersionMismatch|Deprecated): '
   explanation: {en: An error in the program ended it., zh: 程序因自身错误而终止。}
   next-step: *trace
   matches:
@@ -344,6 +345,7 @@
     - 'web:build: TypeError: a is not a function'
     - 'Failure/Error: expect(a).to eq(1)'
     - '1 validation error for Config'
+    - 'pynvml.NVMLError_FunctionNotFound: Function Not Found'
   ignores: ['Handling KeyError gracefully']
 
 - id: build-failed
