@@ -242,7 +242,7 @@
   patterns:
     - 'uncorrectable (ECC|NVLink) error|cudaError(ECCUncorrectable|NvlinkUncorrectable)|CUDA_ERROR_(ECC|NVLINK)_UNCORRECTABLE|hipErrorECCNotCorrectable'
     - 'fallen off the bus|GPU is lost|GPU requires reset|Unable to determine the device handle for GPU'
-    - '\bXid( \([^)]*\):| error:?)? (48|6[234]|7[49]|9[245]|119|120|14[03-9]|15[05-8])\b'
+    - '\bXid( \([^)]*\):| error:?)? (48|6[24]|7[49]|9[45]|119|120|14[03-9]|15[0568]|16[79]|17[1-3])\b'
     - 'Contained ECC error|Uncontained ECC error|uncorrectable .{0,20}\b(DRAM|SRAM|HBM) error|NVLink: fatal error detected'
     - 'row.?remap\w* fail(ed|ure)\b[^:]*($|: Yes)|amdgpu.*(uncorrectable hardware error|GPU reset\(\d+\) failed)'
     - 'amdgpu.*(device lost from bus|RAS.*(uncorrectable|poison))|\bSXid\b.*\bFatal|GSP (RPC )?timeout|RmInitAdapter failed|double.bit ECC error (detected|occurred)'
@@ -760,9 +760,9 @@
   affects: [gpu-call-failed, hang, killed, peer-lost, teardown]
   category: gpu-fault
   verdict: infra
-  # Xids of the firmware, the bus and the links. Those that a kernel can cause, such as 13, 31, 43 and 45, are left out.
+  # Xids of the firmware, the bus and the links. Those that a kernel can cause, such as 13, 31, 32, 43 and 45, are left out.
   patterns:
-    - '\bXid( \([^)]*\):| error:?)? (32|38|46|5[489]|6[01]|78|8[01]|9[03]|110|12[1-5]|13[6-7])\b'
+    - '\bXid( \([^)]*\):| error:?)? (46|5[489]|6[13]|78|80|9[023]|109|110|12[1-5]|136|15[17]|175)\b'
     - 'amdgpu.*(ring \S+ timeout|GPU reset begin|MES failed to respond|SMU: I.m not done)'
   explanation: {en: The GPU's driver logged a fault that a program seldom causes., zh: GPU 驱动记录了一个通常并非由程序引起的故障。}
   next-step: *other-node
