@@ -384,7 +384,7 @@
     - '\b(cuInit|hipInit|hsa_init|(cu|cuda|hip)(DeviceGetCount|GetDeviceCount))\b.*(initialization error|unknown error|ERROR_(InvalidDevice|UNKNOWN|NOT_INITIALIZED))'
     - '/run/nvidia-(persistenced|fabricmanager)/socket: no such file'
     - 'MPS client (failed to connect|has been terminated)|MPS server (is not ready|and the MPS client failed)|cudaErrorMps|device doesn.t have valid Grid license|startup failure in cuda runtime|(CUDA|HIP) error: integrity checks failed'
-    - 'NVML/RM version mismatch|NVML(Error_|_ERROR_)(Timeout|Operating_?System|Driver_?Not_?Loaded|Lib_?Rm_?Version_?Mismatch|Reset_?Required)|AMDSMI_STATUS_(DRIVER_NOT_LOADED|INIT_ERROR)|HSA_STATUS_ERROR_FATAL'
+    - 'NVML/RM version mismatch|NVML(Error_|_ERROR_)(Timeout|Operating_?System|Driver_?Not_?Loaded|Lib_?Rm_?Version_?Mismatch|Reset_?Required)|AMDSMI_STATUS_(DRIVER_NOT_LOADED|INIT_ERROR)'
     - 'GPU fabric is not ready|cudaError(FabricNotReady|DeviceNotLicensed|SoftwareValidityNotEstablished|StartupFailure)|CUDA_ERROR_(FABRIC_NOT_READY|DEVICE_NOT_LICENSED|MPS_)'
   explanation: {en: The node's GPU driver or fabric manager is not working., zh: 节点上的 GPU 驱动或 Fabric Manager 工作异常。}
   next-step: *other-node

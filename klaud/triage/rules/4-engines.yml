@@ -162,7 +162,7 @@
   confidence: tentative
   patterns:
     - 'unspecified launch failure|HW Exception by GPU'
-    - '(CUDA|HIP) (runtime |driver )?error(:| in | \()|Triton Error \[|CUDA_ERROR_LAUNCH|HSA_STATUS_ERROR_EXCEPTION'
+    - '(CUDA|HIP) (runtime |driver )?error(:| in | \()|Triton Error \[|CUDA_ERROR_LAUNCH|HSA_STATUS_ERROR_\w'
     - 'CU(BLAS|DNN)_STATUS_(EXECUTION_FAILED|INTERNAL_ERROR|NOT_SUPPORTED|INVALID)|Error.*\.cuh?\b\W+\d+|Capture cuda graph failed|cutlass.*error'
   unless:
     - 'compil'
