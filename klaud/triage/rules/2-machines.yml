@@ -418,15 +418,16 @@
 - id: fabric
   category: fabric
   verdict: infra
+  # Only completions that timed out or met a fatal error. A crashed peer or a bad request gives the others.
   patterns:
-    - 'NET/IB ?: Got (completion|async event|CQE)|IBV_WC_RETRY_EXC_ERR|transport retry (counter|count) exceeded'
+    - 'Got completion (from peer \S+ )?with (status=|error )(\w+\()?(12|19|20)\b|IBV_WC_RETRY_EXC_ERR|transport retry (counter|count) exceeded'
     - '\b(ibv|rdma|mlx5dv)_\w+.* failed.*(timed out|No such device|unreachable|Network is down|No route to host)'
     - 'IBV_EVENT_(PORT_ERR|DEVICE_FATAL)'
     - 'Failed to modify QP to RTR.*timed out|local catastrophic error'
     - '(connectFullMesh|socketStartConnect|socketPollConnect|UCX +ERROR).*(No route to host|Network is unreachable|Destination is unreachable)'
     - 'UCX +ERROR.*(Endpoint timeout|device .* is not available)|Transport retry count exceeded on|NET/OFI .*(unresponsive|Unreachable remote)'
     - 'Call to ibv_(open_device|query_\w+|alloc_pd|create_cq) failed'
-  unless: ['(status|error)[= ](4|5|10)\b|WR_FLUSH_ERR|LOC_PROT_ERR|REM_ACCESS_ERR|client reregistration|port active|NCCL INFO']
+  unless: ['NCCL INFO']
   explanation: {en: The network between the nodes dropped traffic., zh: 节点间的网络通信中断。}
   next-step: {en: "Rerun. If the same nodes fail again, have their links checked.", zh: 重新运行；若相同节点再次失败，请检查其链路。}
   matches:
@@ -438,6 +439,18 @@
     - 'UCX  ERROR Endpoint timeout'
     - 'NCCL WARN Call to ibv_open_device failed'
   ignores: ['NCCL WARN NET/IB: Got completion from peer 192.0.2.1<5> with status=4 opcode=0']
+
+- id: port-down
+  role: hint
+  affects: [hang, peer-lost]
+  category: fabric
+  verdict: infra
+  # NCCL goes on after this event, and the job may not use that port.
+  patterns: ['async (error )?event ?: port error']
+  explanation: {en: An RDMA port of the node went down., zh: 节点的某个 RDMA 端口已断开。}
+  next-step: *other-node
+  matches: ['NCCL WARN NET/IB : mlx5_0:1 Got non-fatal async event: port error(10)']
+  ignores: ['NCCL WARN NET/IB : mlx5_0:1 Got non-fatal async event: port active(9)']
 
 - id: fabric-absent
   category: fabric

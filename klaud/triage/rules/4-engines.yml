@@ -243,9 +243,13 @@
   patterns:
     - '^\[?(error|fatal)\b.*\b(unknown (variant|field|key|model|backend)|missing field|unsupported|is not supported|requires --|invalid (value|type|config))'
     - ': (integer expression expected|unary operator expected|bad substitution|parameter null or not set)'
+    - 'Got completion (from peer \S+ )?with (status=|error )(\w+\()?[169]\b'
   explanation: {en: A program or script rejected its input., zh: 程序或脚本不接受其输入。}
   next-step: {en: Change what the message names., zh: 请修改错误信息所指之处。}
-  matches: ['Error: Failed to load the card: unknown variant `a`', 'run.sh: line 3: [: a: integer expression expected']
+  matches:
+    - 'Error: Failed to load the card: unknown variant `a`'
+    - 'run.sh: line 3: [: a: integer expression expected'
+    - 'NCCL WARN NET/IB: Got completion from peer 192.0.2.1<5> with status=IBV_WC_LOC_LEN_ERR(1)'
   ignores: ['Using an unsupported layout']
 
 - id: accuracy
