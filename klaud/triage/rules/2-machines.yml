@@ -152,8 +152,9 @@
   retry: false
   patterns:
     - 'Invalid account or account/partition combination|Invalid qos specification|User.s group not permitted to use this partition'
-    - 'Access denied to (requested )?reservation|Requested reservation is invalid|AssocGrp\w+Minutes'
-    - 'Incompatible versions of client and server code|Protocol authentication error|Invalid (or unknown association|wckey specification|authentication credential)|breached requested QOS usage threshold|(srun|sbatch|salloc): error: .*(Access/permission denied|Invalid user id)'
+    - 'Access denied to (requested )?reservation|Requested reservation is invalid|(Assoc|QOS)Grp(\w+Minutes|WallLimit)'
+    - 'Incompatible versions of client and server code|Protocol authentication error|Invalid (or unknown association|wckey specification|authentication credential)|breached requested QOS usage threshold|(srun|sbatch|salloc): error: .*((Access/|Burst Buffer )permission denied|Invalid user id)'
+  unless: ['RunMinutes|relative QOS']
   explanation: {en: Slurm does not let this account run the job., zh: Slurm 不允许该账户运行此任务。}
   next-step: &operators {en: "Ask the cluster's operators, then rerun.", zh: 请联系集群运维人员处理，然后重新运行。}
   matches:
@@ -182,7 +183,7 @@
   patterns:
     - 'Unable to contact slurm controller|Socket timed out on send/recv|Zero Bytes were transmitted or received|Slurm backup controller in standby|Slurm temporarily unable'
     - 'error: .*(Required node not available|Requested nodes are busy|ReqNodeNotAvail|Required partition not available|Unable to confirm allocation|Nodes \S+ are still not ready|Something is wrong with the boot)'
-    - '(QOS|Assoc)Max(Submit)?Jobs?\w*Limit|Prolog (failure|error|failed|hung)|Job credential (expired|revoked)|Munge (de|en)code failed'
+    - '(QOS|Assoc)(Max|Grp)(Submit)?Jobs?\w*Limit|Max(Submit)?JobsPerAccount|Prolog (failure|error|failed|hung)|Job credential (expired|revoked)|Munge (de|en)code failed'
     - 'Task launch for .* failed on node .*: (Communication|Socket|Invalid job cred|Unspecified|Job cred)'
     - 'Unable to allocate resources: (Connection timed out|Resource temporarily|Job/step already|Immediate)'
     - 'Unable to create step for job \d+: (Job/step already|Requested nodes are busy|Socket|Communication)|Batch job submission failed: (Resource temporarily|Unexpected message|I/O error)|slurm_(load_\w+|receive_msg\w*)( error)?: .*(timed out|Connection refused)'
@@ -194,6 +195,7 @@
     - '(srun|sbatch|salloc|slurmstepd): (error|fatal): .*(Communication (connection|shutdown) failure|Message (send|receive) failure|Unexpected (message received|missing socket)|Insane message length|Header lengths are longer|Rate limit exceeded|Can.t find an address|Error generating job credential|credential expired)'
     - '(srun|sbatch|salloc|slurmstepd): (error|fatal): .*(MaxJobCount limit|Licenses currently unavailable|ports are in use|in DOWN state|maintenance reservation|reservation not usable now|submissions disabled|in standby mode|can not start immediately|Max powered up nodes|Reboot already|Slurm internal error|Too many job steps|Error configuring interconnect)'
     - 'Job (prolog|epilog) failed'
+    - '(srun|sbatch|salloc|slurmstepd): (error|fatal): .*(Connection timed out (establishing|writing|reading)|operation is presently disabled|nodes lack available resources|Unable to connect to database|Database connection reference|Lua script loading failed|Plugin (has invalid format|missing required|access denied)|plugin type not loaded)'
   explanation: {en: The scheduler did not answer or had no nodes to give., zh: 调度器无响应，或没有可分配的节点。}
   next-step: &later {en: Rerun later., zh: 稍后重新运行。}
   matches:
@@ -211,6 +213,7 @@
     - 'srun: error: io_init_msg_read: Message receive failure'
     - 'sbatch: error: Batch job submission failed: Partition in DOWN state'
     - 'slurmstepd: error: Job prolog failed'
+    - 'sbatch: error: Batch job submission failed: Required nodes lack available resources'
   ignores: ['salloc: Nodes n1 are ready for job', 'salloc: Required node not available (down, drained or reserved)']
 
 - id: still-queued
@@ -232,8 +235,19 @@
   unless: ['invalid|violates|exceed|limit|specifi|requested|denied|must|required']
   explanation: {en: "Slurm refused the job, and names no fault in the request.", zh: Slurm 拒绝了该任务，但未指出请求本身有误。}
   next-step: *later
-  matches: ['sbatch: error: Batch job submission failed: Operation is presently disabled']
+  matches: ['sbatch: error: Batch job submission failed: Unable to query kernel for socket peer credential']
   ignores: ['sbatch: error: Batch job submission failed: Job violates accounting/QOS policy']
+
+- id: job-held-up
+  role: wrapper
+  category: scheduler
+  verdict: infra
+  # A job that waited for one of these reasons may have run later.
+  patterns: ['Reason=(NodeDown|PartitionDown|PartitionInactive|ReqNodeNotAvail|SystemFailure|JobLaunchFailure|JobHeldAdmin|ReservationDeleted)']
+  explanation: {en: Slurm gives a reason that lies with the cluster., zh: Slurm 给出的原因出在集群一侧。}
+  next-step: *later
+  matches: ['JobState=PENDING Reason=PartitionDown Dependency=(null)']
+  ignores: ['JobState=PENDING Reason=Priority Dependency=(null)']
 
 - id: gpu-fault
   category: gpu-fault

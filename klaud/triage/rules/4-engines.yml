@@ -90,6 +90,7 @@
     - 'java\.lang\.OutOfMemoryError: (Java heap|GC overhead|Metaspace)|JavaScript heap out of memory|runtime: out of memory|^MemoryError|killed due to the node running low on memory'
     - '(/dev/shm|shared memory).*(No space left|insufficient)|insufficient shared memory'
     - 'Exceeded (job|step) memory limit|exceeded (its )?memory limit \(|std::bad_alloc|memory allocation of \d+ bytes failed|virtual memory exhausted'
+    - 'JobState=OUT_OF_MEMORY|Reason=OutOfMemory|\|OUT_OF_MEMORY\|'
   unless: ['OOMKilled\W+false']
   explanation: {en: The job used more host memory than it may., zh: 任务使用的主机内存超出了限额。}
   next-step: {en: Use less memory or request more., zh: 请减少内存用量，或申请更多内存。}
@@ -98,6 +99,7 @@
     - 'ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory.'
     - 'ERROR: Unexpected bus error, which might be caused by insufficient shared memory (shm).'
     - 'slurmstepd: error: Exceeded job memory limit'
+    - '7|bench|OUT_OF_MEMORY|0:125'
   ignores: ['"OOMKilled": false,']
 
 - id: wrong-build
@@ -217,12 +219,13 @@
     - 'Environment variable \w+ (has been|is|was) (removed|renamed|no longer)|maximum context length is|longer than the model.s context length|is greater than the derived'
     - 'Extra inputs are not permitted|Transformers does not recognize this architecture|Model architectures .* are not supported'
     - '(Value|Assertion|NotImplemented|Runtime)Error: .*(is not (yet )?(supported|compatible) (with|for|on|when)|(must be|is not) divisible by|cannot be (used|enabled) (together|with)|mutually exclusive|trust_remote_code)'
-    - 'Requested node configuration is not available|Invalid (generic|Trackable) resource|Invalid feature specification|Memory specification can not be satisfied|Node count specification invalid|(QOS|Assoc)Max\w+PerJob|invalid partition specified|Requested time limit is invalid|More processors requested than permitted'
+    - 'Requested node configuration is not available|Invalid (generic|Trackable) resource|Invalid feature specification|Memory specification can not be satisfied|Node count specification invalid|(QOS|Assoc)Max\w+Per(Job|Node)|(?-i:\bQOSMin[A-Z])|invalid partition specified|Requested time limit is invalid|More processors requested than permitted'
     - 'ncclInvalid(Usage|Argument)|NCCL error.*invalid (usage|argument)|Duplicate GPU detected|\bUR[LI] is invalid'
     - '(hip|cuda)Ipc(Get|Open)MemHandle failed|local protection error|Initial test run failed.*(Bad Request|Not Found|Unprocessable)'
     - 'Mismatched collective detected|(submit/allocate failed|submission failed|Unable to allocate resources): Invalid '
     - '(srun|sbatch|salloc|slurmstepd): error: .*(specification invalid|Invalid (\S+ ){1,3}(specification|specified)|specification (needs to be provided|required)|No partition specified|nodes not in this partition|Memory required by task is not available|Insufficient GRES|more threads per core|topology configuration is not|Unable to (satisfy cpu bind|layout tasks)|Job dependency problem|Step limit reached|Invalid MPI plugin|Duplicate generic resource)'
     - '(CUDA|HIP)\b.*(invalid device ordinal|peer access is not supported between)|(?-i:\b(CreateContainerConfigError|InvalidImageName|ErrImageNeverPull)\b)'
+    - '(srun|sbatch|salloc): error: .*(Job script not specified|without the current working directory|Burst Buffer (resource limit|request invalid)|--batch option is invalid|GRES option unsupported|do not fit topology|other parameter too long|more ports than can be reserved|Circular job dependency|Multiple (KNL NUMA|partition job request))'
   explanation: {en: A setting is not valid for this version or this machine., zh: 某项设置不适用于此版本或此机器。}
   next-step: {en: Change the setting that the message names., zh: 请修改错误信息中提到的设置。}
   matches:
@@ -234,6 +237,7 @@
     - 'n1:7:7 [0] /build/rccl/src/transport/p2p.cc:235 NCCL WARN hipIpcGetMemHandle failed : invalid argument'
     - 'srun: error: Unable to create step for job 7: Memory required by task is not available'
     - 'RuntimeError: CUDA error: invalid device ordinal'
+    - 'sbatch: error: Batch job submission failed: Circular job dependency'
   ignores: ['Using max model len 4096']
 
 - id: rejected
@@ -244,12 +248,14 @@
     - '^\[?(error|fatal)\b.*\b(unknown (variant|field|key|model|backend)|missing field|unsupported|is not supported|requires --|invalid (value|type|config))'
     - ': (integer expression expected|unary operator expected|bad substitution|parameter null or not set)'
     - 'Got completion (from peer \S+ )?with (status=|error )(\w+\()?[169]\b'
+    - 'Reason=(BadConstraints|Partition(NodeLimit|TimeLimit|Config)|MaxMemPerLimit)'
   explanation: {en: A program or script rejected its input., zh: 程序或脚本不接受其输入。}
   next-step: {en: Change what the message names., zh: 请修改错误信息所指之处。}
   matches:
     - 'Error: Failed to load the card: unknown variant `a`'
     - 'run.sh: line 3: [: a: integer expression expected'
     - 'NCCL WARN NET/IB: Got completion from peer 192.0.2.1<5> with status=IBV_WC_LOC_LEN_ERR(1)'
+    - 'JobState=PENDING Reason=PartitionTimeLimit Dependency=(null)'
   ignores: ['Using an unsupported layout']
 
 - id: accuracy
@@ -273,10 +279,14 @@
   role: consequence
   category: time-budget
   verdict: code
-  patterns: ['DUE TO TIME LIMIT|hitting max wall clock limit|Timed out waiting for (engine core processes to start|engines to send initial)']
+  patterns:
+    - 'DUE TO TIME LIMIT|hitting max wall clock limit|Timed out waiting for (engine core processes to start|engines to send initial)'
+    - 'JobState=TIMEOUT|Reason=TimeLimit|\|TIMEOUT\|\d+:\d'
   explanation: {en: The work did not fit the time that the recipe allows., zh: 任务未能在配方允许的时间内完成。}
   next-step: {en: "Raise the limit, or find what became slower.", zh: 请放宽时限，或排查变慢的原因。}
-  matches: ['slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-09-12T03:36:10 DUE TO TIME LIMIT ***']
+  matches:
+    - 'slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-09-12T03:36:10 DUE TO TIME LIMIT ***'
+    - '7|bench|TIMEOUT|0:0'
   ignores: ['Time limit: 04:00:00']
 
 - id: tokenizer
