@@ -35,16 +35,30 @@
   category: runner-lost
   verdict: infra
   patterns:
-    - 'The node was low on resource|pod .*(was |been )(evicted|preempted)|Reason: +(Evicted|NodeLost|Preempting)|\bNodeNotReady\b'
+    - 'The node was low on resource|pod .*(was |been )(evicted|preempted)|Reason: +(Evicted|NodeLost|NodeShutdown|Preempting)|\bNodeNotReady\b'
     - 'terminated in response to imminent node shutdown|TaintManagerEviction|error dialing backend'
     - '(?-i:\b(PreemptionByScheduler|DeletionByTaintManager|EvictionByEvictionAPI|DeletionByPodGC|TerminationByKubelet|ContainerStatusUnknown)\b)'
+  unless: ['Cancelling deletion of Pod']
   explanation: {en: Kubernetes took the job's pod away., zh: Kubernetes 驱逐了该任务的 Pod。}
   next-step: &rerun {en: Rerun the failed jobs., zh: 重新运行失败的任务。}
   matches:
     - 'Warning Evicted: The node was low on resource: ephemeral-storage.'
     - 'Pod was terminated in response to imminent node shutdown.'
     - 'reason: PreemptionByScheduler'
-  ignores: ['evicted 12 blocks from the cache']
+  ignores:
+    - 'evicted 12 blocks from the cache'
+    - 'Normal  TaintManagerEviction  2m  taint-controller  Cancelling deletion of Pod ci/job-1'
+
+- id: pod-listed-lost
+  role: wrapper
+  category: runner-lost
+  verdict: infra
+  # A list of pods or events also shows those of other jobs.
+  patterns: ['(?-i:\d/\d+ +(Evicted|NodeLost|NodeShutdown)   +\d|Warning   ?(Preempting|Rebooted|Shutdown) )']
+  explanation: {en: Kubernetes lists a pod or a node that went away., zh: Kubernetes 的列表显示有 Pod 或节点已失联。}
+  next-step: *rerun
+  matches: ['job-1   0/1   Evicted   0   2m']
+  ignores: ['job-1   1/1   Running   0   2m']
 
 - id: container-gone
   role: hint
@@ -196,6 +210,8 @@
     - '(srun|sbatch|salloc|slurmstepd): (error|fatal): .*(MaxJobCount limit|Licenses currently unavailable|ports are in use|in DOWN state|maintenance reservation|reservation not usable now|submissions disabled|in standby mode|can not start immediately|Max powered up nodes|Reboot already|Slurm internal error|Too many job steps|Error configuring interconnect)'
     - 'Job (prolog|epilog) failed'
     - '(srun|sbatch|salloc|slurmstepd): (error|fatal): .*(Connection timed out (establishing|writing|reading)|operation is presently disabled|nodes lack available resources|Unable to connect to database|Database connection reference|Lua script loading failed|Plugin (has invalid format|missing required|access denied)|plugin type not loaded)'
+  # If labels or taints alone rule out every node, the pod's own spec may be wrong.
+  unless: ['nodes are available: \d+ node\(s\) (didn.t match Pod.s node affinity(/selector)?|had (untolerated )?taint(\(s\)| \{[^}]*\})(, that the pod didn.t tolerate)?)\.']
   explanation: {en: The scheduler did not answer or had no nodes to give., zh: 调度器无响应，或没有可分配的节点。}
   next-step: &later {en: Rerun later., zh: 稍后重新运行。}
   matches:
@@ -757,11 +773,13 @@
   patterns:
     - '(?-i:\b(Failed(AttachVolume|Mount|MapVolume|CreatePodContainer|PodSandBoxStatus|PrepareDynamicResources|KillPod|Scheduling)|NetworkNotReady|KubeletSetupFailed|UnexpectedAdmissionError|FreeDiskSpaceFailed)\b)'
     - 'timed out waiting for pod to start|node\(s\) had (untolerated )?taint .*(pressure|not-ready|unreachable)|node had condition: .\w+Pressure'
+    - '(?-i:\b((Volume|FileSystem)ResizeFailed|InspectFailed|RegistryUnavailable|InvalidNodeInfo|OutOf(cpu|memory|pods|ephemeral-storage)|(ImageInspect|(Create|Kill)PodSandbox|(Kill|Remove)Container|PrepareDynamicResources)Error)\b)'
   explanation: {en: Kubernetes could not start the job's pod., zh: Kubernetes 未能启动该任务的 Pod。}
   next-step: {en: "Rerun. If it recurs, read the pod's events.", zh: 重新运行；若再次出现，请查看该 Pod 的事件。}
   matches:
     - 'Warning  FailedMount  2m  kubelet  Unable to attach or mount volumes'
     - 'waiting for pod running: timed out waiting for pod to start'
+    - 'job-1   0/1   OutOfcpu   0   2m'
   ignores: ['Normal  SuccessfulMountVolume  kubelet']
 
 - id: machine-exhausted

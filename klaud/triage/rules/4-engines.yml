@@ -102,6 +102,17 @@
     - '7|bench|OUT_OF_MEMORY|0:125'
   ignores: ['"OOMKilled": false,']
 
+- id: pod-over-its-limit
+  confidence: tentative
+  category: config
+  verdict: code
+  affects: [pod-lost, pod-listed-lost]
+  patterns: ['ephemeral local storage usage exceeds|exceeded its local ephemeral storage limit|Usage of EmptyDir volume \S+ exceeds']
+  explanation: {en: The pod was evicted for writing more than its own limit allows., zh: Pod 写入的数据超出其自身限额，因而被驱逐。}
+  next-step: {en: Write less or raise the pod's storage limit., zh: 请减少写入量，或提高 Pod 的存储限额。}
+  matches: ['Usage of EmptyDir volume "cache" exceeds the limit "1Gi".']
+  ignores: ['The node was low on resource: ephemeral-storage.']
+
 - id: wrong-build
   category: image-contents
   verdict: code
@@ -226,6 +237,7 @@
     - '(srun|sbatch|salloc|slurmstepd): error: .*(specification invalid|Invalid (\S+ ){1,3}(specification|specified)|specification (needs to be provided|required)|No partition specified|nodes not in this partition|Memory required by task is not available|Insufficient GRES|more threads per core|topology configuration is not|Unable to (satisfy cpu bind|layout tasks)|Job dependency problem|Step limit reached|Invalid MPI plugin|Duplicate generic resource)'
     - '(CUDA|HIP)\b.*(invalid device ordinal|peer access is not supported between)|(?-i:\b(CreateContainerConfigError|InvalidImageName|ErrImageNeverPull)\b)'
     - '(srun|sbatch|salloc): error: .*(Job script not specified|without the current working directory|Burst Buffer (resource limit|request invalid)|--batch option is invalid|GRES option unsupported|do not fit topology|other parameter too long|more ports than can be reserved|Circular job dependency|Multiple (KNL NUMA|partition job request))'
+    - '(?-i:\b(SecurityProfileRejected|PodOS(NotSupported|SelectorNodeLabelDoesNotMatch)|InitContainerRestartPolicyForbidden|SupplementalGroupsPolicyNotSupported)\b|Warning +FailedValidation )'
   explanation: {en: A setting is not valid for this version or this machine., zh: 某项设置不适用于此版本或此机器。}
   next-step: {en: Change the setting that the message names., zh: 请修改错误信息中提到的设置。}
   matches:
@@ -238,6 +250,7 @@
     - 'srun: error: Unable to create step for job 7: Memory required by task is not available'
     - 'RuntimeError: CUDA error: invalid device ordinal'
     - 'sbatch: error: Batch job submission failed: Circular job dependency'
+    - 'Reason: PodOSNotSupported'
   ignores: ['Using max model len 4096']
 
 - id: rejected

@@ -375,6 +375,7 @@
     - '^(✖|✗|×|⨯) *\S|^npm (ERR!|error) \w'
     - '^\S+: (line \d+: )?.*: (No such file or directory|Permission denied|Operation not permitted)$'
     - '\bUCX +ERROR |^(?-i:E\d{4}) \d\d:.*(error|fail)'
+    - '(?-i:\b(PostStartHookError|FailedPostStartHook)\b)'
   unless: ['^\w+: (true|false),?$']
   explanation: &ended {en: "The step ended with an error message, and nothing points at the infrastructure.", zh: 该步骤报错退出，且没有迹象表明是基础设施问题。}
   next-step: *read
@@ -387,6 +388,7 @@
     - 'npm error code 1'
     - 'cat: a.txt: No such file or directory'
     - '[1] UCX  ERROR no usable transports'
+    - 'Reason: PostStartHookError'
   ignores: ['0 errors, 0 warnings']
 
 - id: objection

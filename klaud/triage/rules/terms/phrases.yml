@@ -6,7 +6,7 @@ log-level-below-error:
     - '^\W*(warn(ing)?|notice|debug)\b|^npm warn|level=(warn|info|debug)'
     - '(?-i:\w+Warning: |^W: |\bW\d{3,4} \d\d:|^[\d :.-]+: [WI] \S+:\d+\]|\[W\])'
   # NCCL and Kubernetes call their errors warnings.
-  unless: ['(?-i:NCCL WARN|^\s*Warning\s+(Failed|Evicted|NetworkNotReady|NodeNotReady))']
+  unless: ['(?-i:NCCL WARN|^\s*Warning\s+(Failed|Evicted|NetworkNotReady|NodeNotReady|Preempting|Rebooted|Shutdown|ErrImage|InspectFailed|\w+ResizeFailed|OutOf))']
   matches: ['[a.py:3] WARNING no cache', 'npm warn deprecated a', 'W: Failed to fetch a']
   ignores: ['n1:7:9 [0] NCCL WARN Cuda failure', 'ERROR: treating a WARNING as fatal']
 
