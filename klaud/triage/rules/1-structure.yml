@@ -225,6 +225,6 @@
 - id: remote-host
   role: service
   category: network
-  patterns: ['https?://[a-z][\w-]*\.[\w.-]*[a-z]|host=.[a-z][\w-]*\.[a-z]|\bdownload(ing)?\b|\b(curl|wget)\b|:443\b|remote server|Invoke-(WebRequest|RestMethod)']
+  patterns: ['https?://[a-z][\w-]*\.[\w.-]*[a-z]|host=.[a-z][\w-]*\.[a-z]|\bdownload(ing)?\b|\b(curl|wget)\b|:443\b|remote server|when calling the \w+ operation|Invoke-(WebRequest|RestMethod)']
   matches: ['GET https://data.example.org/a']
   ignores: ['GET http://10.0.0.3:8000/a']

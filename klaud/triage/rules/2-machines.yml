@@ -754,9 +754,9 @@
   category: scheduler
   verdict: infra
   patterns:
-    - 'Insufficient(Instance|Host|ReservedInstance)Capacity|InsufficientFreeAddressesInSubnet|UnfulfillableCapacity|MaxSpotInstanceCountExceeded|SpotMaxPriceTooLow|VcpuLimitExceeded|InstanceLimitExceeded'  # AWS
-    - 'ZONE_RESOURCE_POOL_EXHAUSTED|does not have enough resources available to fulfill|\bQuota .\w+. exceeded|GCE_STOCKOUT'  # Google Cloud
-    - '(?-i:\b(Zonal|Overconstrained(Zonal)?)Allocation(Failed|Request)|\(AllocationFailed\)|\bSkuNotAvailable)|Out of host capacity'  # Azure, Oracle
+    - 'Insufficient(Instance|Host|ReservedInstance|Address|Volume)Capacity|\(InsufficientCapacity(OnOutpost)?\)|ReservationCapacityExceeded|InsufficientFreeAddressesInSubnet|UnfulfillableCapacity|Max(SpotInstance|Fleet)CountExceeded|SpotMaxPriceTooLow|(Vcpu|Instance|Volume|MaxIOPS|NetworkInterface|\bAddress)LimitExceeded'  # AWS
+    - 'RESOURCE_POOL_EXHAUSTED|IP_SPACE_EXHAUSTED|is currently unavailable in the \S+ zone|does not have enough resources available to fulfill|\bQuota .\w+. exceeded|GCE_(STOCKOUT|QUOTA_EXCEEDED)'  # Google Cloud
+    - '(?-i:\b(Zonal|Overconstrained(Zonal)?)Allocation(Failed|Request)|[("]AllocationFailed[)"]|\bSkuNotAvailable)|results in exceeding approved .{0,60}quota|Out of host capacity'  # Azure, Oracle
   explanation: {en: The cloud had no machine of this kind to give., zh: 云平台暂无此类机器可供分配。}
   next-step: {en: "Rerun later, or use another zone.", zh: 稍后重新运行，或改用其他可用区。}
   matches:

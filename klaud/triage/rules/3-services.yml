@@ -9,7 +9,7 @@
     - '\b429\b.{0,30}Too Many Requests|toomanyrequests|too many 429 error|\bE429\b'
     - '(error( code)?|returned).{0,2}[ =:(]429\b'
     - '(HTTP(/1\.0|/1\.1|/2|/2\.0)?|status( ?code)?|response( code)?)("?(:|: | )|'': |=| = |\(| \()429\b'
-    - 'rate limit exceeded|exceeded a secondary rate limit|reached your (\w+ )?pull rate limit|\bSlowDown\b|ThrottlingException'
+    - 'rate limit exceeded|exceeded a secondary rate limit|reached your (\w+ )?pull rate limit|\bSlowDown\b|ThrottlingException|RequestLimitExceeded'
   explanation: {en: A service refused the request because of its rate limit., zh: 请求因触发服务的速率限制而被拒绝。}
   next-step: {en: "Rerun later. If it recurs, log in or use a mirror.", zh: 稍后重新运行；若再次出现，请登录或改用镜像源。}
   matches:
