@@ -277,7 +277,10 @@
     - 'row.?remap\w* fail(ed|ure)\b[^:]*($|: Yes)|amdgpu.*(uncorrectable hardware error|GPU reset\(\d+\) failed)'
     - 'amdgpu.*(device lost from bus|RAS.*(uncorrectable|poison))|\bSXid\b.*\bFatal|GSP (RPC )?timeout|RmInitAdapter failed|double.bit ECC error (detected|occurred)'
     - 'NVML(Error_|_ERROR_)(GPU_?Is_?Lost|Corrupted_?Inforom|Insufficient_?Power|Irq_?Issue)|Corrupted infoROM|infoROM is corrupted|Insufficient External Power|GPU requires restart'
-  unless: ['Non-?fatal']
+  unless:
+    - 'Non-?fatal'
+    # The name of an error, as a compiler or Python quotes it.
+    - &only-named 'undeclared|was not declared|identifier \S+ is undefined|no member named|has no attribute|enumeration value'
   explanation: {en: A GPU or its NVLink reported a hardware fault., zh: GPU 或其 NVLink 报告了硬件故障。}
   next-step: &other-node {en: "Rerun on another node, and report this one to its operators.", zh: 换一个节点重新运行，并将该节点报告给运维人员。}
   matches:
@@ -313,6 +316,7 @@
     - 'GPUs? .*(still (busy|dirty|in use|occupied)|did not (drain|become (idle|free)))'
     - '^(error: )?(orphaned|leaked|zombie) (CUDA|GPU) (contexts|processes)|other processes sharing the same container release GPU memory|(error|fatal).*GPUs? .*(in use|held|occupied) by (an)?other'
     - 'exclusive-thread device already in use|resources required to (create MPS client|support device connections)'
+  unless: [*only-named]
   explanation: &occupied {en: Another process held the GPU's memory before this job started., zh: 任务启动前，GPU 显存已被其他进程占用。}
   next-step: &clear-gpu {en: "Rerun. If it recurs, have the leftover processes on that node ended.", zh: 重新运行；若再次出现，请清理该节点上的残留进程。}
   matches:
@@ -416,6 +420,7 @@
     - 'MPS client (failed to connect|has been terminated)|MPS server (is not ready|and the MPS client failed)|cudaErrorMps|device doesn.t have valid Grid license|startup failure in cuda runtime|(CUDA|HIP) error: integrity checks failed'
     - 'NVML/RM version mismatch|NVML(Error_|_ERROR_)(Timeout|Operating_?System|Driver_?Not_?Loaded|Lib_?Rm_?Version_?Mismatch|Reset_?Required)|AMDSMI_STATUS_(DRIVER_NOT_LOADED|INIT_ERROR)'
     - 'GPU fabric is not ready|cudaError(FabricNotReady|DeviceNotLicensed|SoftwareValidityNotEstablished|StartupFailure)|CUDA_ERROR_(FABRIC_NOT_READY|DEVICE_NOT_LICENSED|MPS_)'
+  unless: [*only-named]
   explanation: {en: The node's GPU driver or fabric manager is not working., zh: 节点上的 GPU 驱动或 Fabric Manager 工作异常。}
   next-step: *other-node
   matches:
@@ -433,17 +438,22 @@
     - 'CUDA error: MPS client failed to connect to the MPS control daemon or the MPS server'
     - 'pynvml.NVMLError_Timeout: Timeout'
     - 'cuMemCreate returned CUDA_ERROR_FABRIC_NOT_READY'
-  ignores: ['NVIDIA-SMI 580.126.09 Driver Version: 580.126.09']
+  ignores:
+    - 'NVIDIA-SMI 580.126.09 Driver Version: 580.126.09'
+    - 'a.cu:3:5: error: ''CUDA_ERROR_FABRIC_NOT_READY'' was not declared in this scope'
 
 - id: gpu-absent
   confidence: tentative
   category: node-setup
   verdict: infra
   patterns: ['No (CUDA|HIP) GPUs are available|no (CUDA|ROCm)-capable device is detected|(cuda|hip)ErrorNoDevice|CUDA_ERROR_NO_DEVICE|NVML Shared Library Not Found|NVML_ERROR_LIBRARY_NOT_FOUND|^No devices were found']
+  unless: [*only-named]
   explanation: {en: The job saw no GPU on its node., zh: 任务在节点上未检测到 GPU。}
   next-step: {en: "Rerun. If other nodes show the same, check the job's GPU request.", zh: 重新运行；若其他节点也是如此，请检查任务申请的 GPU 资源。}
   matches: ['RuntimeError: No CUDA GPUs are available']
-  ignores: ['8 GPUs are available']
+  ignores:
+    - '8 GPUs are available'
+    - 'a.cu:3:5: error: use of undeclared identifier ''cudaErrorNoDevice'''
 
 - id: fabric
   category: fabric
@@ -552,7 +562,7 @@
     - 'Stale (NFS )?file handle|Remounting filesystem read-only|(EXT4-fs|XFS \S+) (error|metadata I/O)|I/O error, dev |LustreError: .*evicted|Remote I/O error|Input/output error|Cannot send after (transport endpoint|socket) shutdown|Structure needs cleaning|nfs: server \S+ not responding|/\S+: Transport endpoint is not connected|Transport endpoint is not connected: ./'
     - 'No locks available|Communication error on send|\[Errno 5\] I/O error|\bEIO: i/o error'
     - '(?-i: (ESTALE|EUCLEAN|EREMOTEIO|ENOLCK|ESHUTDOWN|ECOMM)\b)(:|$)'
-  unless: ['ibv_|NCCL|/dev/tty']
+  unless: ['ibv_|NCCL|/dev/tty', *only-named]
   explanation: {en: A file system failed to read or write., zh: 文件系统读写失败。}
   next-step: {en: "Rerun. If it recurs, have the mount checked.", zh: 重新运行；若再次出现，请检查挂载点。}
   matches:
