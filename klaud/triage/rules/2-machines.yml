@@ -166,9 +166,9 @@
   retry: false
   patterns:
     - 'Invalid account or account/partition combination|Invalid qos specification|User.s group not permitted to use this partition'
-    - 'Access denied to (requested )?reservation|Requested reservation is invalid|(Assoc|QOS)Grp(\w+Minutes|WallLimit)'
+    - 'Access denied to (requested )?reservation|Requested reservation is invalid|(Assoc|QOS)Grp((CPU|Mem|Memory|Node|Energy|GRES|License|BB|Billing|Unknown)Minutes|WallLimit)'
     - 'Incompatible versions of client and server code|Protocol authentication error|Invalid (or unknown association|wckey specification|authentication credential)|breached requested QOS usage threshold|(srun|sbatch|salloc): error: .*((Access/|Burst Buffer )permission denied|Invalid user id)'
-  unless: ['RunMinutes|relative QOS']
+  unless: ['relative QOS']
   explanation: {en: Slurm does not let this account run the job., zh: Slurm 不允许该账户运行此任务。}
   next-step: &operators {en: "Ask the cluster's operators, then rerun.", zh: 请联系集群运维人员处理，然后重新运行。}
   matches:
