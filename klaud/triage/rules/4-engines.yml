@@ -231,7 +231,7 @@
     - 'Extra inputs are not permitted|Transformers does not recognize this architecture|Model architectures .* are not supported'
     - '(Value|Assertion|NotImplemented|Runtime)Error: .*(is not (yet )?(supported|compatible) (with|for|on|when)|(must be|is not) divisible by|cannot be (used|enabled) (together|with)|mutually exclusive|trust_remote_code)'
     - 'Requested node configuration is not available|Invalid (generic|Trackable) resource|Invalid feature specification|Memory specification can not be satisfied|Node count specification invalid|(QOS|Assoc)Max\w+Per(Job|Node)|(?-i:\bQOSMin[A-Z])|invalid partition specified|Requested time limit is invalid|More processors requested than permitted'
-    - 'ncclInvalid(Usage|Argument)|NCCL error.*invalid (usage|argument)|Duplicate GPU detected|\bUR[LI] is invalid'
+    - 'ncclInvalid(Usage|Argument)|NCCL error.*invalid (usage|argument)|Duplicate GPU detected|Multiple Ranks are using the same GPU|\bUR[LI] is invalid'
     - '(hip|cuda)Ipc(Get|Open)MemHandle failed|local protection error|Initial test run failed.*(Bad Request|Not Found|Unprocessable)'
     - 'Mismatched collective detected|(submit/allocate failed|submission failed|Unable to allocate resources): Invalid '
     - '(srun|sbatch|salloc|slurmstepd): error: .*(specification invalid|Invalid (\S+ ){1,3}(specification|specified)|specification (needs to be provided|required)|No partition specified|nodes not in this partition|Memory required by task is not available|Insufficient GRES|more threads per core|topology configuration is not|Unable to (satisfy cpu bind|layout tasks)|Job dependency problem|Step limit reached|Invalid MPI plugin|Duplicate generic resource)'
@@ -251,6 +251,7 @@
     - 'RuntimeError: CUDA error: invalid device ordinal'
     - 'sbatch: error: Batch job submission failed: Circular job dependency'
     - 'Reason: PodOSNotSupported'
+    - 'n1:7:9 [0] NCCL WARN Multiple Ranks are using the same GPU/Partition.'
   ignores: ['Using max model len 4096']
 
 - id: rejected
