@@ -635,7 +635,7 @@
   # Nothing of the job's own has run yet. A fault of the image or the request has its own rule.
   patterns:
     - 'pyxis: +(seccomp|mkdir|couldn.t (mkdir|create|set)|enroot-(nsenter|mount)|nvidia-container-cli)|pyxis: .*(Permission denied|not permitted|\.sqsh$)'
-    - 'task \d+ launch failed|Task launch for .* failed|execve\(\): \S*slurm_script|Unable to create (TMPDIR|job container)|Slurmd could not (connect IO|execve|create|set)'
+    - 'task \d+ launch failed|Task launch for .* failed|execve\(\): \S*slurm_script|Unable to create TMPDIR|Failed to create job container|Slurmd could not (connect IO|execve|create|set)'
     - '(slurmstepd|srun): error: .*(cgroup.*(fail|unable)|(fail|unable).*cgroup|_fork_all_tasks|IO setup failed|user not found|No such user|switch_g_|auth_g_)'
     - 'OCI runtime (create|start) failed: .*(cgroup|timed? ?out|deadline|systemd|running (prestart |createContainer )?hook)|failed to create (pod sandbox|endpoint)|FailedCreatePodSandBox'
     - 'Command not found: (squashfuse|fuse-overlayfs|nvidia-container-cli|unsquashfs|mksquashfs)'
@@ -649,6 +649,7 @@
     - 'srun: error: task 0 launch failed: Plugin initialization failed'
     - '[ERROR] Command not found: squashfuse'
     - 'slurmstepd: error: unable to create cgroup'
+    - 'slurmstepd: error: Failed to create job container: No such process'
     - 'OCI runtime create failed: unable to apply cgroup configuration'
     - 'stat /__e/node20/bin/node: no such file or directory'
     - 'enroot-mksquashovlfs: failed to mount overlay'
