@@ -5,12 +5,12 @@ import yaml
 
 from tests.triage.jobs import step, triage
 
-FILE = Path(__file__).parents[2] / "fixtures/triage/vocabularies.yml"
-SOURCES = yaml.safe_load(FILE.read_bytes())
+FIXTURES = Path(__file__).parents[2] / "fixtures/triage"
+SOURCES = yaml.safe_load((FIXTURES / "categories.yml").read_bytes())
 # Each source's own list, with model-labelled sides. An entry's fields fill each of the `forms`.
 TABLES = {
     f"{file.stem}: {name}": table
-    for file in sorted(Path(__file__).with_name("vocabularies").glob("*.yml"))
+    for file in sorted(FIXTURES.glob("vocabularies/*.yml"))
     for name, table in yaml.safe_load(file.read_bytes()).items()
 }
 
@@ -24,7 +24,7 @@ def triaged(table, side):
 
 
 @pytest.mark.parametrize("source", SOURCES)
-def test_each_message_of_an_error_table_gets_its_verdict(source):
+def test_a_common_message_gets_its_category(source):
     table = dict(SOURCES[source])
     form = table.pop("form")
 
