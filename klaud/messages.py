@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Literal
 
 import yaml
@@ -18,14 +19,23 @@ Language = Literal["en", "zh"]
 TRANSLATED = "translated"
 
 
-@cache
 def catalogue() -> dict[str, dict[Language, str]]:
     """Every message. The key `wait.run` is the entry `run` of `wait.yml`."""
-    return {
-        f"{file.name.removesuffix('.yml')}.{key}": texts
-        for file in (files("klaud.templates") / "messages").iterdir()
-        for key, texts in yaml.load(file.read_bytes(), yaml.CSafeLoader).items()
-    }
+    return {key: texts for topic in _topics() for key, texts in _messages_on(topic).items()}
+
+
+@cache
+def _topics() -> dict[str, Traversable]:
+    folder = files("klaud.templates") / "messages"
+    return {file.name.removesuffix(".yml"): file for file in folder.iterdir()}
+
+
+@cache
+def _messages_on(topic: str) -> dict[str, dict[Language, str]]:
+    """The messages of one file. A command needs few of the files, so each is read on first use."""
+    file = _topics().get(topic)
+    entries = yaml.load(file.read_bytes(), yaml.CSafeLoader) if file else {}
+    return {f"{topic}.{key}": texts for key, texts in entries.items()}
 
 
 class _Argument(str):
@@ -49,11 +59,10 @@ class Message(Value):
         if self.key == TRANSLATED:
             return spell(self.args.get(language) or next(iter(self.args.values()), ""))
         # A stored message may come from a release that had other keys or other placeholders.
-        if self.key not in catalogue():
+        if not (texts := _messages_on(self.key.partition(".")[0]).get(self.key)):
             return " ".join([quote(self.key), *map(spell, self.args.values())])
         spelled = {name: _Argument(spell(arg)) for name, arg in self.args.items()}
-        text = catalogue()[self.key][language]
-        return text.format_map(defaultdict(lambda: _Argument("…"), spelled))
+        return texts[language].format_map(defaultdict(lambda: _Argument("…"), spelled))
 
     def includes(self, other: "Message") -> bool:
         """Whether `other` is this message or a part of it."""

@@ -59,7 +59,7 @@ def _options(
 def main() -> None:
     # Start-up makes many objects and no garbage, so looking for some only costs time. So does
     # looking once more when the process is about to end.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     # klaud uses none, and pydantic would look for them in every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")

@@ -11,8 +11,6 @@ from urllib.parse import urlencode, urlsplit
 
 import aiohttp
 import gidgethub
-import gidgethub.apps
-import jwt
 import tenacity
 from yarl import URL
 
@@ -245,8 +243,12 @@ class Transport:
 
 def signed(app: App) -> str:
     """A token that speaks for the App itself, for a few minutes."""
+    # These take long to import, and a pass with a plain token needs neither.
+    import jwt
+    from gidgethub.apps import get_jwt
+
     try:
-        return gidgethub.apps.get_jwt(app_id=app.id, private_key=app.private_key)
+        return get_jwt(app_id=app.id, private_key=app.private_key)
     except (jwt.InvalidKeyError, AttributeError, TypeError, ValueError):
         raise InputError(
             "KLAUD_APP_PRIVATE_KEY is not a private key. Give it the whole text of the .pem file."
