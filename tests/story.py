@@ -7,12 +7,11 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from klaud.bot.loop import run_pass
-from klaud.bot.state.store import BRANCH
 from klaud.config.load import merged
 from klaud.records.bump import Bump
 from klaud.records.ledger import Ledger
 from klaud.records.stages import AWAITS_MAINTAINER
-from klaud.records.state import LEDGER, path_of
+from klaud.records.state import BRANCH, LEDGER, path_of
 from klaud.sandbox import repositories
 from klaud.sandbox.api.server import serve
 from klaud.sandbox.job import fresh_job

@@ -9,8 +9,6 @@ from pathlib import Path
 import aiohttp
 
 from klaud.bot.actions import Action
-from klaud.bot.source import Base, Source
-from klaud.bot.state.store import Store
 from klaud.config.settings import Settings
 from klaud.github.access import Access
 from klaud.github.client import GitHub, Repository
@@ -19,9 +17,11 @@ from klaud.images.details import TagState
 from klaud.images.registry import Registry
 from klaud.recipes.family import Family
 from klaud.recipes.files import Files
+from klaud.recipes.source import Base, Source
 from klaud.records.bump import Bump
 from klaud.records.ledger import Ledger
 from klaud.records.state import State
+from klaud.state.store import Store
 
 
 class Services:

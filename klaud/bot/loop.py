@@ -15,13 +15,14 @@ from klaud.bot.dashboard import keep_dashboard
 from klaud.bot.intake import adopt
 from klaud.bot.intake.queue import Backlog, Queue
 from klaud.bot.shared import Shared
-from klaud.bot.state.store import BRANCH, Unwritable
 from klaud.bot.turn import Turn, take_turn
 from klaud.bot.writes import desk
 from klaud.errors import InputError, KlaudError, ServiceError
 from klaud.messages import Message, say
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
+from klaud.records.state import BRANCH
+from klaud.state.store import Unwritable
 from klaud.steering.limits import is_parked
 
 RECHECKS = 10

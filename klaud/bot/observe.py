@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 from klaud.bot.context import Context
 from klaud.bot.policy.interrupts import is_redefined
-from klaud.bot.policy.snapshot import Snapshot, trigger_of, uses_gpus, workflow_of
 from klaud.errors import ServiceError
+from klaud.evidence.snapshot import Snapshot, trigger_of, uses_gpus, workflow_of
 from klaud.github.actions import FAILED, Run
 from klaud.github.pulls import PullRequest
 from klaud.recipes.groups import as_now

@@ -7,7 +7,6 @@ from datetime import datetime
 from klaud.bot.actions import Action, AddSweepLabel, Advance, Derive, Finish, Note, Retest, Waiting
 from klaud.bot.context import Context
 from klaud.bot.policy import experiments, interrupts, labels
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.stages import (
     adopted,
     baseline,
@@ -28,6 +27,7 @@ from klaud.bot.stages import (
 )
 from klaud.bot.writes.journal import Journal
 from klaud.config.settings import Settings
+from klaud.evidence.snapshot import Snapshot
 from klaud.records.attempt import Attempt, Purpose
 from klaud.records.bump import Bump
 from klaud.records.stages import Planned, Stage

@@ -9,20 +9,20 @@ from klaud.bot.actions import Action, Derive, Finish, LookAgain, Note, Waiting, 
 from klaud.bot.context import Context
 from klaud.bot.observe import glance, is_resting, may_conflict, observe, recheck
 from klaud.bot.policy import errors, room
-from klaud.bot.policy.snapshot import Snapshot
-from klaud.bot.policy.spend import node_hours
 from klaud.bot.shared import Shared
 from klaud.bot.stages import split
 from klaud.bot.stages.situation import advisor
-from klaud.bot.state.store import Stale, Unwritable
 from klaud.bot.writes.journal import Journal
 from klaud.bot.writes.perform import perform
 from klaud.bot.writes.posts import publish
 from klaud.errors import KlaudError, ServiceError
+from klaud.evidence.snapshot import Snapshot
+from klaud.evidence.spend import node_hours
 from klaud.github.errors import Refused
 from klaud.messages import say
 from klaud.records.bump import Bump
 from klaud.remedies.head_start import needs_head_start, with_head_start
+from klaud.state.store import Stale, Unwritable
 from klaud.steering.orders import obeying
 
 # Far more than the longest turn. It ends one in which GitHub keeps showing an old state.

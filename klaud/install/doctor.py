@@ -7,7 +7,6 @@ from pathlib import Path
 import aiohttp
 
 from klaud.bot.context import Services
-from klaud.bot.state.store import BRANCH
 from klaud.config.load import CONFIG_PATH
 from klaud.config.settings import Settings
 from klaud.errors import InputError, KlaudError
@@ -20,6 +19,7 @@ from klaud.messages import say
 from klaud.recipes.family import Family
 from klaud.recipes.files import Checkout, Files
 from klaud.recipes.layouts import layout_for, require_matches
+from klaud.records.state import BRANCH
 
 
 async def examine(

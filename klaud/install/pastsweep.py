@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
 
-from klaud.bot.policy.spend import hours_of
 from klaud.config.settings import Settings
 from klaud.config.workflows import Jobs
+from klaud.evidence.spend import hours_of
 from klaud.github.actions import Job, Run, latest
 from klaud.images.reference import same_image
 from klaud.install.findings import Finding, fail, ok, some, warn

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from klaud.records.bump import Bump, slug
 from klaud.records.ledger import Ledger
 
+BRANCH = "klaud/state"
 LIVE = "live"
 LEDGER = f"{LIVE}/ledger.json"
 

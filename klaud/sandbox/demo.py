@@ -7,10 +7,10 @@ from datetime import timedelta
 
 from klaud.bot.actions import Waiting
 from klaud.bot.loop import Pass, watch
-from klaud.bot.state.store import BRANCH
 from klaud.errors import KlaudError
 from klaud.records.bump import Bump
 from klaud.records.stages import AWAITS_MAINTAINER
+from klaud.records.state import BRANCH
 from klaud.sandbox.job import fresh_job
 from klaud.sandbox.world import World
 

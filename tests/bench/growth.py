@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from klaud.bot.state.store import BRANCH, encode
 from klaud.records.stages import Outcome, Stage
-from klaud.records.state import LEDGER
+from klaud.records.state import BRANCH, LEDGER
 from klaud.sandbox import red_run
+from klaud.state.encoding import encode
 from tests.bench import logs
 from tests.bench.commands import plan_cost, triage_cost
 from tests.bench.fleet import FAMILIES, fleet_of, staged_fleet, write_checkout

@@ -9,7 +9,6 @@ import pytest
 from klaud.bot import actions as do
 from klaud.bot.pipeline import ADOPTED, OWN, completed, next_action
 from klaud.bot.policy import blame, checks, cleanup, errors, follow, interrupts, room
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.stages import (
     adopted,
     benchmark,
@@ -24,6 +23,8 @@ from klaud.bot.stages import (
 )
 from klaud.config.load import parse_settings
 from klaud.errors import ServiceError
+from klaud.evidence.probes import judge
+from klaud.evidence.snapshot import Snapshot
 from klaud.github.actions import Check, Job, Run
 from klaud.github.errors import CannotRerun, NeedsWorkflowsPermission
 from klaud.github.pulls import PullRequest
@@ -486,7 +487,7 @@ def probe(state, *failures):
 def test_a_probe_for_a_crash_is_judged_like_any_failure(probes, expected):
     search = Bisection(images=(), point=POINTS[0].key, signatures=("same",))
 
-    assert bisect.judge(bump(), search, probes, seen().settings) == expected
+    assert judge(bump(), search, probes, seen().settings) == expected
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import pytest
 
 from klaud.bot.loop import run_pass
-from klaud.bot.state.store import BRANCH
 from klaud.errors import KlaudError
+from klaud.records.state import BRANCH
 from klaud.sandbox.job import fresh_job
 from klaud.sandbox.scenarios import FAMILY, NEW_IMAGE
 from klaud.sandbox.world import Mishap

@@ -43,7 +43,7 @@ def test_one_package_calls_the_methods_that_write():
     }
 
     assert {"comment", "dispatch", "rerun_job", "put"} <= writes
-    assert callers == {"bot/writes", "bot/state"}
+    assert callers == {"bot/writes", "state"}
 
 
 async def test_in_a_dry_run_the_transport_itself_refuses_to_write(story):

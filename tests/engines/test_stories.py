@@ -2,8 +2,8 @@
 
 import re
 
-from klaud.bot.state.store import BRANCH
 from klaud.records.stages import Outcome
+from klaud.records.state import BRANCH
 from klaud.sandbox.repositories import sample
 from klaud.sandbox.scenarios import NEW_IMAGE
 

@@ -5,9 +5,9 @@ from collections import Counter
 
 from markdown_it import MarkdownIt
 
-from klaud.bot.state.store import BRANCH
 from klaud.recipes.changelog import changelog_path
 from klaud.records.stages import AWAITS_MAINTAINER
+from klaud.records.state import BRANCH
 from klaud.sandbox.world import BOT
 from tests.proof.traces import repeated_comments
 

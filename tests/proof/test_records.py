@@ -9,13 +9,13 @@ from pydantic import ValidationError
 from pydantic.json_schema import models_json_schema
 
 from klaud.bot.pipeline import pipeline_of
-from klaud.bot.state.store import BRANCH, Unreadable, decode, encode
 from klaud.bot.writes.effects import EFFECTS
 from klaud.records.bump import FORMAT, Bump
 from klaud.records.ledger import Ledger
-from klaud.records.state import LEDGER, path_of
+from klaud.records.state import BRANCH, LEDGER, path_of
 from klaud.sandbox.job import fresh_job
 from klaud.sandbox.scenarios import FAMILY
+from klaud.state.encoding import Unreadable, decode, encode
 
 OTHER = "wren-fp8-b200-vllm"
 STATE_V1 = Path(__file__).parents[2] / "fixtures" / "state-v1"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from klaud.bot.state.store import BRANCH
+from klaud.records.state import BRANCH
 from klaud.sandbox.world import BOT
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from klaud.bot.state.store import BRANCH
+from klaud.records.state import BRANCH
 from klaud.sandbox import numbers
 from klaud.sandbox.history import keep_published_run
 from klaud.sandbox.runs import Result, Task

@@ -1,6 +1,6 @@
 import subprocess
 
-from klaud.bot.state.store import BRANCH
+from klaud.records.state import BRANCH
 
 
 async def test_real_git_reads_what_the_bot_wrote(story):

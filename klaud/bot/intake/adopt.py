@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from klaud.bot.context import Context
 from klaud.bot.intake.claims import sides
-from klaud.bot.source import Base
 from klaud.errors import EditRefused, InputError
 from klaud.github.pulls import PullRequest
 from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.recipes.edits import apply_edits
+from klaud.recipes.source import Base
 from klaud.records.bump import Bump
 from klaud.records.desk import Reply
 from klaud.records.ledger import Ledger

@@ -9,10 +9,10 @@ from urllib.parse import quote
 import structlog
 
 from klaud.bot.context import Context
-from klaud.bot.source import Base
 from klaud.errors import ServiceError
 from klaud.github.errors import Refused
 from klaud.github.pulls import PullRequest
+from klaud.recipes.source import Base
 from klaud.records.desk import Footprint
 from klaud.steering.claims import Claimed
 

@@ -2,8 +2,8 @@
 
 from klaud.bot.actions import Action, Advance, Note, end, wait, wait_at_most
 from klaud.bot.policy.cleanup import LISTING_DELAY, all_listed_at
-from klaud.bot.policy.snapshot import Snapshot, trigger_of
 from klaud.config.settings import Settings
+from klaud.evidence.snapshot import Snapshot, trigger_of
 from klaud.messages import say
 from klaud.recipes.jobnames import kind_of
 from klaud.records.bump import Bump

@@ -15,8 +15,8 @@ from klaud.bot.actions import (
     wait,
     waiting_since,
 )
-from klaud.bot.policy.snapshot import JOBS_SETTLE, Snapshot, is_their_sweep
-from klaud.bot.policy.spend import node_hours
+from klaud.evidence.snapshot import JOBS_SETTLE, Snapshot, is_their_sweep
+from klaud.evidence.spend import node_hours
 from klaud.github.actions import Run
 from klaud.messages import say
 from klaud.records.bump import Bump, Ending

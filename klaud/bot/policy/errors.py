@@ -12,8 +12,8 @@ from klaud.bot.actions import (
     queue_notice,
     wait_at_most,
 )
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.errors import ServiceError
+from klaud.evidence.snapshot import Snapshot
 from klaud.github.errors import NeedsWorkflowsPermission, Refused
 from klaud.messages import Message, say
 from klaud.records.bump import Bump

@@ -18,8 +18,8 @@ from klaud.bot.actions import (
 from klaud.bot.policy.cleanup import all_listed_at
 from klaud.bot.policy.experiments import give_up
 from klaud.bot.policy.labels import label_removed, sweep_labels
-from klaud.bot.policy.snapshot import Snapshot, is_their_sweep, trigger_of, uses_gpus
 from klaud.bot.policy.stall import count_stalls, watch_stalls
+from klaud.evidence.snapshot import Snapshot, is_their_sweep, trigger_of, uses_gpus
 from klaud.github.actions import Run
 from klaud.github.pulls import PullRequest
 from klaud.messages import Message, say

@@ -5,7 +5,7 @@ from datetime import datetime
 from klaud.bot.actions import Action, Comment, DeleteScratch, Note, end, queue_notice, wait
 from klaud.bot.policy.cleanup import clean_up, return_to_draft, stop_runs, stop_work
 from klaud.bot.policy.labels import sweep_label, sweep_labels
-from klaud.bot.policy.snapshot import Snapshot
+from klaud.evidence.snapshot import Snapshot
 from klaud.messages import say
 from klaud.recipes.family import Family
 from klaud.records.bump import Bump

@@ -2,8 +2,8 @@
 
 from klaud.bot.actions import Action, Note, RemoveLabel, ShowStatus, queue_notice
 from klaud.bot.policy.cleanup import all_listed_at
-from klaud.bot.policy.snapshot import Snapshot, trigger_of
 from klaud.config.settings import Settings
+from klaud.evidence.snapshot import Snapshot, trigger_of
 from klaud.messages import say
 from klaud.records.attempt import Attempt, Purpose
 from klaud.records.bump import Bump

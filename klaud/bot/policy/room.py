@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from klaud.bot.actions import Action, end, wait, wait_at_most
-from klaud.bot.policy.snapshot import Snapshot
+from klaud.evidence.snapshot import Snapshot
 from klaud.images.details import TagState
 from klaud.messages import Message, say
 from klaud.records.bump import Bump

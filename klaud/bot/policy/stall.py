@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from klaud.bot.actions import Action, Note, queue_notice, wait
 from klaud.bot.policy.cleanup import cancel_runs
-from klaud.bot.policy.snapshot import Snapshot, is_their_sweep, uses_gpus
+from klaud.evidence.snapshot import Snapshot, is_their_sweep, uses_gpus
 from klaud.github.actions import Job, Run
 from klaud.messages import say
 from klaud.records.bump import Bump

@@ -5,11 +5,11 @@ from klaud.bot.context import Context
 from klaud.bot.policy import interrupts
 from klaud.bot.policy.labels import sweep_labels
 from klaud.bot.policy.room import image_changed
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.stages import benchmark, branch, changelog, ready
 from klaud.bot.stages.preflight import refuse
 from klaud.bot.stages.situation import under_edits
 from klaud.errors import EditRefused
+from klaud.evidence.snapshot import Snapshot
 from klaud.messages import Message, say
 from klaud.recipes.changelog import is_changelog
 from klaud.records.attempt import Attempt, Purpose

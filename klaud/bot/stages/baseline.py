@@ -2,8 +2,8 @@
 
 from klaud.bot.actions import Action, Advance
 from klaud.bot.context import Context
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.stages.situation import library
+from klaud.evidence.snapshot import Snapshot
 from klaud.images.reference import Image
 from klaud.messages import say
 from klaud.planning.upstream import upstream_changes

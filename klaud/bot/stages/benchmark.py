@@ -4,10 +4,10 @@ from klaud.bot.actions import Action, Advance, Rerun, end
 from klaud.bot.context import Context
 from klaud.bot.policy.checks import needs_results
 from klaud.bot.policy.follow import await_uploads, retry
-from klaud.bot.policy.points import required_points
-from klaud.bot.policy.snapshot import Snapshot, uses_gpus, workflow_of
 from klaud.bot.stages import run as run_stage
 from klaud.bot.stages.situation import under_edits
+from klaud.evidence.points import required_points
+from klaud.evidence.snapshot import Snapshot, uses_gpus, workflow_of
 from klaud.github.actions import Job, Run
 from klaud.messages import say
 from klaud.recipes.groups import target_of

@@ -4,28 +4,23 @@ from klaud.bot.actions import Action, Note, Waiting, queue_notice
 from klaud.bot.context import Context
 from klaud.bot.intake.select import registries
 from klaud.bot.policy import experiments
-from klaud.bot.policy.blame import failed_points
-from klaud.bot.policy.points import cheapest
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.stages import branch
 from klaud.bot.stages.preflight import plan_other
 from klaud.bot.stages.situation import library, situation_of
 from klaud.config.settings import Settings
 from klaud.errors import EditRefused
+from klaud.evidence.experiments import made, obstacle
+from klaud.evidence.probes import judge, point_to_probe
+from klaud.evidence.snapshot import Snapshot
 from klaud.images.between import images_between
 from klaud.images.reference import Image
 from klaud.images.tags import Tag
 from klaud.messages import Message, say
 from klaud.planning.upstream import upstream_commits
-from klaud.recipes.family import Point
 from klaud.records.attempt import Attempt, Purpose
 from klaud.records.bisection import Bisection, Probed
 from klaud.records.bump import Bump, Ending
 from klaud.records.stages import Outcome, Stage
-from klaud.results.trials import judge_probe, probe_point
-
-MOST_PROBES = 3
-"""Of one image."""
 
 
 def has_begun(bump: Bump, settings: Settings) -> bool:
@@ -39,21 +34,11 @@ def first(action: Action, before: Bump, seen: Snapshot) -> Action:
     bump = action.record
     waiting = isinstance(action, Waiting) and ending.outcome == Outcome.REGRESSED
     is_new = not (before.ending or before.bisection or before.stage == Stage.BISECT)
-    by_config = is_new and seen.settings.experiments.bisect and _point(bump, ending, seen)
+    by_config = is_new and seen.settings.experiments.bisect and point_to_probe(bump, ending, seen)
     if not (by_config or (bump.steering.bisect and (waiting or (is_new and ending.blamed)))):
         return action
     searching = bump.steered(bisect=False).but(ending=None, postponed=ending)
     return Note(say("step.bisect"), searching.entering(Stage.BISECT, seen.now))
-
-
-def _point(bump: Bump, ending: Ending, seen: Snapshot) -> Point | None:
-    """Return the cheapest point that shows the fault, if the fault is established."""
-    if not ending.blamed or any(one.category == "stale-patch" for one in ending.failures):
-        return None
-    if ending.failures:
-        return cheapest(failed_points(ending.failures, bump, seen) or bump.family.points)
-    comparison = bump.attempt.comparison
-    return probe_point(comparison, bump.family, seen.settings) if comparison else None
 
 
 async def step(context: Context, bump: Bump, seen: Snapshot) -> Action:
@@ -65,34 +50,14 @@ async def step(context: Context, bump: Bump, seen: Snapshot) -> Action:
         return await _list_images(context, bump, ending, seen)
     if not (image := search.next_image()):
         return await _report(context, bump, ending, search, seen)
-    probes = [one for one in experiments.made(bump, Purpose.PROBE) if one.image == image]
+    probes = [one for one in made(bump, Purpose.PROBE) if one.image == image]
     if result := judge(bump, search, probes, seen.settings):
         return _probed(bump, search, image, result)
     given_up = [why for probe in probes for why in probe.evidence]
-    for why in filter(None, [*given_up, experiments.obstacle(bump, seen.settings, Purpose.PROBE)]):
+    for why in filter(None, [*given_up, obstacle(bump, seen.settings, Purpose.PROBE)]):
         good, bad = (search.images[at] for at in search.bounds())
         return _finish(bump, ending, seen, say("evidence.unfinished", good=good, bad=bad, why=why))
     return await _probe(context, bump, search, seen, image)
-
-
-def judge(
-    bump: Bump, search: Bisection, probes: list[Attempt], settings: Settings
-) -> Probed | None:
-    """Return None while the image needs another probe."""
-    sweep, points = bump.attempt.comparison, {point.key: point for point in bump.family.points}
-    if search.signatures:
-        failures = [failure for run in probes for failure in run.triage.failures]
-        same = [failure for failure in failures if failure.signature in search.signatures]
-        if any(run.state == "passed" for run in probes):
-            return "good"
-        if len(same) > 1 or any(failure.confidence == "firm" for failure in same):
-            return "bad"
-    elif sweep and (measured := [run.comparison for run in probes if run.comparison]):
-        match judge_probe(sweep, points[search.point], measured, settings):
-            case "good" | "bad" as result:
-                return result
-    failed = sum(run.state == "failed" for run in probes)
-    return "skipped" if failed > 1 or len(probes) >= MOST_PROBES else None
 
 
 def _probed(bump: Bump, search: Bisection, image: str, result: Probed) -> Note:
@@ -101,7 +66,8 @@ def _probed(bump: Bump, search: Bisection, image: str, result: Probed) -> Note:
 
 
 async def _list_images(context: Context, bump: Bump, ending: Ending, seen: Snapshot) -> Action:
-    family, point, old = bump.family, _point(bump, ending, seen), Image.find(bump.family.image)
+    family, point = bump.family, point_to_probe(bump, ending, seen)
+    old = Image.find(family.image)
     if not point or not old:
         return _finish(bump, ending, seen, say("evidence.nothing-to-bisect"))
     between = await images_between(registries(context), old, bump.image, family.architecture)

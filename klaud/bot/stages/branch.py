@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from klaud.bot.actions import Action, Commit, Derive, LookAgain, Note, Push, end
 from klaud.bot.context import Context
-from klaud.bot.policy.snapshot import Snapshot
-from klaud.bot.source import Base
 from klaud.errors import EditRefused
+from klaud.evidence.snapshot import Snapshot
 from klaud.messages import Message, say
 from klaud.recipes.editcheck import Checked, check_edits
 from klaud.recipes.edits import Edit
 from klaud.recipes.family import Family
 from klaud.recipes.groups import as_now
+from klaud.recipes.source import Base
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome
 

@@ -3,8 +3,8 @@
 from klaud.bot.actions import Action, Advance, end
 from klaud.bot.context import Context
 from klaud.bot.policy.follow import await_uploads
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.stages import run as run_stage
+from klaud.evidence.snapshot import Snapshot
 from klaud.github.actions import Run
 from klaud.messages import say
 from klaud.records.bump import Bump

@@ -2,8 +2,8 @@
 
 from klaud.bot.actions import Action, Advance
 from klaud.bot.context import Context
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.config.settings import Settings
+from klaud.evidence.snapshot import Snapshot
 from klaud.messages import say
 from klaud.recipes.changelog import changelog_entry
 from klaud.recipes.edits import AppendEntry

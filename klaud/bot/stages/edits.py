@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from klaud.bot.actions import Action, Advance
 from klaud.bot.context import Context
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.stages.preflight import refuse
 from klaud.bot.stages.situation import situation_of
 from klaud.errors import EditRefused
+from klaud.evidence.snapshot import Snapshot
 from klaud.messages import say
 from klaud.recipes.editcheck import check_edits
 from klaud.recipes.files import Files

@@ -4,10 +4,10 @@ from klaud.bot.actions import Action, CreateScratch, Note, Rerun
 from klaud.bot.context import Context
 from klaud.bot.policy import follow
 from klaud.bot.policy.cleanup import stop_runs
-from klaud.bot.policy.experiments import over_budget
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.stages import benchmark
 from klaud.bot.stages.run import watch
+from klaud.evidence.experiments import over_budget
+from klaud.evidence.snapshot import Snapshot
 from klaud.github.actions import Run
 from klaud.messages import say
 from klaud.records.attempt import Purpose

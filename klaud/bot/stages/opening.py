@@ -2,7 +2,7 @@
 
 from klaud.bot.actions import Action, Advance, OpenPull
 from klaud.bot.context import Context
-from klaud.bot.policy.snapshot import Snapshot
+from klaud.evidence.snapshot import Snapshot
 from klaud.messages import say
 from klaud.records.bump import Bump
 

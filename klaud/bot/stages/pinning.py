@@ -3,7 +3,7 @@
 from klaud.bot.actions import Advance, Note, end
 from klaud.bot.context import Context
 from klaud.bot.intake.select import registries
-from klaud.bot.policy.snapshot import Snapshot
+from klaud.evidence.snapshot import Snapshot
 from klaud.images.choice import misfit_of
 from klaud.images.facts import ImageFacts
 from klaud.images.reference import Image

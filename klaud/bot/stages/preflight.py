@@ -2,11 +2,11 @@
 
 from klaud.bot.actions import Advance, Note, end
 from klaud.bot.context import Context
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.stages import pinning
 from klaud.bot.stages.situation import library
 from klaud.engines.preflight import preflight
 from klaud.errors import InputError
+from klaud.evidence.snapshot import Snapshot
 from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.recipes.fingerprint import fingerprint

@@ -4,8 +4,8 @@ from klaud.bot.actions import Action, MarkReady, RemoveLabel, RequestReviews, en
 from klaud.bot.context import Context
 from klaud.bot.policy.labels import sweep_labels
 from klaud.bot.policy.room import image_changed
-from klaud.bot.policy.snapshot import Snapshot
-from klaud.bot.stages.verify import evidence_of
+from klaud.evidence.experiments import evidence_of
+from klaud.evidence.snapshot import Snapshot
 from klaud.messages import say
 from klaud.records.bump import Bump
 from klaud.records.stages import Outcome

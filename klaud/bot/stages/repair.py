@@ -8,10 +8,10 @@ from klaud.bot.context import Context
 from klaud.bot.intake.select import earlier_targets
 from klaud.bot.policy.cleanup import return_to_draft, stop_work
 from klaud.bot.policy.room import image_changed
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.stages.preflight import plan_other
 from klaud.bot.stages.situation import situation_of
 from klaud.bot.writes.journal import Journal
+from klaud.evidence.snapshot import Snapshot
 from klaud.images.reference import Image
 from klaud.messages import Message, say
 from klaud.recipes.family import Point

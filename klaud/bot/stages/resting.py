@@ -3,7 +3,7 @@
 from klaud.bot.actions import Action, Derive, Note, RemoveLabel, queue_notice, wait
 from klaud.bot.policy.labels import sweep_labels
 from klaud.bot.policy.room import image_changed
-from klaud.bot.policy.snapshot import Snapshot
+from klaud.evidence.snapshot import Snapshot
 from klaud.github.actions import FAILED
 from klaud.messages import say
 from klaud.records.bump import Bump, Ending

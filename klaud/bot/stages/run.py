@@ -6,11 +6,12 @@ from contextlib import suppress
 from klaud.bot.actions import Action, Note
 from klaud.bot.context import Context
 from klaud.bot.policy import blame, checks, follow
-from klaud.bot.policy.experiments import made
-from klaud.bot.policy.snapshot import Snapshot, uses_gpus
-from klaud.bot.policy.spend import node_hours
 from klaud.bot.stages.situation import situation_of
 from klaud.errors import EditRefused
+from klaud.evidence.experiments import made
+from klaud.evidence.failures import in_doubt, span
+from klaud.evidence.snapshot import Snapshot, uses_gpus
+from klaud.evidence.spend import node_hours
 from klaud.github.actions import Run
 from klaud.messages import say
 from klaud.records.attempt import PassedJob, Purpose
@@ -90,10 +91,10 @@ def _abridged(failures: tuple[Failure, ...]) -> tuple[Failure, ...]:
 
 async def _cluster(context: Context, bump: Bump, seen: Snapshot) -> blame.Cluster:
     """Find the jobs of controls and of other people's runs that passed since the first failure."""
-    if not (doubts := blame.in_doubt(bump, seen)):
+    if not (doubts := in_doubt(bump, seen)):
         return blame.Cluster()
     actions, settings = context.github.actions, seen.settings
-    first, _ = blame.span(doubts, bump, seen)
+    first, _ = span(doubts, bump, seen)
     controls = {control.run.id for control in made(bump, Purpose.CONTROL) if control.run}
     others = [
         run.id

@@ -6,7 +6,7 @@ from klaud.bot.actions import Action, Note, queue_notice
 from klaud.bot.context import Context
 from klaud.bot.policy.cleanup import return_to_draft, stop_work
 from klaud.bot.policy.interrupts import started_over
-from klaud.bot.policy.snapshot import Snapshot
+from klaud.evidence.snapshot import Snapshot
 from klaud.messages import say
 from klaud.recipes.groups import without
 from klaud.records.bump import Bump

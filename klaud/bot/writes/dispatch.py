@@ -1,8 +1,8 @@
 """Starts workflows."""
 
 from klaud.bot.context import Context
-from klaud.bot.policy.points import needs_evals, requested_points
-from klaud.bot.policy.snapshot import workflow_of
+from klaud.evidence.points import needs_evals, requested_points
+from klaud.evidence.snapshot import workflow_of
 from klaud.github.actions import Run
 from klaud.github.client import GitHub
 from klaud.github.errors import Refused

@@ -5,9 +5,9 @@ from functools import singledispatch
 
 from klaud.bot import actions as do
 from klaud.bot.policy.labels import status_labels
-from klaud.bot.policy.snapshot import Snapshot
 from klaud.bot.writes.journal import Journal
 from klaud.bot.writes.posts import publish
+from klaud.evidence.snapshot import Snapshot
 from klaud.github.errors import CannotCancel, Refused
 from klaud.github.pulls import PullRequest
 from klaud.records.stages import FAULT_OF_BUMP, Outcome

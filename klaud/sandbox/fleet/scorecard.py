@@ -3,10 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from klaud.bot.state.store import BRANCH
 from klaud.records.ledger import Ledger
 from klaud.records.stages import FAULT_OF_BUMP, Outcome
-from klaud.records.state import LEDGER
+from klaud.records.state import BRANCH, LEDGER
 from klaud.sandbox.fleet.conditions import Conditions
 from klaud.sandbox.fleet.repository import DRIFTING, Member
 from klaud.sandbox.gitstore import CommitFiles

@@ -4,66 +4,31 @@ A write names the blob that it replaces, so of two passes that read one record o
 it. Ended records move to `archive/`, which no pass lists.
 """
 
-import json
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from typing import TypeVar
 
-from pydantic import ValidationError
-
-from klaud.bot.state import migrations
 from klaud.errors import KlaudError
 from klaud.github.errors import Forbidden, Protected, ReadOnly, Refused, Unanswered
 from klaud.github.git import Git, blob_id
 from klaud.records.bump import FORMAT, Bump
 from klaud.records.ledger import Ledger
-from klaud.records.state import LEDGER, LIVE, State, path_of
+from klaud.records.state import BRANCH, LEDGER, LIVE, State, path_of
+from klaud.state.encoding import Unreadable, decode, encode, is_old
 from klaud.values import Value
 
-BRANCH = "klaud/state"
 TRIES = 5
 # GitHub lists 1,000 files of a folder.
 MOST_LIVE = 990
 NOTICE = "klaud keeps its records on this branch. Do not merge it.\n"
-
-V = TypeVar("V", bound=Value)
 
 
 class Stale(KlaudError):
     """Another pass changed the record first."""
 
 
-class Unreadable(KlaudError):
-    """The record is damaged, or a newer klaud wrote it. It is left as it is."""
-
-
 class Unwritable(KlaudError):
     """GitHub lets klaud store nothing, so no bump can move."""
-
-
-def encode(record: Value) -> bytes:
-    """Validate the record too, since `but` does not, and a bad one could never be opened again."""
-    content = record.model_dump_json(indent=1, warnings=False).encode() + b"\n"
-    type(record).model_validate_json(content)
-    return content
-
-
-def decode(model: type[V], path: str, content: bytes) -> V:
-    try:
-        raw = json.loads(content)
-        if raw["format"] > FORMAT:
-            raise Unreadable(f"{path} has format {raw['format']}, from a newer klaud. Upgrade.")
-        migrations.migrate(raw, migrations.LEDGER if model is Ledger else migrations.BUMP)
-        # A field that this klaud does not know would be lost when it next saved the record.
-        return model.model_validate(raw, extra="forbid")
-    except ValidationError as error:
-        first = error.errors()[0]
-        detail = f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()
-    except (ValueError, TypeError, KeyError):
-        detail = "it is not a JSON record"
-    raise Unreadable(f"{path} on {BRANCH} is damaged ({detail}). Restore it from the history.")
 
 
 @lru_cache(maxsize=MOST_LIVE)
@@ -72,11 +37,6 @@ def _decode_bump(path: str, content: bytes) -> Bump:
     if path != path_of(bump.family.name):
         raise Unreadable(f"{path} on {BRANCH} holds another family's record. Delete it.")
     return bump
-
-
-def _is_old(content: bytes) -> bool:
-    found = re.match(rb'\{\s*"format":\s*(\d+)', content)
-    return found is not None and int(found[1]) < FORMAT
 
 
 class Store:
@@ -106,7 +66,7 @@ class Store:
         """Rewrite older records. The ledger goes first, so an older klaud opens nothing new."""
         contents = {path: self._contents[sha] for path, sha in self._blobs.items()}
         records: dict[str, Value] = {path_of(one.family.name): one for one in state.bumps}
-        old = [path for path in (LEDGER, *records) if _is_old(contents.get(path, b""))]
+        old = [path for path in (LEDGER, *records) if is_old(contents.get(path, b""))]
         if old and state.has_ledger:
             for path in dict.fromkeys([LEDGER, *old]):
                 with suppress(Stale):

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from klaud.bot.policy.snapshot import Snapshot, uses_gpus
 from klaud.config.settings import Settings
+from klaud.evidence.snapshot import Snapshot, uses_gpus
 from klaud.github.actions import Job
 from klaud.recipes.family import Family
 from klaud.recipes.jobnames import points_in

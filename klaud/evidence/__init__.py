@@ -1,0 +1,1 @@
+"""What a bump's runs have shown and cost. It draws conclusions, and the bot acts on them."""
