@@ -8,8 +8,9 @@ from pathlib import Path
 from klaud.config.load import CONFIG_PATH, parse_settings
 from klaud.config.settings import Settings
 from klaud.errors import InputError, KlaudError
-from klaud.github.git import Entry, Git, blob_id
+from klaud.github.git import Entry, Git
 from klaud.recipes.changelog import changelog_path
+from klaud.recipes.checkout import local_blob, local_entries
 from klaud.recipes.family import Family
 from klaud.recipes.files import Fetched, Files
 from klaud.recipes.fingerprint import fingerprint
@@ -74,7 +75,7 @@ class Source:
         """Any commit, such as the head of someone's pull request."""
         if self._base and self._base.commit == commit:
             return self._base
-        entries = await self._git.entries(commit)
+        entries = local_entries(self._checkout, commit) or await self._git.entries(commit)
         layout = layout_for(self._settings, Fetched(entries, {}))
         sweep = workflow_path(self._settings.sweep.workflow)
         files = await self._fetch(entries, [*layout.config_paths(), sweep])
@@ -105,8 +106,6 @@ class Source:
 
     async def _blob(self, path: str, sha: str) -> bytes:
         if sha not in self._blobs:
-            # The job's own checkout usually holds the very bytes, which saves a request.
-            local = self._checkout / path
-            content = local.read_bytes() if local.is_file() else b""
-            self._blobs[sha] = content if blob_id(content) == sha else await self._git.blob(sha)
+            local = local_blob(self._checkout, path, sha)
+            self._blobs[sha] = await self._git.blob(sha) if local is None else local
         return self._blobs[sha]
