@@ -124,7 +124,7 @@ class Series:
         return is_latency and not self.is_over_ceiling(self.value)
 
     @property
-    def _is_cleared(self) -> bool:
+    def is_cleared(self) -> bool:
         """Whether this is a latency that was normal once, which no slow run can outweigh."""
         return self.is_erratic and self.loss(min(self.values)) < (self.limits.note or 0)
 
@@ -133,14 +133,14 @@ class Series:
         """Whether the median is past the limit, and no further measurement could change that."""
         is_complete = len(self.row.samples) >= MOST_MEASUREMENTS
         if self.is_erratic:
-            return is_complete and self.is_past(self.value) and not self._is_cleared
+            return is_complete and self.is_past(self.value) and not self.is_cleared
         return self.is_past(self.value) if is_complete else sum(map(self.is_past, self.values)) > 1
 
     @property
     def is_suspect(self) -> bool:
         """Whether the sweep is past the limit, and a further measurement must decide."""
         first, *others = self.values
-        if not self.is_past(first) or self.is_confirmed or self._is_cleared:
+        if not self.is_past(first) or self.is_confirmed or self.is_cleared:
             return False
         borderline = any(self.loss(value) >= (self.limits.note or math.inf) for value in others)
         return len(self.row.samples) < MOST_MEASUREMENTS and (

@@ -47,7 +47,7 @@ class Overall:
     @property
     def loss(self) -> float:
         """Return the median loss. Of a few points, more than half must be that much worse."""
-        losses = [one.loss(one.value) for one in self.series]
+        losses = list(map(self._loss_of, self.series))
         return median(losses) if len(losses) >= MANY_POINTS else median_low(losses)
 
     @property
@@ -56,7 +56,7 @@ class Overall:
 
     @property
     def slow(self) -> list[Series]:
-        return [one for one in self.series if one.loss(one.value) >= self.limit]
+        return [one for one in self.series if self._loss_of(one) >= self.limit]
 
     @property
     def suspects(self) -> list[Row]:
@@ -64,6 +64,9 @@ class Overall:
         # Three of five points can be slow by chance, so only the slow ones count as repeats.
         few = self.is_past and len(self.slow) < MANY_POINTS
         return [one.row for one in self.slow if few and self._is_open(one)]
+
+    def _loss_of(self, series: Series) -> float:
+        return series.loss(min(series.values) if series.is_cleared else series.value)
 
     def _is_open(self, series: Series) -> bool:
         agreeing = sum(series.loss(value) >= self.limit for value in series.values)

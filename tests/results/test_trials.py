@@ -370,6 +370,7 @@ def test_a_latency_that_was_normal_once_is_not_measured_a_third_time():
     [
         ([1.5, 1.5, 1.5, 1, 1], [], False, [1, 2, 3]),
         ([1.5, 1.5, 1.5, 1, 1], [1, 1], False, []),
+        ([1.5, 1.5, 1.5, 1, 1], [1.5, 1], False, []),
         ([1.5, 1.5, 1.5, 1, 1], [1.5, 1.5], True, []),
         ([1.5] * 5, [], True, []),
     ],
