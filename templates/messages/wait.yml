@@ -23,8 +23,8 @@ outage:
   en: Run {run} failed twice in the same way, but the cluster may be the cause. klaud will run it once more in a few hours.
   zh: 运行 {run} 两次出现同样的失败，但原因可能在集群。klaud 将在几小时后再运行一次。
 after-outage:
-  en: The infrastructure failed while klaud was checking the sweep's numbers. klaud will check them again in a few hours.
-  zh: klaud 复核 sweep 的数据时，基础设施出了故障。klaud 将在几小时后再次复核。
+  en: A run to check the sweep's numbers failed, perhaps in an outage. klaud will check them again in a few hours.
+  zh: 用于复核 sweep 数据的运行失败了，可能是遇到了故障。klaud 将在几小时后再次复核。
 preempted:
   en: Run {run} was pre-empted, and will be run again later.
   zh: 运行 {run} 被抢占，稍后会重新运行。

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from klaud.sandbox.engine import Fault
 from klaud.sandbox.faults import DOWNLOAD_TIMEOUT
 from klaud.sandbox.scenarios import NEW_IMAGE
 from tests.bot.trials import CONTROLS, is_new, purposes
@@ -41,13 +42,15 @@ async def test_a_control_tells_a_slower_cluster_from_a_slower_image(stage):
     assert [len(run.points) for run in record.experiments] == [1, 2]
 
 
-async def test_an_outage_that_spoils_a_control_is_outlasted(stage):
-    story = await stage("drift")
+@pytest.mark.parametrize(
+    ("scenario", "outage"),
+    [("drift", DOWNLOAD_TIMEOUT), ("noisy", Fault("RuntimeError: the rack's broker is away"))],
+)
+async def test_an_outage_that_spoils_an_experiment_is_outlasted(stage, scenario, outage):
+    story = await stage(scenario)
     await story.until(lambda: story.records and story.record.experiments, every=70)
     until = story.world.clock.now + timedelta(hours=8)
-    story.world.cluster.fault = lambda _: (
-        DOWNLOAD_TIMEOUT if story.world.clock.now < until else None
-    )
+    story.world.cluster.fault = lambda _: outage if story.world.clock.now < until else None
 
     record = await story.until_ended(every=45)
 

@@ -6,6 +6,7 @@ from klaud.bot.policy import experiments
 from klaud.bot.policy.cleanup import return_to_draft
 from klaud.bot.stages.repair import after_regression
 from klaud.evidence.experiments import evidence_of, sweep_obstacle
+from klaud.evidence.failures import is_firm
 from klaud.evidence.snapshot import Snapshot
 from klaud.github.git import blob_id
 from klaud.messages import say
@@ -54,10 +55,11 @@ def settle_doubt(bump: Bump, seen: Snapshot) -> Action | None:
 
 
 def _await_outage(bump: Bump, seen: Snapshot) -> Action | None:
-    """After an outage has spoilt one experiment, keep the next from meeting the same outage."""
+    """After a failed experiment, keep the next from meeting the same outage, in whatever words."""
     for run in bump.experiments[-1:]:
-        verdicts = {failure.verdict for failure in run.triage.failures}
-        if run.about == len(bump.attempts) and verdicts == {"infra"} and not bump.steering.control:
+        failures = run.triage.failures if run.state != "passed" else ()
+        may_be_outage = failures and not any(map(is_firm, failures))
+        if run.about == len(bump.attempts) and may_be_outage and not bump.steering.control:
             reason, limit = say("wait.after-outage"), seen.settings.waits.outage
             return wait_at_most(bump, Awaits.CLUSTER, reason, seen.now, limit)
     return None
