@@ -12,8 +12,8 @@ from tests.cli.process import klaud
     ("scenario", "outcome", "purposes"),
     [
         ("noisy", "validated", ["smoke", "sweep", "confirm"]),
-        ("drift", "validated", ["smoke", "sweep", "control"]),
-        ("regression", "regressed", ["smoke", "sweep", "control", *["probe"] * 5]),
+        ("drift", "validated", ["smoke", "sweep", "control", "control"]),
+        ("regression", "regressed", ["smoke", "sweep", "control", "control", *["probe"] * 5]),
         ("build", "validated", ["build", "sweep"]),
         ("checks", "validated", ["sweep"]),
     ],
