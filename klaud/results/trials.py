@@ -17,7 +17,7 @@ from klaud.results.measurements import short
 from klaud.results.verdict import MANY_POINTS, judge, overall
 
 CONTROL_POINTS = 3
-"""How many points a control runs: the fewest whose median one outlier cannot move."""
+"""How many controlled points settle a doubt: the fewest whose median one outlier cannot move."""
 MOST_EMPTY = 2
 """After this many controls with no usable result, another would only waste GPUs."""
 CLEAR = 0.3
@@ -223,7 +223,11 @@ def _in_doubt(comparison: Comparison, settings: Settings, rows: Sequence[Row]) -
 
 
 def _for_overall(comparison: Comparison, settings: Settings, rows: Sequence[Row]) -> list[Row]:
-    """One slow point, and then two more. A control that was only asked for has no second run."""
+    """The points at which to run the old image next, when the whole sweep is slow.
+
+    One slow point goes first, and two more follow if it does not explain the loss. Where controls
+    are off and a maintainer asked for one, no second run can follow, so it takes all three.
+    """
     every = overall(comparison, settings.regression)
     slow = {one.row.label for found in every for one in found.slow}
     fresh = [row for row in rows if row.old and not row.controls]

@@ -152,7 +152,7 @@ class Keywords:
         return held
 
     def find(self, text: bytes) -> list[tuple[int, str]]:
-        """A word of every line that holds any, with where it ends."""
+        """Each word found, with where it ends. For "failed to fetch" it gives only "fail"."""
         found: list[tuple[int, str]] = []
         words, edged, size = self._words, self._edged, len(text)
 
