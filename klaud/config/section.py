@@ -51,6 +51,5 @@ class Section(BaseModel):
         frozen=True,
         extra="forbid",
         alias_generator=lambda name: name.replace("_", "-"),
-        use_attribute_docstrings=True,
         defer_build=True,
     )

@@ -1,14 +1,17 @@
 """The config's JSON Schema and its reference page, both from the models."""
 
+import ast
+import inspect
 import json
 from collections.abc import Iterator
 from datetime import timedelta
+from itertools import pairwise
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
 from klaud.config.load import preset, preset_texts
-from klaud.config.section import DURATION, spell_duration
+from klaud.config.section import DURATION, Section, spell_duration
 from klaud.config.settings import Settings
 
 Json = dict[str, Any]
@@ -48,6 +51,26 @@ class _AsWritten(GenerateJsonSchema):
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
+
+    def model_schema(self, schema: Any) -> Json:
+        found, model = super().model_schema(schema), schema["cls"]
+        for name, text in _docstrings(model):
+            found["properties"][model.model_fields[name].alias]["description"] = text
+        return found
+
+
+def _docstrings(model: type) -> Iterator[tuple[str, str]]:
+    """The name and docstring of each field that has one.
+
+    Pydantic can read these too, but only on import, where every command would wait for it.
+    """
+    for section in reversed(model.__mro__):
+        if issubclass(section, Section):
+            [definition] = ast.parse(inspect.getsource(section)).body
+            for pair in pairwise(ast.iter_child_nodes(definition)):
+                match pair:
+                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        yield name, inspect.cleandoc(text)
 
 
 def schema() -> Json:
