@@ -61,6 +61,8 @@ def main() -> None:
     # looking once more when the process is about to end.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    # Once it has freed this much at once, glibc keeps freed memory for the next blocks of a log.
+    bytes(16 << 20)
     # klaud uses none, and pydantic would look for them in every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):

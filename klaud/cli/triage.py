@@ -73,12 +73,14 @@ def _settings(repo: Path) -> "Settings":
 
 
 def _from_disk(paths: list[Path], repo: Path) -> list["Failure"]:
-    from klaud.triage.paths import require_job, triage_path
     from klaud.triage.rules.book import rulebook
+
+    # The rules come first because they compile in the background while the rest is imported.
+    rules = rulebook(_settings(repo).triage.rules if (repo / CONFIG).exists() else ())
+    from klaud.triage.paths import require_job, triage_path
 
     for path in paths:
         require_job(path)
-    rules = rulebook(_settings(repo).triage.rules if (repo / CONFIG).exists() else ())
     failures = []
     for number, path in enumerate(paths, 1):
         show_progress(f"Reading job {number} of {len(paths)}: {path}")

@@ -6,6 +6,7 @@ from pathlib import Path
 from klaud.config.load import parse_settings
 from klaud.install import reference, workflows
 from klaud.install.starter import SCHEMA
+from klaud.triage.rules.book import built_in_keywords
 
 ON_UNLESS_OFF = "vars.KLAUD_ENABLED != 'false'"
 OFF_UNLESS_ON = "vars.KLAUD_ENABLED == 'true'"
@@ -19,10 +20,16 @@ def own_workflow(template: str) -> str:
     return heading + text.replace(ON_UNLESS_OFF, OFF_UNLESS_ON)
 
 
+def _one_key_a_line(mapping: dict[str, list[str]]) -> str:
+    lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in mapping.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
 def generated() -> dict[str, str]:
     return {
         SCHEMA: json.dumps(reference.schema(), indent=2, ensure_ascii=False) + "\n",
         "docs/configuration.md": reference.page(),
+        "klaud/triage/rules/keywords.json": _one_key_a_line(built_in_keywords()),
         **{path: own_workflow(template) for path, template in workflows.templates().items()},
     }
 

@@ -29,7 +29,7 @@ async def triage(folder):
     for kind, harmless in kinds:
         log = logs.write_job(job := folder / str(harmless), 200, harmless)
         ours, grep = await medians(
-            partial(triage_cost, job), partial(cost_of, *GREP, log, env={"LC_ALL": "C"})
+            partial(triage_cost, job), partial(cost_of, *GREP, log, env={"LC_ALL": "C"}), rounds=11
         )
         ratio = ours.seconds / grep.seconds
         yield Figure(

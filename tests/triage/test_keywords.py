@@ -1,6 +1,7 @@
 import pytest
 
 from klaud.triage.read.keywords import Keywords, words_of
+from klaud.triage.rules import book
 from klaud.triage.rules.book import rulebook
 
 HEALTHY = """\
@@ -43,3 +44,12 @@ def test_a_word_that_holds_an_alarm_is_sought_only_in_lines_that_hold_the_alarm(
     assert [word for _, word in keywords.find(line)] == ["fail", "no route"]
     assert keywords.held_by(line) == {"fail", "failed to fetch", "no route"}
     assert keywords.held_by(b"failed to start") == {"fail"}
+
+
+def test_a_built_in_pattern_works_before_its_keywords_are_stored(monkeypatch, tmp_path):
+    stored = rulebook().keywords
+    (tmp_path / "keywords.json").write_text("{}")
+    monkeypatch.setattr(book, "STORED_KEYWORDS", tmp_path / "keywords.json")
+    examples = "\n".join(line for rule in book.built_in() for line in rule.matches).encode()
+
+    assert book.Rulebook().keywords.find(examples) == stored.find(examples) != []

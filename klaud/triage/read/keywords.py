@@ -6,7 +6,10 @@ an eighth of this speed, and Hyperscan needs most of a second to compile the pat
 """
 
 import re
+import sys
+import threading
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from string import ascii_letters, digits
 from typing import NamedTuple
@@ -38,6 +41,8 @@ TOKEN = re.compile(
 )
 
 Words = frozenset[str]
+Found = list[tuple[int, str]]
+"""Keywords in a text, each with the place where it ends."""
 NOTHING: Words = frozenset([""])
 
 
@@ -135,13 +140,9 @@ class Keywords:
             alarm = next((one for one in ERROR_WORDS if one in word and one != word), None)
             (self._within[alarm] if alarm else self._words).append(word)
         self._edged = [word.endswith(EDGE) for word in self._words]
-        self._database = hyperscan.Database()
-        self._database.compile(
-            [word.removesuffix(EDGE).encode() for word in self._words],
-            ids=list(range(len(self._words))),
-            flags=hyperscan.HS_FLAG_CASELESS,
-            literal=True,
-        )
+        # Compiling does not hold the interpreter, so the rest of start-up can go on meanwhile.
+        self._compiled = ThreadPoolExecutor(1).submit(_database_of, self._words)
+        self._thread = threading.local()
 
     def held_by(self, line: bytes) -> set[str]:
         """The words that one line holds. It may give a word although a letter follows it."""
@@ -151,14 +152,40 @@ class Keywords:
             held.update(word for word in self._within[alarm] if word.rstrip(EDGE) in lower)
         return held
 
-    def find(self, text: bytes) -> list[tuple[int, str]]:
-        """Each word found, with where it ends. For "failed to fetch" it gives only "fail"."""
-        found: list[tuple[int, str]] = []
+    def find(self, text: bytes) -> Found:
+        """The words in the text. For "failed to fetch" it gives only "fail"."""
+        return self._scan(text, sys.maxsize)
+
+    def find_few(self, text: bytes, most: int) -> Found | None:
+        """The same as `find`, or None as soon as there are more than `most`."""
+        try:
+            return self._scan(text, most)
+        except hyperscan.ScanTerminated:
+            return None
+
+    def _scan(self, text: bytes, most: int) -> Found:
+        found: Found = []
         words, edged, size = self._words, self._edged, len(text)
 
-        def keep(index: int, _start: int, end: int, _flags: int, _context: object) -> None:
+        def keep(index: int, _start: int, end: int, _flags: int, _context: object) -> bool:
             if not (edged[index] and end < size and text[end] in WORD_BYTES):
                 found.append((end, words[index]))
+            return len(found) > most
 
-        self._database.scan(text, keep)
+        database = self._compiled.result()
+        # Hyperscan's working memory serves one search at a time.
+        if not hasattr(self._thread, "scratch"):
+            self._thread.scratch = hyperscan.Scratch(database)
+        database.scan(text, keep, scratch=self._thread.scratch)
         return found
+
+
+def _database_of(words: list[str]) -> hyperscan.Database:
+    database = hyperscan.Database()
+    database.compile(
+        [word.removesuffix(EDGE).encode() for word in words],
+        ids=list(range(len(words))),
+        flags=hyperscan.HS_FLAG_CASELESS,
+        literal=True,
+    )
+    return database

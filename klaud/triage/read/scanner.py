@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain, pairwise
+
+import stringzilla
 
 from klaud.messages import Message, say
+from klaud.triage.read.blocks import Block, overlapping, searched
 from klaud.triage.read.keywords import Keywords
 from klaud.triage.read.lines import CONTEXT, Line, decoded, message_of, shown
 
@@ -15,7 +17,6 @@ WINDOW = 2048
 WORD_END = re.compile(rb"[\s,]")
 # After this many keywords, a block that is dense with them is searched only for new kinds of line.
 FLOOD = 10_000
-SAMPLE, DENSE = 8192, 4
 MOST_KINDS = 300_000
 # Lines that differ only in these, as times, counts and ids do, are of one kind.
 VARYING = b"0123456789abcdef"
@@ -41,46 +42,39 @@ class Scanner:
         self._kinds: set[int] = set()
 
     def scan(self, read: Callable[[], bytes], first_line: int = 1) -> Iterator[Line]:
-        block, number = b"", first_line
-        start, seen, total = 0, -1, 0
-        for data, following in pairwise(chain(self._blocks(read), [b""])):
-            block += data or b"\n"
-            # Stopping short of the block's end leaves each line something to look ahead to.
-            end = len(block) - CONTEXT if data else len(block)
-            if end <= start:
-                continue
-            # The end of a log is always read in full.
-            flooded = total > FLOOD and len(following) >= len(data) > 0 and self._is_flood(block)
-            searched = self._without_repeats(block, start, end) if flooded else block
-            counted, words = start, sorted(self._keywords.find(searched))
+        number, seen, total = first_line, -1, 0
+        for block, words in searched(overlapping(self._parts(read)), self._keywords):
+            text, start, end, offset = block.text, block.start, block.end, block.offset
+            if words is None:
+                skims = total > FLOOD and self._may_skim(block)
+                words = self._keywords.find(self._without_repeats(block) if skims else text)
             if (total := total + len(words)) > MOST_KEYWORDS:
                 self._note(say("triage.wordy", file=self._name, limit=MOST_KEYWORDS))
                 return
-            for found, _ in words:
-                if found - 1 <= seen or not start < found <= end:
+            counted = start
+            for found, _ in sorted(words):
+                if offset + found - 1 <= seen or not start < found <= end:
                     continue
-                first, seen = _window(block, found - 1)
-                number += _newlines(block[counted:first])
-                counted = first
-                if line := self._line(number, block, first, seen):
+                first, last = _window(text, found - 1)
+                number += _newlines(text, counted, first)
+                counted, seen = first, offset + last
+                if line := self._line(number, text, first, last):
                     yield line
-            number += _newlines(block[counted:end])
-            if not data and (last := len(block.rstrip())):
-                first, _ = _window(block, last - 1)
-                self.last = self._line(number - block.count(b"\n", last), block, first, last)
-            start = min(end, 2 * CONTEXT)
-            block, seen = block[end - start :], seen - (end - start)
+            number += _newlines(text, counted, end)
+            if block.is_last and (last := len(text.rstrip())):
+                first, _ = _window(text, last - 1)
+                self.last = self._line(number - text.count(b"\n", last), text, first, last)
 
-    def _is_flood(self, block: bytes) -> bool:
-        """Whether the block is dense with keywords, and no step begins or ends in it."""
-        if len(self._keywords.find(block[:SAMPLE])) < DENSE:
+    def _may_skim(self, block: Block) -> bool:
+        """The end of a log is always read in full, and so is the start or the end of a step."""
+        if block.is_near_the_end:
             return False
-        return not (self._has_steps and any(word in block for word in STEP_WORDS))
+        return not (self._has_steps and any(word in block.text for word in STEP_WORDS))
 
-    def _without_repeats(self, block: bytes, start: int, end: int) -> bytes:
+    def _without_repeats(self, block: Block) -> bytes:
         """The block with each line blanked whose kind was seen before, or nothing if all were."""
-        first = block.rfind(b"\n", 0, start) + 1
-        text = block[first : block.find(b"\n", end) + 1 or None]
+        first = block.text.rfind(b"\n", 0, block.start) + 1
+        text = block.text[first : block.text.find(b"\n", block.end) + 1 or None]
         kinds = list(map(hash, text.translate(None, VARYING).split(b"\n")))
         if not (new := set(kinds) - self._kinds):
             return b""
@@ -91,8 +85,8 @@ class Scanner:
         lines = zip(text.split(b"\n"), kinds, strict=True)
         return bytes(first) + b"\n".join([x if kind in new else bytes(len(x)) for x, kind in lines])
 
-    def _blocks(self, read: Callable[[], bytes]) -> Iterator[bytes]:
-        """The log's blocks and then an empty one. It stops early at a line that has no end."""
+    def _parts(self, read: Callable[[], bytes]) -> Iterator[bytes]:
+        """The log's bytes. It stops early at a line that has no end."""
         data, unbroken, has_newlines = read(), 0, False
         if b"\0" in data[:CONTEXT]:
             self._binary = True
@@ -107,7 +101,6 @@ class Scanner:
                 break
             yield data if has_newlines else data.replace(b"\r", b"\n")
             data = read()
-        yield b""
 
     def _line(self, number: int, block: bytes, start: int, end: int) -> Line | None:
         raw = decoded(block[start:end])
@@ -130,11 +123,9 @@ def _window(block: bytes, at: int) -> tuple[int, int]:
     return first, last if rewritten < 0 else rewritten
 
 
-def _newlines(data: bytes) -> int:
-    """Counts newlines. Unless lines are very short, `replace` is twice as fast as `count`."""
-    if data.count(b"\n", 0, 256) > 16:
-        return data.count(b"\n")
-    return len(data) - len(data.replace(b"\n", b""))
+def _newlines(block: bytes, start: int, end: int) -> int:
+    # `bytes.count` takes half as long as the search for all keywords. This takes a tenth.
+    return int(stringzilla.count(block, b"\n", start, end)) if start < end else 0
 
 
 def _line_start(block: bytes, least: int, at: int) -> int:

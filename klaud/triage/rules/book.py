@@ -1,5 +1,6 @@
 """The rules, compiled so that a log is passed over once and a line is matched once."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
@@ -19,6 +20,10 @@ from klaud.triage.rules.terms import Trait, definitions
 # Rules that are only asked about lines near one that another rule found.
 ON_REQUEST = ("service", "last-words")
 ROLES = get_args(Role)
+# A line is not sought for being harmless.
+NOT_SOUGHT = (*ON_REQUEST, "harmless")
+# Working out the built-in keywords would slow every start, so `make generate` stores them.
+STORED_KEYWORDS = Path(__file__).with_name("keywords.json")
 NEAR = 6
 REMEMBERED = 2048
 
@@ -33,6 +38,12 @@ def built_in() -> tuple[Rule, ...]:
         Rule.model_construct(**defaults | {key.replace("-", "_"): v for key, v in entry.items()})
         for entry in entries
     )
+
+
+def built_in_keywords() -> dict[str, list[str]]:
+    """What `STORED_KEYWORDS` should hold."""
+    sought = (rule for rule in built_in() if rule.role not in NOT_SOUGHT)
+    return {pattern: sorted(words_of(pattern)) for rule in sought for pattern in rule.patterns}
 
 
 def search(rule: Rule, message: str) -> Any:
@@ -73,14 +84,15 @@ class Rulebook:
         self.services = [rule for rule in rules if rule.role == "service"]
         entries = [(r, p) for r in rules if r.role not in ON_REQUEST for p in r.patterns]
         self._rules = [rule for rule, _ in entries]
+        stored = json.loads(STORED_KEYWORDS.read_bytes())
+        words = {p: stored.get(p) or words_of(p) for r, p in entries if r.role not in NOT_SOUGHT}
+        sought = {word or "\n" for some in words.values() for word in some}
+        self.keywords = Keywords([*MARKER_WORDS, *NO_BREAK_SPACES, *sought])
         self._by_keyword: defaultdict[str, _Patterns] = defaultdict(_Patterns)
         """The patterns that need each keyword. Every line holds the empty word."""
         for rank, (rule, pattern) in enumerate(entries):
-            # A line is not sought for being harmless.
-            for word in ("",) if rule.role == "harmless" else words_of(pattern):
+            for word in ("",) if rule.role in NOT_SOUGHT else words[pattern]:
                 self._by_keyword[word].by_rank[rank] = pattern
-        sought = {word or "\n" for r, p in entries if r.role != "harmless" for word in words_of(p)}
-        self.keywords = Keywords([*MARKER_WORDS, *NO_BREAK_SPACES, *sought])
         # Every rank of a server prints the same messages.
         self.matching = lru_cache(REMEMBERED)(self._matching)
 

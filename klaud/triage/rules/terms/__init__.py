@@ -1,7 +1,7 @@
 """The names by which the code refers to rules and wording. The files beside this define them."""
 
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -48,8 +48,13 @@ class Trait(StrEnum):
 
     def of(self, rule: Rule) -> bool:
         """Whether the rule has this trait."""
+        ids, categories = self._holders
+        return rule.id in ids or rule.category in categories
+
+    @cached_property
+    def _holders(self) -> tuple[set[str], set[str]]:
         entry = definitions("traits")[self]
-        return rule.id in entry.get("rules", ()) or rule.category in entry.get("categories", ())
+        return set(entry.get("rules", ())), set(entry.get("categories", ()))
 
 
 class Phrase(StrEnum):
