@@ -12,8 +12,13 @@ def gitlab(earlier, failing, after):
     return (
         f"\x1b[32;1m$ ./setup.sh\x1b[0;m\n{earlier}\n\x1b[32;1m$ make\x1b[0;m\n{failing}\n"
         "section_start:1:after_script\r\x1b[0K\x1b[36;1mRunning after_script\x1b[0;m\n"
+        "\x1b[32;1mRunning after script...\x1b[0;m\n\x1b[32;1m$ docker rm bench\x1b[0;m\n"
         f"{after}\n\x1b[31;1mERROR: Job failed: exit code 2\n"
     )
+
+
+def older_gitlab(*parts):
+    return "\n".join(line for line in gitlab(*parts).split("\n") if "section_start" not in line)
 
 
 def stamped_gitlab(*parts):
@@ -37,7 +42,7 @@ def jenkins(_earlier, failing, after):
     )
 
 
-@pytest.mark.parametrize("log", [gitlab, stamped_gitlab, travis, jenkins])
+@pytest.mark.parametrize("log", [gitlab, older_gitlab, stamped_gitlab, travis, jenkins])
 def test_only_the_command_that_failed_counts(log):
     failure = triage(log(DISK, COMPILE, DNS))
     silent = triage(log(DISK, "", DNS))
@@ -50,6 +55,17 @@ def test_only_the_command_that_failed_counts(log):
 @pytest.mark.parametrize("log", [gitlab, travis])
 def test_the_failed_command_is_named(log):
     assert triage(log("", COMPILE, "")).failed_step == "make"
+
+
+@pytest.mark.parametrize("command", ["./cleanup.sh", "make test-report"])
+def test_gitlab_stops_at_the_failed_command_whatever_its_name(command):
+    failure = triage(gitlab(DISK, COMPILE, DNS).replace("$ make", f"$ {command}"))
+
+    assert (failure.failed_step, quoted(failure)) == (command, COMPILE)
+
+
+def test_a_program_that_speaks_of_its_own_after_script_hides_nothing():
+    assert quoted(triage(f"Running after script...\n{COMPILE}\n")) == COMPILE
 
 
 @pytest.mark.parametrize(

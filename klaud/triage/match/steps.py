@@ -61,6 +61,8 @@ class JobLog:
         self._recent: deque[Step] = deque(maxlen=3)
         self._failed: list[Step] = []
         self._last_work = self._step
+        self._before_clean_up: Step | None = None
+        """The job's last step, once the CI system has begun to clean up."""
         self._echoing = self._is_actions = False
 
     @property
@@ -95,13 +97,20 @@ class JobLog:
         return chosen
 
     def _fits(self, marker: Marker) -> bool:
-        """Whether the marker is this log's own. A step of Actions can print another CI's log."""
-        return not (self._is_actions and marker.boundary is Boundary.COMMAND)
+        """Whether the marker begins a step of this job.
+
+        A step of Actions can print another CI's log, and GitLab echoes its clean-up's commands too.
+        """
+        if marker.boundary is not Boundary.COMMAND:
+            return True
+        return not (self._is_actions or self._before_clean_up)
 
     def _begin(self, marker: Marker, line: Line) -> None:
         self._step.output.last = self._step.output.last or line.detached()
         self._end()
         self.has_steps = True
+        if marker.boundary is Boundary.CLEAN_UP:
+            self._before_clean_up = self._before_clean_up or self._step
         self._echoing = marker.boundary is Boundary.ACTIONS_STEP
         self._is_actions |= self._echoing
         script, output = marker.script, Output(self.file, self._rules)
@@ -128,8 +137,8 @@ class JobLog:
             step.exited = ends
 
     def _fail_last_work(self, line: Line) -> None:
-        """Gives the job's closing error to the last step that was no clean-up."""
-        step = self._last_work if self._step.tidies else self._step
+        """Gives the job's closing error to the last step before the clean-up."""
+        step = self._before_clean_up or self._step
         step.output.read(line)
         step.error, step.exited = line.detached(), True
         step.output.last = step.output.last or step.error

@@ -17,7 +17,12 @@ CLEAN_UPS = (
     "Cleaning up file based variables",
     "[Pipeline] { (Declarative: Post Actions)",
 )
-MARKER_WORDS = (ACTIONS_HEADER, "##[endgroup", "Artifact ID", '" exited with', *PROMPTS, *CLEAN_UPS)
+# Older GitLab runners print only this. Other programs print the same words, but not in its colour.
+AFTER_SCRIPT = "\x1b[32;1mRunning after script..."
+MARKER_WORDS = (
+    *(ACTIONS_HEADER, "##[endgroup", "Artifact ID", '" exited with'),
+    *(AFTER_SCRIPT, *PROMPTS, *CLEAN_UPS),
+)
 STEP_FAILED = re.compile(
     r"##\[error\](?:Process completed with exit code|The (?:operation|job|action|runner) )"
     r"|Build step .* marked build as failure"  # Jenkins
@@ -50,7 +55,7 @@ def marker_in(line: Line) -> Marker | None:
         return Marker(Boundary.ACTIONS_STEP, text.removeprefix("##[group]"), tuple(script))
     if text.startswith("$ ") and any(prompt in line.raw for prompt in PROMPTS):
         return Marker(Boundary.COMMAND, text.removeprefix("$ "))
-    if text in CLEAN_UPS or line.message in CLEAN_UPS:
+    if text in CLEAN_UPS or line.message in CLEAN_UPS or AFTER_SCRIPT in line.raw:
         return Marker(Boundary.CLEAN_UP, text)
     if STEP_FAILED.match(text):
         return Marker(Boundary.STEP_FAILED)
