@@ -3,13 +3,13 @@
 import os
 import sys
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
 from klaud.errors import InputError
-from klaud.messages import say
+from klaud.messages import Message, say
 from klaud.triage.failure import Failure
 from klaud.triage.job import Examination
 from klaud.triage.read.archives import (
@@ -17,12 +17,13 @@ from klaud.triage.read.archives import (
     BROKEN,
     MOST_BYTES,
     NO_LOG,
+    ZIP_MAGIC,
     Unpacker,
     indexed_zip,
     within_limits,
 )
 from klaud.triage.read.lines import printable
-from klaud.triage.read.runs import Dump, Entry, jobs_in_archive
+from klaud.triage.read.runs import Dump, Entry, copy_readable_logs, jobs_in_archive
 from klaud.triage.rules.book import Rulebook
 
 LOG_NAMES = ("job.log", "job.log.gz")
@@ -95,6 +96,8 @@ def _triage_file(name: str, file_name: str, file: IO[bytes], rules: Rulebook) ->
     archive = indexed_zip(file)
     if archive and within_limits(archive) and jobs_in_archive(zipfile.Path(archive)):
         return _triage_archive(name, zipfile.Path(archive), rules)
+    if not archive and (failures := _triage_cut_archive(name, file_name, file, rules)):
+        return failures
     file.seek(0)
     if failures := _triage_dump(name, file_name, file, rules):
         return failures
@@ -102,6 +105,20 @@ def _triage_file(name: str, file_name: str, file: IO[bytes], rules: Rulebook) ->
     job = Examination(rules)
     job.read_log(file_name, file)
     return [job.failure(name)]
+
+
+def _triage_cut_archive(
+    name: str, file_name: str, file: IO[bytes], rules: Rulebook
+) -> list[Failure]:
+    """The failures in a run's archive that is cut off. Any other file gives none."""
+    if file.read(len(ZIP_MAGIC)) != ZIP_MAGIC:
+        return []
+    file.seek(0)
+    with TemporaryFile() as copy:
+        with zipfile.ZipFile(copy, "w") as whole:
+            unread = copy_readable_logs(file_name, file, whole)
+        folder = zipfile.Path(copy)
+        return _triage_archive(name, folder, rules, unread) if jobs_in_archive(folder) else []
 
 
 def _triage_dump(name: str, file_name: str, file: IO[bytes], rules: Rulebook) -> list[Failure]:
@@ -118,10 +135,15 @@ def _triage_dump(name: str, file_name: str, file: IO[bytes], rules: Rulebook) ->
         files.notes.clear()
     if len(found) == 1:
         return [found[0][1].but(job=name)]
-    return _failed(name, found, rules) if found else []
+    # A job that was not read to its end shows no failed step, although it may have one.
+    passed_over = [note for failed, failure in found if not failed for note in failure.notes]
+    unread = [note for note in passed_over if note.key != "triage.no-error"]
+    return _failed(name, [one for failed, one in found if failed], rules, unread) if found else []
 
 
-def _triage_archive(name: str, folder: Entry, rules: Rulebook) -> list[Failure]:
+def _triage_archive(
+    name: str, folder: Entry, rules: Rulebook, unread: Sequence[Message] = ()
+) -> list[Failure]:
     found = []
     for job_name, logs in jobs_in_archive(folder).items():
         for log in logs:
@@ -129,18 +151,25 @@ def _triage_archive(name: str, folder: Entry, rules: Rulebook) -> list[Failure]:
             _read(job, log, log.name if len(logs) == 1 else f"{job_name}/{log.name}", job.read_log)
             # A log that could not be read may be a failed job's.
             if job.has_failed_step or job.is_incomplete:
-                found.append((True, job.failure(printable(job_name))))
+                found.append(job.failure(printable(job_name)))
                 break
-    return _failed(name, found, rules)
+    return _failed(name, found, rules, unread)
 
 
-def _failed(name: str, jobs: Iterable[tuple[bool, Failure]], rules: Rulebook) -> list[Failure]:
-    """The jobs that failed, or one `unknown` that says that none shows a failed step."""
-    if failures := [failure for failed, failure in jobs if failed]:
-        return failures
-    nothing = Examination(rules)
-    nothing.note(say("triage.no-error", file=name))
-    return [nothing.failure(name)]
+def _failed(
+    name: str, failures: list[Failure], rules: Rulebook, unread: Sequence[Message]
+) -> list[Failure]:
+    """The failures, or one `unknown` if there are none. Each says what of the run was not read."""
+    if not failures:
+        nothing = Examination(rules)
+        nothing.note(say("triage.no-error", file=name))
+        failures = [nothing.failure(name)]
+    return [_with_notes(failure, unread) for failure in failures]
+
+
+def _with_notes(failure: Failure, more: Iterable[Message]) -> Failure:
+    notes = {str(note): note for note in (*failure.notes, *more)}
+    return failure.but(notes=tuple(notes.values()))
 
 
 def _read(job: Examination, file: Entry, name: str, read: Callable[[str, IO[bytes]], None]) -> None:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import random
 import sys
 from pathlib import Path
 
@@ -68,3 +69,38 @@ def test_a_run_with_no_failed_step_blames_no_job(tmp_path):
     [failure] = triage_path(tmp_path / "logs.zip", rulebook())
 
     assert (failure.verdict, failure.evidence, notes(failure)) == ("unknown", (), ["no-error"])
+
+
+LONG = step(random.Random(0).randbytes(400_000).hex("\n", 40))
+LONG_DUMP = DUMP + "".join(f"last\tRun\t{line}" for line in LONG.splitlines(True))
+CUT_OFF = {
+    "archive without its index": zipped(TOP | STEPS)[:-30],
+    "archive cut in a job": zipped(TOP | {"3_last.txt": LONG})[:-9000],
+    "streamed archive": zipped(STEPS | TOP | {"3_last.txt": LONG}, streamed=True)[:-9000],
+    "packed dump": gzip.compress(LONG_DUMP.encode())[:-9000],
+}
+
+
+@pytest.mark.parametrize("kind", CUT_OFF)
+def test_a_cut_off_run_gives_the_failed_jobs_before_the_cut_and_says_so(kind, tmp_path):
+    (tmp_path / "logs").write_bytes(CUT_OFF[kind])
+
+    failures = triage_path(tmp_path / "logs", rulebook())
+
+    assert results(tmp_path / "logs") == RED
+    assert [set(notes(failure)) for failure in failures] == [{"damaged"}] * 2
+
+
+def test_a_run_cut_off_before_any_failure_blames_no_job(tmp_path):
+    (tmp_path / "logs").write_bytes(zipped({"0_a.txt": GREEN, "1_b.txt": LONG})[:-9000])
+
+    [failure] = triage_path(tmp_path / "logs", rulebook())
+
+    assert (failure.verdict, failure.evidence) == ("unknown", ())
+    assert "damaged" in notes(failure)
+
+
+def test_a_cut_off_zip_of_other_logs_is_still_one_job(tmp_path):
+    (tmp_path / "logs").write_bytes(zipped({"server.log": ECC})[:-30])
+
+    assert results(tmp_path / "logs") == [(str(tmp_path / "logs"), "gpu-fault", ECC)]

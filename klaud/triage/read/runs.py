@@ -1,11 +1,15 @@
 """Splits the logs of a whole run, as GitHub's archive or `gh run view --log` has them, by job."""
 
 import re
+import shutil
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
-from klaud.triage.read.archives import BLOCK, Stream
+from klaud.messages import Message
+from klaud.triage.read.archives import BLOCK, Stream, Unpacker
+from klaud.triage.read.lines import printable
 
 NUMBERED = re.compile(r"(-?\d+)_(.+)\.txt")
 FIRST_STEP = "1_Set up job.txt"
@@ -31,6 +35,16 @@ def jobs_in_archive(folder: Entry) -> dict[str, list[Entry]]:
         if job.name not in jobs and (steps := _numbered(job)):
             jobs[job.name] = [log for _, log in steps]
     return jobs
+
+
+def copy_readable_logs(name: str, damaged: IO[bytes], copy: zipfile.ZipFile) -> list[Message]:
+    """Copies the jobs' logs out of a zip that has lost its index, and says what was not read."""
+    files = Unpacker(lambda path: bool(NUMBERED.fullmatch(path.rpartition("/")[2])))
+    for path, log in files.logs(name, damaged):
+        if (inner := path.removeprefix(f"{printable(name)}/")) not in copy.NameToInfo:
+            with copy.open(inner, "w", force_zip64=True) as entry:
+                shutil.copyfileobj(log, entry)
+    return files.notes
 
 
 def _numbered(folder: Entry) -> list[tuple[str, Entry]]:
