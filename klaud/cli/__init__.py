@@ -61,7 +61,8 @@ def main() -> None:
     # looking once more when the process is about to end.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
-    # Once it has freed this much at once, glibc keeps freed memory for the next blocks of a log.
+    # Allocating and freeing this raises glibc's trim threshold. Otherwise it would hand the memory
+    # for a log's blocks back to the system, and ask for it again, thousands of times.
     bytes(16 << 20)
     # klaud uses none, and pydantic would look for them in every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")

@@ -42,6 +42,28 @@ def test_blocks_and_threads_give_what_reading_line_by_line_gives(seed):
     assert (scanner.last.number, scanner.last.text) == (len(lines), "the end")
 
 
+def test_a_burst_of_errors_long_after_a_flood_is_read_in_full():
+    flood, calm = "no route 1\n" * 30_000, "fine\n" * 20_000
+    burst = "".join(f"no route {number}\n" for number in range(2, 3000))
+
+    _, found = scanned(flood + calm + burst + calm, SMALL_BLOCK)
+
+    texts = [line.text for line in found]
+    assert texts.count("no route 1") < 15_000
+    assert [text for text in texts if text != "no route 1"] == burst.splitlines()
+
+
+def test_bursts_without_end_are_a_flood_too(monkeypatch):
+    monkeypatch.setattr("klaud.triage.read.scanner.FLOOD_IN_ALL", 2000)
+    burst = "no route 1\n" * 2000 + "fine\n" * 9000
+
+    _, found = scanned(burst * 10 + "NO ROUTE to a new host\n" + burst, SMALL_BLOCK)
+
+    texts = [line.text for line in found]
+    assert len(texts) < 5000
+    assert "NO ROUTE to a new host" in texts
+
+
 def test_a_search_for_few_keywords_gives_all_of_them_or_none():
     assert KEYWORDS.find_few(b"no route, no route", 2) == [(8, "no route"), (18, "no route")]
     assert KEYWORDS.find_few(b"no route, no route", 1) is None

@@ -10,9 +10,9 @@ from klaud.triage.read.lines import CONTEXT
 
 # A log of fewer blocks than this is not worth starting a thread for.
 SHORT_LOG = 8
-# How many blocks each thread searches at a time. The main thread also has to read them all.
+# How many blocks each thread searches at a time. The main thread also loads them all.
 HELPER_BLOCKS, MAIN_BLOCKS = 4, 3
-# A block with more keywords than this is dense. The threads would only take turns on it.
+# A block with more keywords than this is dense. The caller searches it, and may skim it.
 FEW_KEYWORDS = 128
 
 
@@ -26,11 +26,13 @@ class Block(NamedTuple):
     """Where `text` begins in the log."""
     is_last: bool
     is_near_the_end: bool
+    """Whether less than a whole block follows it."""
 
 
 def overlapping(parts: Iterable[bytes]) -> Iterator[Block]:
     """The blocks of a log that is read in parts. The last block ends with a newline."""
     text, start, offset = b"", 0, 0
+    # One empty part stands for the log's end, and the other for what follows that.
     for part, following in pairwise(chain(parts, [b"", b""])):
         text += part or b"\n"
         # Stopping short of the text's end leaves each line something to look ahead to.
@@ -50,7 +52,8 @@ def searched(blocks: Iterator[Block], keywords: Keywords) -> Iterator[tuple[Bloc
 
     yield from map(search, islice(blocks, SHORT_LOG))
     with ThreadPoolExecutor(1) as helper:
-        # The helper needs the interpreter at each keyword, so it rests while the caller works.
+        # Hyperscan takes the GIL at each keyword, so searching while the caller handles lines
+        # would slow both. `map` is lazy: the helper's `list` is what searches.
         while earlier := list(islice(blocks, HELPER_BLOCKS)):
             searching = helper.submit(list, map(search, earlier))
             later = list(map(search, islice(blocks, MAIN_BLOCKS)))

@@ -140,7 +140,7 @@ class Keywords:
             alarm = next((one for one in ERROR_WORDS if one in word and one != word), None)
             (self._within[alarm] if alarm else self._words).append(word)
         self._edged = [word.endswith(EDGE) for word in self._words]
-        # Compiling does not hold the interpreter, so the rest of start-up can go on meanwhile.
+        # Compiling does not hold the GIL, so the rest of start-up can go on meanwhile.
         self._compiled = ThreadPoolExecutor(1).submit(_database_of, self._words)
         self._thread = threading.local()
 
@@ -170,6 +170,7 @@ class Keywords:
         def keep(index: int, _start: int, end: int, _flags: int, _context: object) -> bool:
             if not (edged[index] and end < size and text[end] in WORD_BYTES):
                 found.append((end, words[index]))
+            # True stops the search.
             return len(found) > most
 
         database = self._compiled.result()

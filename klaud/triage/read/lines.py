@@ -12,6 +12,7 @@ NO_BREAK_SPACES = ("\u00a0", "\u202f")
 
 COLOUR = re.compile(r"(?:\x1b|\^\[)\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 # `gh run view --log` puts the job and the step before the runner's time. GitLab adds a stream.
+# Few logs have the former, so `??` tries without it first.
 RUNNER_STAMP = re.compile(
     r"(?:[^\t]{1,300}+\t[^\t]{1,300}+\t)??\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)"
     r"\.(?:\d{7}Z ?|\d{6}Z \d\d[OE][ +])|\ufeff"

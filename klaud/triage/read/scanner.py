@@ -15,8 +15,9 @@ MOST_KEYWORDS = 4_000_000
 # How much of a long line is read on each side of a keyword.
 WINDOW = 2048
 WORD_END = re.compile(rb"[\s,]")
-# After this many keywords, a block that is dense with them is searched only for new kinds of line.
-FLOOD = 10_000
+# A flood is this many keywords in dense blocks that follow one another, or in the whole log.
+# In a flood, a dense block is skimmed: only the kinds of line that are new are read.
+FLOOD, FLOOD_IN_ALL = 10_000, 100_000
 MOST_KINDS = 300_000
 # Lines that differ only in these, as times, counts and ids do, are of one kind.
 VARYING = b"0123456789abcdef"
@@ -42,12 +43,15 @@ class Scanner:
         self._kinds: set[int] = set()
 
     def scan(self, read: Callable[[], bytes], first_line: int = 1) -> Iterator[Line]:
-        number, seen, total = first_line, -1, 0
+        number, seen, total, in_a_row = first_line, -1, 0, 0
         for block, words in searched(overlapping(self._parts(read)), self._keywords):
             text, start, end, offset = block.text, block.start, block.end, block.offset
             if words is None:
-                skims = total > FLOOD and self._may_skim(block)
+                skims = (in_a_row > FLOOD or total > FLOOD_IN_ALL) and self._may_skim(block)
                 words = self._keywords.find(self._without_repeats(block) if skims else text)
+                in_a_row += len(words)
+            else:
+                in_a_row = 0
             if (total := total + len(words)) > MOST_KEYWORDS:
                 self._note(say("triage.wordy", file=self._name, limit=MOST_KEYWORDS))
                 return
@@ -66,7 +70,7 @@ class Scanner:
                 self.last = self._line(number - text.count(b"\n", last), text, first, last)
 
     def _may_skim(self, block: Block) -> bool:
-        """The end of a log is always read in full, and so is the start or the end of a step."""
+        """Whether the block is neither near the log's end nor where a step begins or ends."""
         if block.is_near_the_end:
             return False
         return not (self._has_steps and any(word in block.text for word in STEP_WORDS))
@@ -124,7 +128,7 @@ def _window(block: bytes, at: int) -> tuple[int, int]:
 
 
 def _newlines(block: bytes, start: int, end: int) -> int:
-    # `bytes.count` takes half as long as the search for all keywords. This takes a tenth.
+    # Every byte of a log is counted, and this is five times as fast as `bytes.count`.
     return int(stringzilla.count(block, b"\n", start, end)) if start < end else 0
 
 
