@@ -80,7 +80,8 @@ format: install
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-# klaud.schema.json, docs/configuration.md and this repository's own klaud workflows.
+# klaud.schema.json, docs/configuration.md, the triage rules' keywords.json and this repository's
+# own klaud workflows.
 generate: install
 	$(BIN)/python -m klaud.install.generate
 
